@@ -1,0 +1,1 @@
+"""The analysis library. It imports no interface library."""

@@ -1,0 +1,21 @@
+"""Writing a file so that a reader or a crash sees the old content or the new, never a part."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace the file at `path`, keeping its mode. A symlink is replaced, not followed."""
+    scratch = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        with scratch.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, scratch)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)

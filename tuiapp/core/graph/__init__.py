@@ -1,0 +1,1 @@
+"""Who calls whom: references, name resolution and agent chains."""

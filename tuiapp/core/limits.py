@@ -1,0 +1,11 @@
+"""Limits on input, well above real use. `docs/limits.md` states them."""
+
+FILE_BYTES = 4 * 1024 * 1024
+LINE_CHARACTERS = 50_000
+FILE_LINES = 100_000
+DATA_DEPTH = 64
+DATA_VALUES = 500_000
+FRONTMATTER_LINES = 2_000
+MARKDOWN_DEPTH = 12
+FOLDER_DEPTH = 32
+TREE_ENTRIES = 200_000

@@ -1,0 +1,1 @@
+"""From a layout and parsed files to a snapshot."""

@@ -1,0 +1,131 @@
+"""One component, from its site and its parsed files."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from tuiapp.core.facts import FileRole, Parsed
+from tuiapp.core.model.component import Component, ReadProblem, Support
+from tuiapp.core.model.data import Node
+from tuiapp.core.model.layout import Obstacle, Plugin, Site
+from tuiapp.core.model.scope import is_within, parent
+from tuiapp.core.model.snapshot import grouped
+from tuiapp.core.model.workflow import Workflow
+from tuiapp.core.read.tree import FileTree
+from tuiapp.core.skills.linking import link_phases
+from tuiapp.core.text import one_line, printable
+
+_WORKFLOW_FILE = re.compile(r"workflow\.yaml|workflows/[^/]+\.ya?ml")
+_LEADING_VARIABLE_OR_DOTS = re.compile(r"^(?:\$\{?\w+\}?/|\{\w+\}/|\.\.?/)+")
+
+
+def files_to_read(site: Site, tree: FileTree) -> dict[str, FileRole]:
+    assert site.kind in ("skill", "agent", "command")
+    roles: dict[str, FileRole] = {site.path: site.kind}
+    folder = parent(site.path)
+    for path in site.files:
+        if path.endswith(".md"):
+            role: FileRole = "support"
+        elif _WORKFLOW_FILE.fullmatch(path.removeprefix(f"{folder}/")):
+            role = "workflow"
+        else:
+            continue
+        if not tree.symlinks or tree.within_boundary(path) or is_within(tree.real(path), tree.real(folder)):
+            roles[path] = role
+    return roles
+
+
+def link_component(site: Site, plugin: Plugin, files: dict[str, Parsed]) -> Component:
+    """`files` holds the parsed form of `files_to_read`."""
+    own = files[site.path]
+    folder = parent(site.path)
+    workflows = {
+        path.removeprefix(f"{folder}/"): parsed.workflow
+        or Workflow(problem=parsed.problem, problem_line=parsed.problem_line)
+        for path, parsed in files.items()
+        if path != site.path and not path.endswith(".md")
+    }
+    name = _name(site, plugin, own)
+    component = Component(
+        id=site.path,
+        kind=site.kind,
+        name=name,
+        host_name=plugin.prefix + name,
+        path=site.path,
+        plugin=plugin.id,
+        description=one_line(own.frontmatter.text("description")) or own.facts.opening,
+        frontmatter=own.frontmatter,
+        obstacle=site.obstacle or _own_obstacle(site, plugin, own) or plugin.obstacle,
+        files=site.files,
+        facts=own.facts,
+        phases=own.facts.phases,
+        support=_support(site, files),
+        workflows=workflows,
+        read_problems=tuple(
+            ReadProblem(path, parsed.problem_line, parsed.problem, parsed.past_limit)
+            for path, parsed in files.items()
+            if parsed.problem and (path == site.path or path.endswith(".md"))
+        ),
+    )
+    return replace(component, phases=link_phases(component))
+
+
+def _name(site: Site, plugin: Plugin, own: Parsed) -> str:
+    written = one_line(own.frontmatter.get("name").text)
+    in_project = plugin.layout in ("project", "user")
+    if site.kind == "command" or (site.kind == "skill" and in_project):
+        written = ""
+    group = "" if site.kind == "agent" and plugin.layout != "plugin" else site.group
+    return printable(group + (written.removeprefix(plugin.prefix) or site.default_name))
+
+
+def _own_obstacle(site: Site, plugin: Plugin, own: Parsed) -> Obstacle | None:
+    if own.problem:
+        return None if own.past_limit else Obstacle("unreadable", own.problem)
+    if site.kind == "agent" and plugin.layout in ("project", "user"):
+        lacking = [key for key in ("name", "description") if not own.frontmatter.text(key)]
+        if lacking:
+            return Obstacle("incomplete", f"an agent outside a plugin is skipped without {' and '.join(lacking)}")
+    return None
+
+
+def _support(site: Site, files: dict[str, Parsed]) -> tuple[Support, ...]:
+    pages = [path for path in files if path != site.path and path.endswith(".md")]
+    if not pages:
+        return ()
+    named = page_finder(parent(site.path), pages)
+    own = files[site.path]
+    waiting = [*(link.target for link in own.facts.links), *_texts(Node(1, own.frontmatter.fields))]
+    referred: set[str] = set()
+    while waiting:
+        for path in named(waiting.pop()):
+            if path not in referred:
+                referred.add(path)
+                waiting += (link.target for link in files[path].facts.links)
+    return tuple(Support(path, files[path].facts, path in referred) for path in pages)
+
+
+def page_finder(folder: str, pages: list[str]) -> Callable[[str], list[str]]:
+    """Finds the pages that a written path means. Authors write from the skill, the plugin or the page beside."""
+    by_name = grouped(pages, posixpath.basename)
+    by_folder = grouped((page for page in pages if parent(page) != folder), lambda page: page.split("/")[-2])
+
+    def named(written: str) -> list[str]:
+        tail = _LEADING_VARIABLE_OR_DOTS.sub("", written)
+        if tail.endswith("/"):
+            candidates = [(page, f"{parent(page)}/") for page in by_folder.get(tail.split("/")[-2], ())]
+        else:
+            candidates = [(page, page) for page in by_name.get(tail.rpartition("/")[2], ())]
+        return [page for page, path in candidates if f"/{path}".endswith(f"/{tail}") or tail.endswith(f"/{path}")]
+
+    return named
+
+
+def _texts(node: Node) -> Iterator[str]:
+    if isinstance(node.value, str):
+        yield node.value
+    elif isinstance(node.value, list | dict):
+        for each in node.mapping.values() or (node.value if isinstance(node.value, list) else ()):
+            yield from _texts(each)

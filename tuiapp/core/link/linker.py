@@ -1,0 +1,118 @@
+"""Snapshots of one layout. After a save, only what the save can affect is linked again."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from msgspec.structs import replace
+
+from tuiapp.core.checks import engine
+from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.facts import FileRole
+from tuiapp.core.graph.resolve import Resolver
+from tuiapp.core.link.components import files_to_read, link_component
+from tuiapp.core.link.shadows import find_shadows
+from tuiapp.core.model.calls import Call
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.layout import Layout, Obstacle
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.read.declarations import declared_components, frontmatter_declaration
+from tuiapp.core.read.tree import FileTree
+from tuiapp.core.settings import Settings
+from tuiapp.core.store import Store
+
+
+class Linker:
+    def __init__(self, tree: FileTree, layout: Layout, store: Store, settings: Settings) -> None:
+        self._tree = tree
+        self._layout = layout
+        self._store = store
+        self._settings = settings
+        self._plugins = {plugin.id: plugin for plugin in layout.plugins}
+        self._sites = {site.path: site for site in layout.sites}
+        self._files = {site.path: files_to_read(site, tree) for site in layout.sites}
+        self._components: dict[str, Component] = {}
+        self._shadows: dict[str, Obstacle] = {}
+        self._calls: dict[str, tuple[Call, ...]] = {}
+        self._findings: dict[str, tuple[Finding, ...]] = {}
+        self._layout_findings: tuple[Finding, ...] = ()
+        self._surroundings: Surroundings | None = None
+
+    def roles(self) -> dict[str, FileRole]:
+        """Every file to read. One that is a component and also in a skill's folder is read as the component."""
+        roles = {path: role for files in self._files.values() for path, role in files.items()}
+        return roles | {path: files[path] for path, files in self._files.items()}
+
+    def outline(self) -> Snapshot:
+        """A partial snapshot, from whatever has been parsed so far."""
+        self._link_components({})
+        return self._snapshot(complete=False)
+
+    def link(self, previous: Snapshot | None = None) -> Snapshot:
+        self._link_components(previous.components if previous else {})
+        resolver = Resolver(self._components, self._plugins)
+        self._surroundings = Surroundings(self._tree, self._settings, self._plugins, self._components, resolver)
+        self._layout_findings = engine.check_layout(self._layout, self._surroundings)
+        self._calls, self._findings = {}, {}
+        return self._finish(key for key in self._components if key in self._sites)
+
+    def relink(self, changed: set[str], previous: Snapshot) -> Snapshot:
+        """The snapshot after the content of some files changed, but not the layout."""
+        fresh = {key: self._component(key) for key, files in self._files.items() if not changed.isdisjoint(files)}
+        for key in fresh.keys() & self._shadows.keys():
+            fresh[key] = replace(fresh[key], obstacle=fresh[key].obstacle or self._shadows[key])
+        if any(_public_face(component) != _public_face(self._components[key]) for key, component in fresh.items()):
+            return self.link(previous)
+        self._components.update(fresh)
+        return self._finish(fresh)
+
+    def _component(self, key: str) -> Component:
+        site = self._sites[key]
+        return link_component(site, self._plugins[site.plugin], {path: self._store[path] for path in self._files[key]})
+
+    def _link_components(self, previous: dict[str, Component]) -> None:
+        components = {key: self._component(key) for key in self._sites}
+        self._shadows = find_shadows(components.values(), self._plugins)
+        components |= {key: replace(components[key], obstacle=obstacle) for key, obstacle in self._shadows.items()}
+        components |= {component.id: component for component in self._declared(components.values())}
+        self._components = {
+            key: known if (known := previous.get(key)) == new else new for key, new in components.items()
+        }
+
+    def _declared(self, components: Iterable[Component]) -> Iterator[Component]:
+        for plugin in self._plugins.values():
+            for declaration in plugin.declarations:
+                yield from declared_components(declaration, plugin)
+        for component in components:
+            plugin = self._plugins[component.plugin]
+            if in_frontmatter := frontmatter_declaration(component, plugin):
+                yield from declared_components(in_frontmatter, plugin)
+
+    def _finish(self, keys: Iterable[str]) -> Snapshot:
+        surroundings = self._surroundings
+        assert surroundings
+        for key in keys:
+            component = self._components[key]
+            calls = self._calls[key] = surroundings.resolver.calls_of(component)
+            self._findings[key] = engine.check_component(component, calls, surroundings)
+        linked = self._snapshot(complete=True)
+        found = chain(self._layout_findings, *self._findings.values(), engine.check_whole(linked))
+        return replace(linked, findings=engine.settle(found, self._settings))
+
+    def _snapshot(self, complete: bool) -> Snapshot:
+        return Snapshot(
+            scope=self._tree.scope,
+            settings=self._settings,
+            marketplaces=self._layout.marketplaces,
+            plugins=self._plugins,
+            components=dict(self._components),
+            calls=dict(self._calls),
+            complete=complete,
+        )
+
+
+def _public_face(component: Component) -> object:
+    """All that the calls and checks of other components may depend on, besides the layout."""
+    fields = component.frontmatter.fields
+    plain = {key: node.plain() for key, node in fields.items() if key not in ("description", "when_to_use")}
+    return component.name, component.obstacle, component.frontmatter.state, plain, fields.get("hooks")

@@ -1,0 +1,1 @@
+"""Immutable plain data, one module a subject."""

@@ -1,0 +1,92 @@
+"""A skill, agent, command, hook or MCP server, linked to the files around it."""
+
+import posixpath
+
+from msgspec import Struct
+
+from tuiapp.core import host
+from tuiapp.core.model.data import Frontmatter
+from tuiapp.core.model.facts import Facts
+from tuiapp.core.model.layout import MARKDOWN_KINDS, Kind, Obstacle
+from tuiapp.core.model.phase import Phase
+from tuiapp.core.model.workflow import Workflow
+
+
+class Support(Struct, frozen=True, gc=False):
+    """A Markdown file in a skill's folder."""
+
+    path: str
+    facts: Facts
+    referred: bool
+    """Whether the skill leads to it, directly or through other supporting files."""
+
+
+class ReadProblem(Struct, frozen=True, gc=False):
+    path: str
+    line: int
+    message: str
+    past_limit: bool = False
+
+
+class Component(Struct, frozen=True, kw_only=True):
+    id: str
+    """Its path; for hooks and servers, which share files, the path and `#name`."""
+    kind: Kind
+    name: str
+    """Without the plugin's prefix."""
+    host_name: str
+    """As the host registers it, such as `shop:db:migrate`."""
+    path: str
+    line: int = 1
+    plugin: str
+    """Its plugin's id."""
+    description: str = ""
+    frontmatter: Frontmatter = Frontmatter()
+    """For a hook or server, the fields of its declaration."""
+    obstacle: Obstacle | None = None
+    files: tuple[str, ...] = ()
+    """Every other file in a skill's folder."""
+    facts: Facts = Facts()
+    phases: tuple[Phase, ...] = ()
+    """The phases of `facts`, linked to the workflow files."""
+    support: tuple[Support, ...] = ()
+    workflows: dict[str, Workflow] = {}
+    """By path from the skill's folder."""
+    read_problems: tuple[ReadProblem, ...] = ()
+
+    @property
+    def loads(self) -> bool:
+        return self.obstacle is None
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.kind in MARKDOWN_KINDS
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path) or "."
+
+    @property
+    def user_only(self) -> bool:
+        return self.kind != "agent" and self.frontmatter.flag("disable-model-invocation") is True
+
+    @property
+    def forks(self) -> bool:
+        return self.kind != "agent" and self.frontmatter.text("context") == "fork"
+
+    def documents(self) -> list[tuple[str, Facts]]:
+        """Its own file and the supporting files that count for it."""
+        return [(self.path, self.facts), *((file.path, file.facts) for file in self.support if file.referred)]
+
+    def has_tool(self, tool: str) -> bool:
+        """Whether its own frontmatter leaves it the tool. Only an agent's `tools` restricts."""
+        if self.kind != "agent":
+            return tool not in _whole_tools(self.frontmatter.entries("disallowed-tools", spaces=True))
+        if tool in host.WITHHELD_FROM_SUBAGENTS or tool in _whole_tools(self.frontmatter.entries("disallowedTools")):
+            return False
+        listed = {host.tool_name(entry) for entry in self.frontmatter.entries("tools")}
+        return self.frontmatter.get("tools").value is None or tool in listed or "*" in listed
+
+
+def _whole_tools(entries: tuple[str, ...]) -> set[str]:
+    return {host.tool_name(entry) for entry in entries if "(" not in entry}

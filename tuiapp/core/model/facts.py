@@ -1,0 +1,42 @@
+"""What one Markdown file says. Facts depend on its content alone, so they can be cached and computed anywhere."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tuiapp.core.model.calls import Reference
+from tuiapp.core.model.phase import Phase
+
+Role = Literal["skill", "agent", "command", "support"]
+
+
+class Heading(Struct, frozen=True, array_like=True, gc=False):
+    level: int
+    line: int
+    text: str
+
+
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    """A pointer to a file, as written but without its anchor."""
+
+    target: str
+    line: int
+    form: Literal["link", "path", "attachment"]
+    """A Markdown link; a bare path in prose or code; or `@path`."""
+
+
+class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
+    lines: int = 0
+    body_lines: int = 0
+    """Non-blank lines after the frontmatter."""
+    tokens: int = 0
+    """Of the body."""
+    opening: str = ""
+    """The body's first text, which the host lists when there is no description."""
+    headings: tuple[Heading, ...] = ()
+    """Kept for skills alone."""
+    links: tuple[Link, ...] = ()
+
+    phases: tuple[Phase, ...] = ()
+
+    references: tuple[Reference, ...] = ()

@@ -1,0 +1,119 @@
+"""Where things are, and whether the host would load them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tuiapp.core.model.data import Node
+
+Kind = Literal["skill", "agent", "command", "hook", "mcp"]
+KINDS: tuple[Kind, ...] = ("skill", "agent", "command", "hook", "mcp")
+MARKDOWN_KINDS: tuple[Kind, ...] = ("skill", "agent", "command")
+
+Cause = Literal[
+    "in-manifest-folder",  # below .claude-plugin/
+    "too-deep",
+    "flat",  # skills/name.md, or skills/SKILL.md beside skill folders
+    "misnamed",  # skill.md
+    "misplaced",  # outside the folders that the host scans
+    "not-in-manifest",  # the manifest's list replaces the default folder
+    "not-in-marketplace",
+    "disabled",
+    "broken-manifest",
+    "unreadable",
+    "incomplete",  # a project or user agent without readable name and description
+    "shadowed",
+]
+
+
+class Obstacle(Struct, frozen=True, gc=False):
+    """Why the host would not load something."""
+
+    cause: Cause
+    reason: str
+    other: str = ""
+    """The path of the file to blame, where it is another one."""
+
+
+class JsonFile(Struct, frozen=True):
+    """A manifest or another JSON file. If it cannot be read, `root` is empty and `problem` says why."""
+
+    path: str
+    root: Node
+    problem: str = ""
+
+
+class Fault(Struct, frozen=True, gc=False):
+    """Something in a manifest or marketplace that the host refuses."""
+
+    kind: Literal["json", "required", "type", "name", "bare", "missing", "outside", "folder", "conflict"]
+    path: str
+    line: int
+    subject: str
+    message: str
+
+
+class Marketplace(Struct, frozen=True):
+    name: str
+    path: str
+    """The folder that holds `.claude-plugin/`."""
+    file: JsonFile
+    faults: tuple[Fault, ...] = ()
+
+
+class Declaration(Struct, frozen=True):
+    """Hooks or MCP servers, as declared in one place."""
+
+    kind: Literal["hook", "mcp"]
+    path: str
+    node: Node
+    """A whole file if `whole_file`, wrapper included; otherwise the map of events or servers."""
+    whole_file: bool
+    problem: str = ""
+    obstacle: Obstacle | None = None
+
+
+class Plugin(Struct, frozen=True, kw_only=True):
+    """A set of components that load together: a plugin, a `.claude/` folder, or a library of loose skills."""
+
+    id: str
+    """Its path, and `#name` where entries of a marketplace share a folder."""
+    name: str
+    path: str
+    """Its folder, `.` for the root. A project's is its `.claude` folder."""
+    layout: Literal["plugin", "project", "user", "library"]
+    version: str = ""
+    description: str = ""
+    manifest: JsonFile | None = None
+    marketplace: str | None = None
+    """The path of the marketplace file that lists it."""
+    entry: Node | None = None
+    """Its entry in that marketplace."""
+    declarations: tuple[Declaration, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    obstacle: Obstacle | None = None
+
+    @property
+    def prefix(self) -> str:
+        """What the host puts before its components' names."""
+        return f"{self.name}:" if self.layout == "plugin" else ""
+
+
+class Site(Struct, frozen=True, gc=False):
+    """A Markdown file that is meant as a component, known from its place alone."""
+
+    kind: Kind
+    path: str
+    plugin: str
+    default_name: str
+    """The folder's name or the file's stem."""
+    group: str = ""
+    """Subfolders that the host puts before the name, such as `db:`."""
+    files: tuple[str, ...] = ()
+    obstacle: Obstacle | None = None
+
+
+class Layout(Struct, frozen=True):
+    marketplaces: tuple[Marketplace, ...]
+    plugins: tuple[Plugin, ...]
+    sites: tuple[Site, ...]

@@ -1,0 +1,97 @@
+"""Everything known about a root at one moment."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import TypeVar
+
+from msgspec import Struct
+
+from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.model.calls import Call
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.layout import Marketplace, Plugin
+from tuiapp.core.model.scope import Scope
+from tuiapp.core.settings import Settings
+from tuiapp.core.text import nearest
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+
+def grouped(values: Iterable[V], key: Callable[[V], K]) -> dict[K, list[V]]:
+    groups: dict[K, list[V]] = defaultdict(list)
+    for value in values:
+        groups[key(value)].append(value)
+    return dict(groups)
+
+
+class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
+    """A part that an update did not touch is the same object as before, so `is` tells what changed."""
+
+    scope: Scope
+    settings: Settings
+    marketplaces: tuple[Marketplace, ...] = ()
+    plugins: dict[str, Plugin] = {}
+    """By id."""
+    components: dict[str, Component] = {}
+    """By id."""
+    calls: dict[str, tuple[Call, ...]] = {}
+    """Calls and mentions, by the id of the caller."""
+    findings: tuple[Finding, ...] = ()
+    complete: bool = True
+    """False while bodies are pending: components then have no facts, and there are no calls or findings."""
+
+    @cached_property
+    def focused(self) -> list[Component]:
+        """The components that the user asked about: those under PATH, or the skill that holds it."""
+        covers, focus = self.scope.covers, self.scope.focus
+        return [each for each in self.components.values() if covers(each.path) or focus in each.files]
+
+    @cached_property
+    def focused_findings(self) -> list[Finding]:
+        own = {each.id for each in self.focused if self.scope.covers(each.path)}
+        return [each for each in self.findings if self.scope.covers(each.path) or each.component in own]
+
+    @cached_property
+    def components_by_plugin(self) -> dict[str, list[Component]]:
+        return grouped(self.components.values(), lambda component: component.plugin)
+
+    @cached_property
+    def findings_by_component(self) -> dict[str | None, list[Finding]]:
+        return grouped(self.findings, lambda finding: finding.component)
+
+    @cached_property
+    def findings_by_plugin(self) -> dict[str | None, list[Finding]]:
+        return grouped(self.findings, lambda finding: finding.plugin)
+
+    @cached_property
+    def invocations(self) -> list[Call]:
+        return [call for calls in self.calls.values() for call in calls if call.relation == "invokes"]
+
+    @cached_property
+    def invocations_by_target(self) -> dict[str | None, list[Call]]:
+        return grouped(self.invocations, lambda call: call.target)
+
+    def find(self, name: str) -> Component:
+        """The component that a user means by a name, `plugin:name`, `kind:name` or path."""
+        named = [each for each in self.components.values() if each.is_markdown]
+        wanted = name.strip().removeprefix("./").strip("/").casefold()
+        matches = [each for each in named if wanted in self._spellings(each)]
+        matches = [each for each in matches if self.scope.covers(each.path)] or matches
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            paths = ", ".join(self.scope.shown(each.path) for each in matches[:8])
+            raise SkillscapeError(f"'{name}' names {len(matches)} components; give one of these paths: {paths}")
+        near = nearest(name, (each.name for each in named), count=5, cutoff=0.3)
+        raise SkillscapeError(f"nothing is named '{name}'" + (f"; nearest: {', '.join(near)}" if near else ""))
+
+    def _spellings(self, component: Component) -> set[str]:
+        names = {component.name, component.host_name}
+        names |= {f"{component.kind}:{name}" for name in names}
+        names.add(self.scope.shown(component.path))
+        if component.kind == "skill":
+            names |= {self.scope.shown(component.folder), component.folder.rpartition("/")[2]}
+        return {name.casefold() for name in names}

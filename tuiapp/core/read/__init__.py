@@ -1,0 +1,1 @@
+"""From the disk to documents: discovery, manifests, frontmatter and the Markdown outline."""

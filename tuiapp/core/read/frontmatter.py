@@ -1,0 +1,83 @@
+"""Frontmatter, read as leniently as the host reads it."""
+
+import json
+import re
+
+from tuiapp.core import limits
+from tuiapp.core.errors import PastLimit, Unreadable
+from tuiapp.core.model.data import Frontmatter
+from tuiapp.core.read.yaml_nodes import YamlError, YamlReader
+
+_RULE = re.compile(r"^---[ \t]*$", re.MULTILINE)
+_FIELD = re.compile(r"([A-Za-z_][\w-]*):[ \t]+(\S.*)")
+_KEY = re.compile(r"[A-Za-z_][\w-]*:(?:\s|$)")
+_STRAY_BLOCK = re.compile(r"^[ \t]*---[ \t]*\n((?:.*\n){1,60}?)[ \t]*---[ \t]*$", re.MULTILINE)
+_TELLING_KEY = re.compile(r"^[ \t]*(?:name|description|allowed-tools|argument-hint|tools|model):", re.MULTILINE)
+_STRAY_WITHIN_LINES = 20
+_MOST_RESCUES = 40
+
+
+def read_frontmatter(text: str) -> Frontmatter:
+    """Raises `PastLimit` only: any other trouble is a state of the result."""
+    opening = _RULE.match(text)
+    if not opening:
+        return _without_opening(text)
+    closing = _RULE.search(text, opening.end())
+    if not closing:
+        return Frontmatter("unclosed", problem="the frontmatter has no closing ---")
+    lines = text[opening.end() + 1 : closing.start()].split("\n")[:-1]
+    if len(lines) > limits.FRONTMATTER_LINES:
+        raise PastLimit(f"its frontmatter has {len(lines):,} lines, and the limit is {limits.FRONTMATTER_LINES:,}")
+    body_line = len(lines) + 3
+    try:
+        return _parse(lines, body_line)
+    except PastLimit:
+        raise
+    except Unreadable as error:
+        return Frontmatter("broken", body_line=body_line, problem=str(error), problem_line=error.line)
+
+
+def _without_opening(text: str) -> Frontmatter:
+    top = "\n".join(text[:8_000].split("\n")[: _STRAY_WITHIN_LINES + 60])
+    if (block := _STRAY_BLOCK.search(top)) and _TELLING_KEY.search(block[1]) and _KEY.match(block[1].lstrip()):
+        before = top[: block.start()]
+        line = before.count("\n") + 1
+        if line <= _STRAY_WITHIN_LINES and "```" not in before and "~~~" not in before:
+            return Frontmatter("misplaced", problem="the opening --- is not the first line", problem_line=line)
+    return Frontmatter()
+
+
+def _parse(lines: list[str], body_line: int) -> Frontmatter:
+    """Parse, quoting the value of each failing line and trying again, as the host does."""
+    lines = [line.rstrip() for line in lines]
+    quoted: set[int] = set()
+    first_error: YamlError | None = None
+    while True:
+        reader = YamlReader(first_line=2)
+        try:
+            root = reader.read("\n".join(lines))
+        except YamlError as error:
+            first_error = first_error or error
+            if len(quoted) > _MOST_RESCUES or not _rescue(lines, error, quoted):
+                raise first_error from None
+            continue
+        if root.value is not None and not isinstance(root.value, dict):
+            raise Unreadable("it is not a list of `key: value` lines", 2)
+        return Frontmatter("ok", root.mapping, body_line, repeated=tuple(reader.repeated))
+
+
+def _rescue(lines: list[str], error: YamlError, quoted: set[int]) -> bool:
+    """Mend the line to blame in place. Returns whether there was one."""
+    if any(line.startswith("\t") for line in lines):
+        lines[:] = [line.expandtabs(2) if line.startswith("\t") else line for line in lines]
+        return True
+    # An open bracket or quote fails further down, so the line where it began is the first suspect.
+    suspects = [error.line - 2, error.context_line - 2]
+    if "flow" in str(error) or "',' or" in str(error) or "end of stream" in str(error):
+        suspects.reverse()
+    for index in suspects:
+        if index not in quoted and 0 <= index < len(lines) and (field := _FIELD.fullmatch(lines[index])):
+            quoted.add(index)
+            lines[index] = f"{field[1]}: {json.dumps(field[2], ensure_ascii=False)}"
+            return True
+    return False

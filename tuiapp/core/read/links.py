@@ -1,0 +1,57 @@
+"""The files that a Markdown body points to."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from tuiapp.core.model.facts import Link
+from tuiapp.core.model.outline import Outline
+
+_CODE_SPAN = re.compile(r"``[^\n]{1,400}?``|`[^`\n]{1,400}`")
+_INLINE_LINK = re.compile(
+    r"\]\(\s*(?:<([^<>\n]{1,400})>|((?:[^()\s]|\([^()\s]{0,80}\)){1,400}))(?:\s+[\"'(][^\n]{0,200}?)?\s*\)"
+)
+_DEFINITION = re.compile(r"\s{0,3}\[[^\]^][^\]]{0,200}\]:\s+<?([^\s<>]*[./][^\s<>]*)>?(?:\s+[\"'(].*)?\s*$")
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|#")
+_MAY_HOLD_PATH = re.compile(r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b|/[`\s]|/$")
+_PATH = re.compile(
+    r"(?<![\w/.:@~$*}>-])(@?)((?:\$\{?\w+\}?/|\{\w+\}/)?(?:[\w.-]+/)*+(?:[\w.-]*\.[A-Za-z]\w{0,8}(?![\w/*{<-])|(?<=/)(?=[`\s]|$)))"
+)
+_LONGEST_LINE = 4_000
+
+
+def find_links(outline: Outline) -> tuple[Link, ...]:
+    """Markdown links outside code, and whatever looks like a path anywhere."""
+    links: dict[tuple[str, int], Link] = {}
+    for block in outline.blocks:
+        if block.kind == "comment":
+            continue
+        in_code = block.kind in ("fence", "indented")
+        for number, line in enumerate(outline.lines_of(block), block.line):
+            if "]" in line or "/" in line or "." in line:
+                for link in _links_on(line[:_LONGEST_LINE], number, in_code):
+                    links.setdefault((link.target, number), link)
+    return tuple(links.values())
+
+
+def link_targets(line: str) -> Iterator[tuple[int, int]]:
+    """Where the target of each link, image or reference definition stands in a line, outside code spans."""
+    if "](" in line:
+        masked = _CODE_SPAN.sub(lambda span: "`" * len(span[0]), line)
+        for match in _INLINE_LINK.finditer(masked):
+            if "[" in masked[: match.start()]:
+                yield match.span(1 if match[1] else 2)
+    elif "]:" in line and (match_ := _DEFINITION.match(line)):
+        yield match_.span(1)
+
+
+def _links_on(line: str, number: int, in_code: bool) -> Iterator[Link]:
+    if not in_code:
+        for start, end in link_targets(line):
+            written = line[start:end]
+            if not _SCHEME.match(written):
+                yield Link(unquote(re.split("[#?]", written)[0]), number, "link")
+    if _MAY_HOLD_PATH.search(line):
+        for at, path in _PATH.findall(line):
+            if _MAY_HOLD_PATH.search(path):
+                yield Link(path, number, "attachment" if at and not in_code else "path")

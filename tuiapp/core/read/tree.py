@@ -1,0 +1,211 @@
+"""The folders and files under a root, listed once, and what else was asked of the disk."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from tuiapp.core import limits
+from tuiapp.core.errors import Unreadable
+from tuiapp.core.model.scope import Scope, is_within, join, parent
+from tuiapp.core.read.files import read_bytes, read_text, stamp
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+COMPONENT_FOLDERS = frozenset({"skills", "agents", "commands"})
+_SEARCHED_HIDDEN = frozenset({".claude", ".claude-plugin"})
+_NEVER_SEARCHED = frozenset({"node_modules", "__pycache__", "site-packages"})
+_SEARCHED_IN_CLAUDE = COMPONENT_FOLDERS | {"skill", "agent", "command", "hooks"}
+_MOST_LINK_HOPS = 3
+
+
+class Listing(Struct, frozen=True, gc=False):
+    files: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+
+
+class _Visit(Struct, frozen=True):
+    folder: str
+    ignores: tuple[tuple[str, GitIgnoreSpec], ...] = ()
+    hops: tuple[str, ...] = ()
+    """The targets of the symlinks that led here."""
+
+
+def child(folder: str, name: str) -> str:
+    return name if folder == "." else f"{folder}/{name}"
+
+
+class FileTree:
+    """Ask the disk through this, so that the workspace knows which changes matter."""
+
+    def __init__(self, scope: Scope, tops: Iterable[str]) -> None:
+        self.scope = scope
+        self.root = scope.root
+        self.listings: dict[str, Listing] = {}
+        self.symlinks: dict[str, str] = {}
+        """The real path of each link."""
+        self.consulted: dict[str, tuple[int, ...]] = {}
+        """Paths whose content, mode or presence outside the listings decided something."""
+        self.locked: list[str] = []
+        """Folders that could not be listed."""
+        self.truncated = False
+        self._entries = 0
+        self._walk(tops)
+
+    def consult(self, path: str) -> None:
+        """Note that the path is about to be read."""
+        if path not in self.consulted:
+            self.consulted[path] = stamp(f"{self.root}/{path}")
+
+    def stale(self) -> Iterator[str]:
+        """The paths that have come, gone or changed since they were listed or consulted."""
+        yield from (path for path, known in self.consulted.items() if known != stamp(f"{self.root}/{path}"))
+        for folder, listing in self.listings.items():
+            try:
+                names = set(os.listdir(f"{self.root}/{folder}"))
+            except OSError:
+                names = set()
+            yield from (child(folder, name) for name in names.symmetric_difference(listing.files + listing.folders))
+
+    def listing(self, folder: str) -> Listing:
+        return self.listings.get(folder, _EMPTY)
+
+    def files_below(self, folder: str) -> Iterator[str]:
+        listing = self.listing(folder)
+        for name in listing.files:
+            yield child(folder, name)
+        for name in listing.folders:
+            yield from self.files_below(child(folder, name))
+
+    def kind(self, path: str) -> Literal["file", "folder"] | None:
+        """What is at a normal path. Letter case counts, also on a disk that ignores it."""
+        folder, _, name = path.rpartition("/")
+        if path in self.listings:
+            return "folder"
+        if (listing := self.listings.get(folder or ".")) is not None and name != "..":
+            return "file" if name in listing.files else "folder" if name in listing.folders else None
+        mode = self.mode(path)
+        return None if mode is None else "folder" if stat.S_ISDIR(mode) else "file"
+
+    def mode(self, path: str) -> int | None:
+        self.consult(path)
+        try:
+            return os.stat(f"{self.root}/{path}").st_mode
+        except (OSError, ValueError):
+            return None
+
+    def peek(self, path: str) -> bytes:
+        """The first bytes of a file; none if it is unreadable or beyond the boundary."""
+        self.consult(path)
+        try:
+            return read_bytes(f"{self.root}/{path}")[:4096] if self.within_boundary(path) else b""
+        except Unreadable:
+            return b""
+
+    def within_boundary(self, path: str) -> bool:
+        return self.scope.installed or is_within(self.real(path), str(self.scope.boundary).rstrip("/"))
+
+    def real(self, path: str) -> str:
+        return os.path.realpath(f"{self.root}/{path}")
+
+    def include(self, folder: str) -> None:
+        """Search a folder that the walk passed over, because a manifest names it."""
+        if folder not in self.listings and self.kind(folder) == "folder" and self.within_boundary(folder):
+            self._walk([folder])
+
+    def _walk(self, tops: Iterable[str]) -> None:
+        # Breadth first, with links last, so that a limit cuts off what is least likely to matter.
+        queue = deque(_Visit(top) for top in tops)
+        linked: deque[_Visit] = deque()
+        while queue or linked:
+            visit = (queue or linked).popleft()
+            if self._entries > limits.TREE_ENTRIES:
+                self.truncated = True
+                return
+            if visit.folder not in self.listings:
+                for below in self._descents(visit, self._list(visit.folder)):
+                    (linked if below.hops else queue).append(below)
+        if "." not in self.listings:
+            self._list(".")
+
+    def _list(self, folder: str) -> Listing:
+        files: list[str] = []
+        folders: list[str] = []
+        try:
+            with os.scandir(f"{self.root}/{folder}") as entries:
+                for entry in entries:
+                    if entry.is_symlink():
+                        self.symlinks[child(folder, entry.name)] = os.path.realpath(entry.path)
+                        is_folder = os.path.isdir(entry.path)
+                    else:
+                        is_folder = entry.is_dir()
+                    (folders if is_folder else files).append(entry.name)
+        except PermissionError:
+            self.locked.append(folder)
+        except OSError:
+            self.consult(folder)
+            return _EMPTY
+        self._entries += len(files) + len(folders)
+        listing = self.listings[folder] = Listing(tuple(sorted(files)), tuple(sorted(folders)))
+        return listing
+
+    def _descents(self, visit: _Visit, listing: Listing) -> Iterator[_Visit]:
+        folder = visit.folder
+        if not listing.folders or "pyvenv.cfg" in listing.files or folder.count("/") >= limits.FOLDER_DEPTH:
+            return
+        ignores = visit.ignores + (self._ignore_rules(folder) if ".gitignore" in listing.files else ())
+        in_claude = self.is_claude_folder(folder)
+        for name in listing.folders:
+            path = child(folder, name)
+            if name in _SEARCHED_HIDDEN:
+                inherited = () if name == ".claude" else ignores  # the host loads .claude/ even if git ignores it
+            elif (
+                name[0] == "."
+                or name in _NEVER_SEARCHED
+                or (in_claude and name.lower() not in _SEARCHED_IN_CLAUDE)
+                or any(rules.match_file(f"{path.removeprefix(base)}/") for base, rules in ignores)
+            ):
+                continue
+            else:
+                inherited = ignores
+            if path not in self.symlinks:
+                yield _Visit(path, inherited, visit.hops)
+            elif self._follows(path, visit.hops):
+                yield _Visit(path, inherited, (*visit.hops, self.symlinks[path]))
+
+    def is_claude_folder(self, folder: str) -> bool:
+        if folder == ".":
+            return self.scope.installed or self.root.name == ".claude"
+        return folder.rpartition("/")[2] == ".claude"
+
+    def _follows(self, link: str, hops: tuple[str, ...]) -> bool:
+        """Follow a link to components, unless it leads back to where we came from."""
+        target = self.symlinks[link]
+        if len(hops) >= _MOST_LINK_HOPS or target in hops or is_within(self.real(parent(link)), target.rstrip("/")):
+            return False
+        if is_within(str(self.root), target.rstrip("/")):
+            return False
+        near_components = not (COMPONENT_FOLDERS | _SEARCHED_HIDDEN).isdisjoint(link.split("/"))
+        return near_components or any(self.kind(join(link, name)) for name in ("SKILL.md", ".claude-plugin"))
+
+    def _ignore_rules(self, folder: str) -> tuple[tuple[str, GitIgnoreSpec], ...]:
+        path = child(folder, ".gitignore")
+        self.consult(path)
+        try:
+            text = read_text(f"{self.root}/{path}")
+            if not text.strip():
+                return ()
+            from pathspec import GitIgnoreSpec
+
+            return (("" if folder == "." else f"{folder}/", GitIgnoreSpec.from_lines(text.split("\n"))),)
+        except (Unreadable, ValueError):
+            return ()
+
+
+_EMPTY = Listing()

@@ -1,0 +1,1 @@
+"""Phases, complexity, workflow files and recommendations."""

@@ -1,0 +1,49 @@
+"""Small helpers for users' text."""
+
+import re
+from collections.abc import Iterable
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL_PICTURES = 0x2400
+
+
+def printable(text: str) -> str:
+    """The text with each character that could steer a terminal replaced by one visible character."""
+    return _UNPRINTABLE.sub(_picture, text)
+
+
+def _picture(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return chr(_CONTROL_PICTURES + code) if code < 0x20 else "\ufffd"
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    """Such as `1 skill` or `2 skills`."""
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def compact(number: int) -> str:
+    """Such as `940`, `2.1k` or `1.3M`."""
+    if abs(number) < 1000:
+        return str(number)
+    if abs(number) < 99_950:
+        return f"{number / 1000:.1f}k"
+    return f"{number / 1000:.0f}k" if abs(number) < 999_500 else f"{number / 1_000_000:.1f}M"
+
+
+def nearest(name: str, names: Iterable[str], count: int = 3, cutoff: float = 0.6) -> list[str]:
+    """The names most like `name`, best first."""
+    from rapidfuzz import fuzz, process
+
+    ranked = process.extract(
+        name, sorted(set(names)), scorer=fuzz.ratio, processor=str.lower, limit=count, score_cutoff=cutoff * 100
+    )
+    return [match for match, _score, _index in ranked]

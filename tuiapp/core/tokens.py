@@ -1,0 +1,12 @@
+"""An offline estimate of Claude's token counts. `docs/context.md` gives the method and its error."""
+
+import re
+
+FAMILIES = {"claude-3": 1.01, "claude-4.7": 1.46}
+"""Tokens per piece, by the first model of each tokenizer family."""
+
+_PIECE = re.compile(r"[A-Za-z]{1,8}|[!-/:-@\[-^`{-~]{1,2}|[0-9]{1,3}|[^ \t]")
+
+
+def estimate_tokens(text: str, family: str) -> int:
+    return round(len(_PIECE.findall(text)) * FAMILIES[family])
