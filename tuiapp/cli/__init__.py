@@ -1,0 +1,1 @@
+"""The command line: one module a command, with heavy imports inside the command."""

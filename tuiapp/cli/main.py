@@ -1,0 +1,82 @@
+"""The `skillscape` command."""
+
+import importlib
+
+import click
+
+from tuiapp import __version__
+from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.text import one_line, printable
+
+DEFAULT_COMMAND = "explore"
+COMMANDS = {
+    "explore": "Open the explorer (the default).",
+    "analyze": "Phases, complexity and recommendations.",
+    "check": "What will break.",
+    "graph": "Who calls whom.",
+    "chains": "Agent chains, and whether they can run.",
+    "context": "What it costs in tokens.",
+    "diff": "What changed since a commit.",
+    "gaps": "Which skill is missing for a task.",
+    "review": "Record how well a skill worked.",
+    "evals": "Learn from eval results.",
+    "deploy": "Copy a library into a skills folder.",
+    "completion": "Print the shell completion script.",
+}
+"""Each is `command` in the module of its name, which is imported only when it runs."""
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+    def show(self, file: object = None) -> None:
+        click.echo(f"skillscape: {printable(one_line(self.message))}", err=True)
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"tuiapp.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing and (not args or args[0] not in (*COMMANDS, "-h", "--help", "--version")):
+            args = [DEFAULT_COMMAND, *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            raise Refusal(f"{error.format_message()} See --help.") from error
+        except SkillscapeError as error:
+            raise Refusal(str(error)) from error
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+@click.group(
+    "skillscape",
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    subcommand_metavar="[PATH | COMMAND [ARGS]...]",
+)
+@click.version_option(__version__, message="skillscape %(version)s")
+def main() -> None:
+    """See what a Claude Code plugin will do, and see it again on every save.
+
+    \b
+    skillscape [PATH]        explore PATH, or the current folder
+    skillscape --demo        explore a scratch copy of the sample plugin
+    skillscape --installed   explore your own skills and plugins
+
+    PATH is a marketplace, a plugin, a project with .claude/, a library of skills, a skill's folder or one file.
+    """

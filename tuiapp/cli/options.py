@@ -1,0 +1,72 @@
+"""Arguments and flags that several commands share."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from tuiapp.core.tokens import FAMILIES
+
+if TYPE_CHECKING:
+    from tuiapp.core.model.snapshot import Snapshot
+    from tuiapp.core.workspace import Workspace
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_SETTING_FLAGS: dict[str, tuple[Any, str]] = {
+    "window": (int, "The context window, in tokens."),
+    "tokenizer": (click.Choice(list(FAMILIES)), "The tokenizer family: Claude 3 to 4.6, or 4.7 and later."),
+    "nesting_limit": (int, "How deep agents may nest."),
+    "agent_tokens": (int, "Planning figure: tokens per agent."),
+    "skill_tokens": (int, "Planning figure: tokens per skill."),
+    "overhead_tokens": (int, "Planning figure: overhead per agent."),
+}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a command was asked to look at."""
+
+    path: Path
+    installed: bool
+    overrides: dict[str, object]
+    cached: bool
+
+    def workspace(self) -> Workspace:
+        from tuiapp.core.read.locate import locate, locate_installed
+        from tuiapp.core.workspace import Workspace
+
+        scope = locate_installed() if self.installed else locate(self.path)
+        return Workspace(scope, self.overrides, cached=self.cached)
+
+    def snapshot(self) -> Snapshot:
+        return self.workspace().load()
+
+
+def takes_subject(function: Callable[..., None]) -> Callable[..., None]:
+    """Give a command PATH, `--installed` and the settings, as its `subject` argument."""
+
+    @functools.wraps(function)
+    def command(path: Path | None, installed: bool, no_cache: bool, **arguments: Any) -> None:
+        if path and installed:
+            raise click.UsageError("Give PATH or --installed, not both.")
+        flags = {name: arguments.pop(name) for name in _SETTING_FLAGS}
+        overrides = {name: value for name, value in flags.items() if value is not None}
+        function(subject=Subject(path or Path(), installed, overrides, not no_cache), **arguments)
+
+    click.option("--no-cache", is_flag=True, help="Neither read nor write the disk cache.")(command)
+    for name, (kind, description) in reversed(_SETTING_FLAGS.items()):
+        click.option(f"--{name.replace('_', '-')}", type=kind, help=description)(command)
+    click.option("--installed", is_flag=True, help="Your own skills and plugins, in place of PATH.")(command)
+    click.argument("path", required=False, type=click.Path(path_type=Path))(command)
+    return command
+
+
+def format_option(*formats: str) -> Callable[[F], F]:
+    """`--format`, passed as `output_format`. The first is the default."""
+    return click.option("--format", "output_format", type=click.Choice(formats), default=formats[0], show_default=True)

@@ -1,0 +1,1 @@
+"""Results as text and data. Reports compute nothing of their own."""

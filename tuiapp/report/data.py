@@ -1,0 +1,5 @@
+"""What every JSON report shares."""
+
+SCHEMA = 1
+
+Data = dict[str, object]
