@@ -12,7 +12,7 @@ import msgspec
 
 from tuiapp.core.cache import DiskCache
 from tuiapp.core.errors import Unreadable
-from tuiapp.core.facts import FileRole, Parsed, content_key, parse, parse_head, unreadable
+from tuiapp.core.facts.parsed import FileRole, Parsed, content_key, parse, parse_head, unreadable
 from tuiapp.core.read.files import read_bytes, stamp
 
 if TYPE_CHECKING:

@@ -8,5 +8,9 @@ FAMILIES = {"claude-3": 1.01, "claude-4.7": 1.46}
 _PIECE = re.compile(r"[A-Za-z]{1,8}|[!-/:-@\[-^`{-~]{1,2}|[0-9]{1,3}|[^ \t]")
 
 
+def count_pieces(text: str) -> int:
+    return len(_PIECE.findall(text))
+
+
 def estimate_tokens(text: str, family: str) -> int:
-    return round(len(_PIECE.findall(text)) * FAMILIES[family])
+    return round(count_pieces(text) * FAMILIES[family])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.facts import FileRole, Parsed
+from tuiapp.core.facts.parsed import FileRole, Parsed
 from tuiapp.core.model.component import Component, ReadProblem, Support
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import Obstacle, Plugin, Site

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.checks import engine
 from tuiapp.core.checks.surroundings import Surroundings
-from tuiapp.core.facts import FileRole
+from tuiapp.core.facts.parsed import FileRole
 from tuiapp.core.graph.resolve import Resolver
 from tuiapp.core.link.components import files_to_read, link_component
 from tuiapp.core.link.shadows import find_shadows

@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+Route = Literal["agent-tool", "skill-tool", "slash", "prose", "read", "prompt-file", "preload", "fork"]
+"""How a call is written. The target of a `prompt-file` is a supporting file, not a component."""
+
 
 class Reference(Struct, frozen=True, array_like=True, gc=False):
     """Something in a file that may name a component, judged from that file alone."""
@@ -27,3 +30,10 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     relation: Literal["invokes", "mentions"]
     rule: str
     status: Literal["resolved", "missing", "external", "dynamic"] = "resolved"
+    route: Route = "prose"
+    as_written: Literal["resolves", "needs-prefix", "wrong-prefix", "wrong-kind", "other-name", "unknown"] = "resolves"
+    """What the host would make of `name`, if the model passed it on unchanged."""
+    nearest: str = ""
+    """For a missing target, the most similar real name."""
+    data: tuple[str, ...] = ()
+    """A guess at the data that the call passes."""

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.core.model.calls import Reference
+from tuiapp.core.model.hazard import Hazard
 from tuiapp.core.model.phase import Phase
 
 Role = Literal["skill", "agent", "command", "support"]
@@ -36,7 +37,9 @@ class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     headings: tuple[Heading, ...] = ()
     """Kept for skills alone."""
     links: tuple[Link, ...] = ()
-
     phases: tuple[Phase, ...] = ()
-
     references: tuple[Reference, ...] = ()
+    hazards: tuple[Hazard, ...] = ()
+    traits: tuple[str, ...] = ()
+    lost_from: int | None = None
+    """The first line that compaction drops, in a long skill or command."""

@@ -1,0 +1,42 @@
+"""Every analysis of one Markdown file, over one parse."""
+
+from tuiapp.core import host
+from tuiapp.core.checks.hazards import find_hazards
+from tuiapp.core.context.compaction import first_lost_line
+from tuiapp.core.graph.references import find_references
+from tuiapp.core.graph.traits import find_traits
+from tuiapp.core.model.data import Frontmatter
+from tuiapp.core.model.facts import Facts, Heading, Role
+from tuiapp.core.read.files import split_lines
+from tuiapp.core.read.frontmatter import read_frontmatter
+from tuiapp.core.read.links import find_links
+from tuiapp.core.read.markdown import read_outline
+from tuiapp.core.skills.phases import find_phases
+from tuiapp.core.tokens import estimate_tokens
+
+_LONGEST_LABEL = 250
+
+
+def markdown_facts(text: str, role: Role, tokenizer: str) -> tuple[Frontmatter, Facts]:
+    lines = [line.rstrip() for line in split_lines(text)]
+    frontmatter = read_frontmatter(text)
+    outline = read_outline(lines, frontmatter.body_line)
+    body_lines = lines[frontmatter.body_line - 1 :]
+    body = "\n".join(body_lines)
+    tokens = estimate_tokens(body, tokenizer)
+    headings = (block for block in outline.blocks if block.kind == "heading") if role == "skill" else ()
+    is_cut = role in ("skill", "command") and tokens > host.COMPACTION_TOKENS
+    facts = Facts(
+        lines=len(lines),
+        body_lines=len(body_lines) - body_lines.count(""),
+        tokens=tokens,
+        opening=next(filter(None, body_lines), "").lstrip("# \t")[:_LONGEST_LABEL],
+        headings=tuple(Heading(block.depth, block.line, block.text[:_LONGEST_LABEL]) for block in headings),
+        links=find_links(outline),
+        phases=find_phases(outline, tokenizer) if role != "support" else (),
+        references=find_references(outline, frontmatter, role),
+        hazards=find_hazards(outline, frontmatter, role),
+        traits=find_traits(body) if role == "agent" or frontmatter.text("context") == "fork" else (),
+        lost_from=first_lost_line(outline, tokenizer) if is_cut else None,
+    )
+    return frontmatter if role != "support" else Frontmatter(), facts

@@ -1,0 +1,57 @@
+"""A file's bytes, parsed for its role."""
+
+import hashlib
+from typing import Literal
+
+from msgspec import Struct
+
+from tuiapp.core.errors import PastLimit, Unreadable
+from tuiapp.core.model.data import Frontmatter
+from tuiapp.core.model.facts import Facts, Role
+from tuiapp.core.model.workflow import Workflow
+from tuiapp.core.read.files import decode
+
+FileRole = Role | Literal["workflow"]
+
+
+class Parsed(Struct, frozen=True, array_like=True, gc=False):
+    frontmatter: Frontmatter = Frontmatter()
+    facts: Facts = Facts()
+    workflow: Workflow | None = None
+    problem: str = ""
+    problem_line: int = 1
+    past_limit: bool = False
+
+
+def content_key(content: bytes, role: FileRole) -> bytes:
+    return hashlib.sha256(content).digest()[:20] + role.encode()
+
+
+def unreadable(error: Unreadable) -> Parsed:
+    return Parsed(problem=str(error), problem_line=error.line, past_limit=isinstance(error, PastLimit))
+
+
+def parse_head(content: bytes) -> Parsed:
+    """The frontmatter alone, which is enough to draw the tree."""
+    from tuiapp.core.read.frontmatter import read_frontmatter
+
+    end = content.find(b"\n---", 3)
+    try:
+        return Parsed(read_frontmatter(decode(content[: end + 4] if end > 0 else b"")))
+    except Unreadable as error:
+        return unreadable(error)
+
+
+def parse(content: bytes, role: FileRole, tokenizer: str) -> Parsed:
+    # The parsers are imported on use, so that a run that finds every file in the cache never loads them.
+    try:
+        text = decode(content)
+        if role == "workflow":
+            from tuiapp.core.skills.workflows import read_workflow
+
+            return Parsed(workflow=read_workflow(text))
+        from tuiapp.core.facts.markdown_facts import markdown_facts
+
+        return Parsed(*markdown_facts(text, role, tokenizer))
+    except Unreadable as error:
+        return unreadable(error)
