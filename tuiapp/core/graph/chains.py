@@ -1,0 +1,176 @@
+"""Agent chains: one for each entry point, with its depth, its shape and what stops it from running."""
+
+from collections.abc import Iterator
+from itertools import chain as joined
+from typing import Literal
+
+from msgspec import Struct
+
+from tuiapp.core.graph.agent_graph import Agent, AgentGraph, Edge, agent_graph, needs_agent_tool, tool_owners
+from tuiapp.core.model.calls import Call
+from tuiapp.core.model.snapshot import Snapshot
+
+Shape = Literal["linear", "branching", "recursive"]
+
+_NAMES_IN_MESSAGE = 6
+
+
+class Problem(Struct, frozen=True, gc=False):
+    kind: Literal["too_deep", "missing_agent_tool", "loop"]
+    agent: Agent
+    message: str
+    call: Call
+    """The line to blame. For a loop, the call that closes it."""
+
+
+class Chain(Struct, frozen=True, kw_only=True):
+    id: str
+    agents: tuple[Agent, ...]
+    """In order of first visit, so the entry point is first."""
+    edges: tuple[Edge, ...]
+    shape: Shape
+    longest_path: tuple[Agent, ...]
+    problems: tuple[Problem, ...]
+    """Why it cannot run."""
+    loops: tuple[Problem, ...]
+    """One for each agent that a loop leads back to. A loop may have an exit, so it is only a warning."""
+
+    @property
+    def entry_point(self) -> Agent:
+        return self.agents[0]
+
+    @property
+    def depth(self) -> int:
+        return len(self.longest_path)
+
+    @property
+    def runnable(self) -> bool:
+        return not self.problems
+
+    @property
+    def component_ids(self) -> set[str]:
+        """Its agents, and the skills and commands between them."""
+        via = {component.id for edge in self.edges for component in edge.via}
+        return via | {agent.id for agent in self.agents if agent.id}
+
+
+_latest: tuple[object, tuple[Chain, ...]] = (None, ())
+
+
+def find_chains(snapshot: Snapshot) -> tuple[Chain, ...]:
+    """Every chain, by id. The checks and the views of one save share a result, since they share its `calls`."""
+    global _latest
+    calls, chains = _latest
+    if calls is not snapshot.calls:
+        chains = _all_chains(snapshot)
+        _latest = snapshot.calls, chains
+    return chains
+
+
+def focused_chains(snapshot: Snapshot) -> tuple[Chain, ...]:
+    """The chains that pass through what the user asked about."""
+    focused = {component.id for component in snapshot.focused}
+    return tuple(chain for chain in find_chains(snapshot) if not focused.isdisjoint(chain.component_ids))
+
+
+def _all_chains(snapshot: Snapshot) -> tuple[Chain, ...]:
+    graph = agent_graph(snapshot)
+    toolless = {name: problem for name, edges in graph.items() if (problem := _missing_tool(edges, snapshot))}
+    limit = snapshot.settings.nesting_limit
+    called = {edge.callee.name for edges in graph.values() for edge in edges}
+    chains = [_chain(name, graph, toolless, limit) for name in graph.keys() - called]
+    if unreached := graph.keys() - {agent.name for chain in chains for agent in chain.agents}:
+        chains += [_chain(name, graph, toolless, limit) for name in _loop_entries(graph, unreached)]
+    return tuple(sorted(chains, key=lambda chain: chain.id))
+
+
+def _loop_entries(graph: AgentGraph, unreached: set[str]) -> list[str]:
+    """The first member of each loop that nothing outside it calls."""
+    import networkx as nx  # slow to load, and few plugins have such a loop
+
+    pairs = ((name, edge.callee.name) for name in unreached for edge in graph[name] if edge.callee.name in unreached)
+    loops = nx.condensation(nx.DiGraph(pairs))
+    return [min(loops.nodes[loop]["members"]) for loop in loops if not loops.in_degree(loop)]
+
+
+def _chain(entry: str, graph: AgentGraph, toolless: dict[str, Problem], limit: int) -> Chain:
+    search = _Search(graph, graph[entry][0].caller)
+    path = list(search.longest_path())
+    problems = [_too_deep(path, limit)] if len(path) >= limit else []
+    problems += [toolless[name] for name in search.agents if name in toolless]
+    branches = any(len(graph[name]) > 1 for name in search.agents)
+    return Chain(
+        id=f"{entry}-chain",
+        agents=tuple(search.agents.values()),
+        edges=tuple(joined.from_iterable(graph[name] for name in search.agents)),
+        shape="recursive" if search.loops else "branching" if branches else "linear",
+        longest_path=(path[0].caller, *(edge.callee for edge in path)),
+        problems=tuple(problems),
+        loops=tuple(search.loops.values()),
+    )
+
+
+class _Search:
+    """One depth-first search. It follows each edge once, so it never lists paths."""
+
+    def __init__(self, graph: AgentGraph, entry: Agent) -> None:
+        self._graph = graph
+        self._entry = entry
+        self._heights: dict[str, int] = {}
+        self._onward: dict[str, Edge] = {}
+        self.agents = {entry.name: entry}
+        self.loops: dict[str, Problem] = {}
+        self._run()
+
+    def longest_path(self) -> Iterator[Edge]:
+        name = self._entry.name
+        while edge := self._onward.get(name):
+            yield edge
+            name = edge.callee.name
+
+    def _run(self) -> None:
+        path = [self._entry.name]
+        pending = [iter(self._graph[self._entry.name])]
+        while pending:
+            for edge in pending[-1]:
+                name = edge.callee.name
+                if name not in self.agents:
+                    self.agents[name] = edge.callee
+                    path.append(name)
+                    pending.append(iter(self._graph[name]))
+                    break
+                if name not in self._heights and name not in self.loops:
+                    route = _abridged([*path[path.index(name) :], name])
+                    self.loops[name] = Problem("loop", edge.callee, f"{route} may never stop", edge.calls[0])
+            else:
+                pending.pop()
+                self._finish(path.pop())
+
+    def _finish(self, name: str) -> None:
+        """A callee without a height is still on the current path, so the edge to it is skipped."""
+        tallest = 0
+        for edge in self._graph[name]:
+            if (height := self._heights.get(edge.callee.name, 0)) > tallest:
+                tallest, self._onward[name] = height, edge
+        self._heights[name] = tallest + 1
+
+
+def _too_deep(path: list[Edge], limit: int) -> Problem:
+    edge = path[limit - 1]
+    route = _abridged([path[0].caller.name, *(each.callee.name for each in path[:limit])])
+    message = f"{edge.callee.name} would start at level {limit + 1}, past the nesting limit of {limit}: {route}"
+    return Problem("too_deep", edge.callee, message, edge.calls[0])
+
+
+def _missing_tool(edges: tuple[Edge, ...], snapshot: Snapshot) -> Problem | None:
+    owners = tool_owners(edges[0].calls[0].caller, snapshot) if edges else []
+    owner = next((each for each in owners if not each.has_tool("Agent")), None)
+    if not owner or not (edge := next((each for each in edges if needs_agent_tool(each, snapshot)), None)):
+        return None
+    whose = "it has" if owner.id == edge.caller.id else f"it runs as {owner.host_name}, which has"
+    message = f"{edge.caller.name} cannot start {edge.callee.name}: {whose} no Agent tool"
+    return Problem("missing_agent_tool", edge.caller, message, edge.calls[0])
+
+
+def _abridged(names: list[str]) -> str:
+    return " → ".join(names if len(names) <= _NAMES_IN_MESSAGE else [*names[:3], "…", *names[-2:]])
