@@ -7,6 +7,11 @@ from typing import Literal
 from msgspec import Struct
 
 Rating = Literal["low", "medium", "high", "unknown"]
+Confidence = Literal["high", "medium", "low"]
+Extraction = Literal["leave_as_prose", "consider_extraction", "strong_candidate"]
+
+MAIN = "main"
+"""The id of the one phase of a body that has no others."""
 
 
 class Measure(Struct, frozen=True, array_like=True, gc=False):
@@ -18,6 +23,9 @@ class Measure(Struct, frozen=True, array_like=True, gc=False):
     load: float
     """The count as a share of the highest count that is still `medium`."""
     lines: tuple[int, ...] = ()
+    """Empty for `prose_lines`, which counts the whole phase."""
+    names: tuple[str, ...] = ()
+    """The distinct tools of `tool_calls`, which set its rating and load; the variables of `state_variables`."""
 
 
 class Signal(Struct, frozen=True, array_like=True, gc=False):
@@ -28,12 +36,27 @@ class Signal(Struct, frozen=True, array_like=True, gc=False):
     lines: tuple[int, ...] = ()
 
 
+class Variable(Struct, frozen=True, array_like=True, gc=False):
+    """A state variable that a phase reads and that nothing in the file assigns."""
+
+    name: str
+    line: int
+
+
+class WorkflowCue(Struct, frozen=True, array_like=True, gc=False):
+    """A line that makes its phase a workflow phase, if the skill's files bear it out."""
+
+    file: str
+    """From the skill's folder. Empty where the line cites the execution guide and names no file."""
+    line: int
+
+
 class Phase(Struct, frozen=True, array_like=True, gc=False):
     id: str
     title: str
     line: int
     end_line: int
-    confidence: Literal["high", "medium", "low"]
+    confidence: Confidence
     type: Literal["prose", "workflow"] = "prose"
     complexity: Rating = "low"
     tokens: int = 0
@@ -46,7 +69,20 @@ class Phase(Struct, frozen=True, array_like=True, gc=False):
     workflow_file: str | None = None
     """Relative to the skill's folder."""
     children: tuple[Phase, ...] = ()
+    unassigned: tuple[Variable, ...] = ()
+    cues: tuple[WorkflowCue, ...] = ()
+    """After linking, a workflow phase keeps just the one that chose its file."""
+
+    @property
+    def is_whole_body(self) -> bool:
+        """Whether it only stands in for a body in which no phases were found."""
+        return self.confidence == "low"
 
     @property
     def extraction_score(self) -> int:
         return sum(signal.points for signal in self.signals)
+
+    @property
+    def extraction_recommendation(self) -> Extraction:
+        score = self.extraction_score
+        return "strong_candidate" if score >= 5 else "consider_extraction" if score >= 3 else "leave_as_prose"

@@ -1,0 +1,95 @@
+"""`analysis.yaml`, the one file that the skill analysis writes."""
+
+import json
+import os
+from pathlib import Path
+
+import yaml
+
+from tuiapp.core.atomic import write_atomically
+from tuiapp.core.errors import SkillscapeError, Unreadable
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.scope import Scope
+from tuiapp.core.read.files import read_text
+from tuiapp.core.read.yaml_nodes import YamlReader
+from tuiapp.core.skills.fields import Fields, analysis_fields, phase_fields
+
+FILE_NAME = "analysis.yaml"
+FORMAT = "skillscape-analysis"
+FORMAT_VERSION = 1
+
+_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+
+
+class NotOurs(SkillscapeError):
+    """Something else has the file's name. Saving again with `consent` replaces it."""
+
+    def __init__(self, shown_path: str) -> None:
+        super().__init__(f"{shown_path} was not written by skillscape")
+
+
+def analysis_yaml(scope: Scope, component: Component) -> str:
+    return _dump(_document(scope, component))
+
+
+def analyses_yaml(scope: Scope, components: list[Component]) -> str:
+    return _dump({"skills": [_document(scope, each) for each in components]})
+
+
+def save_analysis(scope: Scope, skill: Component, *, consent: bool = False) -> Path:
+    """Write the file beside `SKILL.md`. Raises `NotOurs` for want of consent, else `SkillscapeError`."""
+    path = check_target(scope, skill, consent=consent)
+    try:
+        write_atomically(path, analysis_yaml(scope, skill).encode())
+    except OSError as error:
+        raise SkillscapeError(f"cannot write {shown_target(scope, skill)}: {error.strerror}") from error
+    return path
+
+
+def shown_target(scope: Scope, skill: Component) -> str:
+    return scope.shown(f"{skill.folder}/{FILE_NAME}".removeprefix("./"))
+
+
+def check_target(scope: Scope, skill: Component, *, consent: bool = False) -> Path:
+    """Where `save_analysis` would write. It raises as that would, and changes nothing."""
+    if skill.kind != "skill" or Path(skill.path).name.lower() != "skill.md":
+        raise SkillscapeError(f"{skill.name} has no skill folder to save {FILE_NAME} in")
+    path = scope.root / skill.folder / FILE_NAME
+    if os.path.lexists(path):
+        version = _version_of(path)
+        if version and version > FORMAT_VERSION:
+            raise SkillscapeError(f"{shown_target(scope, skill)} is from a newer skillscape; upgrade, or delete it")
+        if version is None and not consent:
+            raise NotOurs(shown_target(scope, skill))
+    return path
+
+
+def _version_of(path: Path) -> int | None:
+    """None unless the file is ours. We never write a symlink."""
+    if path.is_symlink():
+        return None
+    try:
+        root = YamlReader().read(read_text(path))
+    except Unreadable:
+        return None
+    version = root.get("format_version").text
+    return int(version[:9]) if root.get("format").text == FORMAT and version.isdecimal() else None
+
+
+def _document(scope: Scope, component: Component) -> Fields:
+    def from_boundary(path: str) -> str:
+        """The same whichever PATH was given, so that a committed file does not churn."""
+        return Path(os.path.relpath(scope.root / path, scope.boundary)).as_posix()
+
+    return {
+        "skill_name": component.name,
+        "skill_path": from_boundary(component.path),
+        "phases": [phase_fields(component, phase) for phase in component.phases],
+        **analysis_fields(component, from_boundary),
+    }
+
+
+def _dump(fields: Fields) -> str:
+    # Through JSON, equal values become separate ones, which YAML would otherwise write as aliases.
+    plain = json.loads(json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION, **fields}))
+    return yaml.dump(plain, Dumper=_DUMPER, sort_keys=False, allow_unicode=True, width=120)
