@@ -15,4 +15,8 @@ def edge_data(snapshot: Snapshot, call: Call) -> Data:
         "name": call.name,
         "status": call.status,
         "rule": call.rule,
+        "caller": shown(call.caller),
+        "route": call.route,
+        "as_written": call.as_written,
+        "nearest": call.nearest or None,
     }

@@ -1,15 +1,32 @@
-"""What in a file may name a component."""
+"""What in a file may name a component, and whether it is called. `docs/calls.md` gives the rules."""
 
-import re
+from collections.abc import Iterator
 
+from tuiapp.core.graph.detect.candidates import find_candidates
+from tuiapp.core.graph.detect.certainty import mention_certainty
+from tuiapp.core.graph.detect.declared import declared_calls
+from tuiapp.core.graph.detect.judge import judge_passage
+from tuiapp.core.graph.detect.passages import read_passages
 from tuiapp.core.model.calls import Reference
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Role
 from tuiapp.core.model.outline import Outline
 
-_CALL = re.compile(r"""(?:subagent_type\s*[:=]\s*|Skill\()["']?([\w:-]+)""")
-
 
 def find_references(outline: Outline, frontmatter: Frontmatter, role: Role) -> tuple[Reference, ...]:
-    lines = enumerate(outline.lines, 1)
-    return tuple(Reference(name, number, "call-syntax") for number, line in lines for name in _CALL.findall(line))
+    """Every call, once a line, and the first mention of each name. In the order of their lines."""
+    kept: dict[object, Reference] = {}
+    for each in _all_references(outline, frontmatter, role):
+        kept.setdefault((each.name, each.wanted, each.line) if each.invokes else each.name, each)
+    return tuple(sorted(kept.values(), key=lambda each: each.line))
+
+
+def _all_references(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator[Reference]:
+    yield from declared_calls(frontmatter, role)
+    for passage in read_passages(outline):
+        yield from judge_passage(passage)
+    for number, line in enumerate(outline.lines[: outline.body_line - 1], 1):
+        if not line.startswith("name:"):
+            for each in find_candidates(line):
+                if each.form != "path" and not line.startswith(f"{each.name}:"):
+                    yield Reference(each.name, number, mention_certainty(each), wanted=each.wanted)

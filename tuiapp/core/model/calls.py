@@ -8,12 +8,31 @@ Route = Literal["agent-tool", "skill-tool", "slash", "prose", "read", "prompt-fi
 """How a call is written. The target of a `prompt-file` is a supporting file, not a component."""
 
 
-class Reference(Struct, frozen=True, array_like=True, gc=False):
+AsWritten = Literal["resolves", "needs-prefix", "wrong-prefix", "wrong-kind", "other-name", "unknown"]
+
+Certainty = Literal["word", "name", "explicit"]
+"""How surely a reference is a name at all.
+
+A `word` may be ordinary English, so it counts only within its own plugin. A `name` counts wherever it resolves.
+An `explicit` one is a call even if nothing has that name.
+"""
+
+Wanted = Literal["", "agent", "skill", "command", "file"]
+"""What the wording or the syntax says that the target is."""
+
+
+class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """Something in a file that may name a component, judged from that file alone."""
 
     name: str
     line: int
-    rule: str
+    certainty: Certainty = "name"
+    rule: str = "named"
+    """The rule that made it a call, or that kept it from being one."""
+    wanted: Wanted = ""
+    route: Route = "prose"
+    invokes: bool = False
+    data: tuple[str, ...] = ()
 
 
 class Call(Struct, frozen=True, kw_only=True, gc=False):
@@ -26,12 +45,12 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     line: int
     target: str | None
     name: str
-    """The target as written."""
+    """The target as written, without a leading `/`, `@agent-` or `@skill-`."""
     relation: Literal["invokes", "mentions"]
     rule: str
     status: Literal["resolved", "missing", "external", "dynamic"] = "resolved"
     route: Route = "prose"
-    as_written: Literal["resolves", "needs-prefix", "wrong-prefix", "wrong-kind", "other-name", "unknown"] = "resolves"
+    as_written: AsWritten = "resolves"
     """What the host would make of `name`, if the model passed it on unchanged."""
     nearest: str = ""
     """For a missing target, the most similar real name."""

@@ -1,0 +1,124 @@
+"""The rules that make a name a call, unless a veto holds. Each one's name is shown on the edges that it makes."""
+
+import re
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from tuiapp.core.graph.detect.candidates import Candidate
+from tuiapp.core.graph.detect.passages import Passage
+from tuiapp.core.graph.detect.sentences import Sentence
+from tuiapp.core.graph.detect.stances import is_delegated
+
+
+class Use(Struct):
+    """One candidate in its place."""
+
+    candidate: Candidate
+    sentence: Sentence
+    passage: Passage
+
+
+_ENDS_PHRASE = re.compile(
+    r"\s*(?:$|[^\w\s'’]|(?:to|for|with|without|via|on|in|at|as|by|and|or|if|when|first|then|before|after|instead|now|"
+    r"again|next|once|using|from|per|against|so|which|that|over|until|unless|only|here|too|\w+ly)\b)"
+)
+_BORROWED = re.compile(
+    r"\)?(?: (?:sub-?)?(?:agent|skill))?(?:['’]s\b| (?:principles?|patterns?|templates?|scripts?|formats?|outputs?|"
+    r"results?|conventions?|guidelines|style|schema|files?|folder|directory|config\w*|findings|reports?|docs|"
+    r"documentation|flag|option|field|parameter|label|branch|package|library|cli|definition|methodology)\b)"
+)
+_HAND_OVER = re.compile(r"\b(?:required|next) sub-?skills?: ?$|\brequired skills?: ?$")
+_STEP_LABEL = re.compile(r"(?:^|[(,—-] ?)(?:sub-?)?(?:agent|skill)(?: type| to \w+)?: ?$")
+_ARROW = re.compile(r"(?:→|->|=>|⇒) ?(?:the )?$")
+_ENTRY_START = re.compile(r"\W*|[^:]{1,60}(?::| [—–-]|\() ?(?:the )?")
+_CALLING_COLUMN = re.compile(r"\b(?:delegate|route|invoke|spawn|dispatch|launch|load|call|subagent_type)|\bto use\b")
+_CALLEE_COLUMN = re.compile(r"\b(?:(?:sub-?)?agents?|skills?|specialist|handler)\b")
+_FOLLOW = re.compile(r"\b(?:follow|execute|apply|do as|carry out|adopt|act as|perform|obey)")
+
+
+def _call_syntax(use: Use) -> bool:
+    """`subagent_type: x`, `Task(x)`, `Skill(x)`, `USE AGENT: x`."""
+    return use.candidate.form == "syntax" and not _BORROWED.match(use.sentence.tail)
+
+
+def _imperative(use: Use) -> bool:
+    """The object of a verb of calling. The fainter the verb, the plainer the name must be."""
+    candidate, verb, tail = use.candidate, use.sentence.verb, use.sentence.tail
+    if not verb or candidate.form == "path" or _BORROWED.match(tail):
+        return False
+    if candidate.is_plainly_a_name:
+        return verb.stem not in ("read", "create") or (verb.stem == "read" and bool(_FOLLOW.search(tail)))
+    if verb.force == "faint" or (verb.ending and verb.force != "firm"):
+        return False
+    if candidate.form == "slash":
+        return True
+    if verb.force == "plain" and not candidate.is_compound and candidate.form != "code":
+        return False
+    return candidate.form != "bare" or bool(_ENDS_PHRASE.match(tail))
+
+
+def _read_and_follow(use: Use) -> bool:
+    """The path of a component's file, to be read and obeyed."""
+    sentence = use.sentence
+    if use.candidate.form != "path":
+        return False
+    if sentence.verb and sentence.verb.stem in ("follow", "load", "invoke", "execute", "run", "apply"):
+        return True
+    return bool(_FOLLOW.search(sentence.head) or _FOLLOW.search(sentence.tail)) and not sentence.head.endswith("see ")
+
+
+def _hand_over(use: Use) -> bool:
+    """`REQUIRED SUB-SKILL: x`, or a step that says who does it: `Agent: x`."""
+    head = use.sentence.head
+    return use.candidate.form != "path" and bool(_HAND_OVER.search(head) or _STEP_LABEL.search(head))
+
+
+def _routing_arrow(use: Use) -> bool:
+    """`condition → x`, but not a diagram of several arrows."""
+    candidate, sentence = use.candidate, use.sentence
+    if use.passage.block.kind != "item" or candidate.form == "path" or not _ARROW.search(sentence.head):
+        return False
+    is_marked = candidate.is_plainly_a_name or (candidate.form != "slash" and candidate.is_compound)
+    arrows = use.passage.text.count("→") + use.passage.text.count("->")
+    return arrows <= 1 and (is_marked or is_delegated(use.passage)) and _stands_alone(use)
+
+
+def _listed(use: Use) -> bool:
+    """The entry of a list, or a line of a code block, below words that announce calls."""
+    passage, candidate = use.passage, use.candidate
+    if passage.block.kind not in ("item", "fence") or candidate.form == "path" or not is_delegated(passage):
+        return False
+    if passage.is_code:
+        return candidate.form in ("slash", "at") and not use.sentence.head.strip()
+    return bool(_ENTRY_START.fullmatch(use.sentence.head)) and _stands_alone(use)
+
+
+def _routing_table(use: Use) -> bool:
+    """A cell of a table that says which component takes which case."""
+    passage = use.passage
+    if not passage.header or use.candidate.form == "path" or use.sentence.head.strip() or not _stands_alone(use):
+        return False
+    column = passage.text.count("|", 1, use.candidate.start)
+    title = "".join(passage.header.lower().strip("|").split("|")[column : column + 1])
+    if _CALLING_COLUMN.search(title):
+        return True
+    return (column > 0 or bool(_CALLEE_COLUMN.search(title))) and is_delegated(passage)
+
+
+def _stands_alone(use: Use) -> bool:
+    tail = use.sentence.tail
+    return not _BORROWED.match(tail) and (
+        use.candidate.labelled or use.candidate.form == "slash" or bool(_ENDS_PHRASE.match(tail))
+    )
+
+
+CUES: dict[str, Callable[[Use], bool]] = {
+    "call-syntax": _call_syntax,
+    "imperative": _imperative,
+    "read-and-follow": _read_and_follow,
+    "hand-over": _hand_over,
+    "routing-arrow": _routing_arrow,
+    "listed": _listed,
+    "routing-table": _routing_table,
+}

@@ -1,0 +1,164 @@
+"""The rules that keep a cue from being a call. The name then stays as a mention, which shows the rule."""
+
+import re
+from collections.abc import Callable
+
+from tuiapp.core.graph.detect.cues import Use
+from tuiapp.core.graph.detect.stances import is_delegated, stances
+
+_CLAUSE_START = re.compile(r"(?s).*(?:[,;:(—–→]|->|\s--?\s|\b(?:but|then|so)\b)")
+_NEGATION = re.compile(
+    r"\b(?:never|not|no need to|no longer|cannot|avoid|without|instead of|rather than|unlike|skip|nor)\b|n['’]t\b"
+)
+_CONDITION = re.compile(r"\W*(?:if|when|unless|once|after|before|for|where)\b")
+_FORBIDDING = re.compile(r"\b(?:never|do not|don['’]t|must not)\s+(?:\w+\s+)?$")
+_MARKED_WRONG = re.compile(r"[❌✗🚫⛔]|\b(?:WRONG|BAD|INCORRECT)\b")
+_ADVICE = re.compile(
+    r"\b(?:suggest\w*|recommend(?:s|ing|ation)?|offer|advise|propose|consider|want to|wish to|would you|"
+    r"(?:tell|inform|ask|remind|prompt|instruct|direct|point|guide|warn|notify)s? (?:the |your )?(?:user|human|them)|"
+    r"(?:users?|they) (?:can|may|should|must|will|needs? to)|you (?:can|could|may) (?:also|now|later|always))\b|"
+    r"^\W*(?:tip|hint|next|usage|say|print|display|output|message):|^\[\w\] "
+)
+_EXAMPLE = re.compile(
+    r"\b(?:for example|for instance|examples?:|such as|how to|when to)|\be\.g\b|^\W*(?:good|bad|user):"
+)
+_ORDERING = re.compile(
+    r"(?:^|[^\w\s'’]|\d|\b(?:and|or|then|else|otherwise|to|must|should|shall|always|first|now|next|also|just|please|"
+    r"do|you|we|i|so|still|instead|only|\w+ly))\s*$"
+)
+_OTHER_SUBJECT = re.compile(
+    r"(?<![\w-])(?!(?:you|i|we|and|then|but|or|claude)\b)(?<!this )(?<!the main )[\w:/-]+ (?:will|can|may|might|would|"
+    r"could)"
+    r"(?: \w+){0,2}? (?:to )?$|\b(?:which|who|that) (?:\w+ )?$|^\W*to $"
+)
+_OWN_SUBJECT = re.compile(
+    r"(?:^\W*|^\W*(?:this|the) (?:\w+ )?(?:command|skill|workflow|step|phase)\b.*|^this agent .*)$"
+)
+_DESCRIPTION = re.compile(r"\b(?:is|are|was|were|been|be|has|works?|integrates?|\w+ed)\s(?:\w+\s){0,2}$|^\W*$")
+_TIMING = re.compile(r"\b(?:after|before|when|while|from|of|by|like|than|as|vs\.?|see|per) (?:\w+ing )?(?:the )?$")
+_PEER = re.compile(
+    r"\b(?:work|coordinate|collaborate|integrate|pair|combine|align|share|compatible|conjunction)\w* (?:\w+ )?$"
+)
+_GLOSS = re.compile(r"\)?\s*(?:[—–:]|--?)\s")
+_SAMPLE_LANGUAGES = frozenset({"markdown", "md", "mdx", "dot", "mermaid", "diff"})
+_QUOTE_REACH = 400
+_SILENCING = ("related", "example", "scope-note", "advice")
+
+
+def _clause(use: Use) -> str:
+    return _CLAUSE_START.sub("", use.sentence.head, count=1)
+
+
+def _line(use: Use) -> str:
+    text, at = use.passage.text, use.candidate.start
+    before, after = text[max(at - _QUOTE_REACH, 0) : at], text[at : at + _QUOTE_REACH]
+    return before.rpartition("\n")[2] + after.partition("\n")[0]
+
+
+def _negation(use: Use) -> bool:
+    """Forbidden in its clause or by its lead-in. A redirect in a later clause is still a call."""
+    clause = _clause(use)
+    pattern = _FORBIDDING if _CONDITION.match(clause) else _NEGATION
+    if pattern.search(clause) or _MARKED_WRONG.search(_line(use)[:4] if clause != use.sentence.head else _line(use)):
+        return True
+    return clause == use.sentence.head and "negation" in stances(use.passage)
+
+
+def _quoted(use: Use) -> bool:
+    """The order is inside quotation marks or a code span: words to say or to write, not to obey."""
+    passage, at = use.passage, use.sentence.opens_at
+    if passage.is_code:
+        before = passage.text[max(at - _QUOTE_REACH, 0) : at].rpartition("\n")[2]
+        return use.candidate.form != "syntax" and (before.count('"') % 2 == 1 or "#" in before or "//" in before)
+    before = passage.text[max(at - _QUOTE_REACH, 0) : at]
+    if not use.sentence.verb:
+        before = before.rstrip('"“`')
+    elif before.count("`") % 2 and at <= _QUOTE_REACH:
+        return True
+    in_speech = before.count('"') % 2 == 1 or before.count("“") > before.count("”")
+    return in_speech or (use.candidate.form == "slash" and (passage.block.quoted or passage.text.endswith('."')))
+
+
+def _advice(use: Use) -> bool:
+    """Meant for the human."""
+    return bool(_ADVICE.search(use.sentence.head))
+
+
+def _example(use: Use) -> bool:
+    """An illustration, or a sample of some other file."""
+    passage = use.passage
+    if passage.is_code and (passage.block.text.lower() in _SAMPLE_LANGUAGES or passage.text.startswith("---\n")):
+        return True
+    return bool(_EXAMPLE.search(use.sentence.head[-60:]))
+
+
+def _description(use: Use) -> bool:
+    """The sentence tells what something else does, or when. It gives no order."""
+    head, verb = use.sentence.head, use.sentence.verb
+    if not verb:
+        return bool(_TIMING.search(head))
+    if verb.ending == "s":
+        return not _OWN_SUBJECT.match(head)
+    if verb.ending == "ing":
+        is_means = verb.force == "faint" or verb.stem == "use" or head.endswith(("by ", "via "))
+        return not is_means or bool(
+            _DESCRIPTION.search(head.removesuffix("by "))
+            or _PEER.search(head)
+            or _TIMING.search(head.removesuffix("by "))
+        )
+    if _OTHER_SUBJECT.search(head):
+        return True
+    starts_line = use.passage.text[use.sentence.opens_at].isupper()
+    return not (
+        starts_line
+        or _ORDERING.search(head)
+        or _CONDITION.match(head)
+        or head.endswith(("will ", "can ", "may ", "'ll "))
+    )
+
+
+def _callee_work(use: Use) -> bool:
+    """A step of the component that the lead-in calls or describes."""
+    if use.candidate.form == "syntax":
+        return False
+    lead = use.passage.lead
+    briefs = lead is not None and lead.calls and lead.text.rstrip("*").endswith(":") and not use.passage.is_code
+    return briefs or "callee-work" in stances(use.passage)
+
+
+def _aside(use: Use) -> bool:
+    """Under "Usage", "Next steps" and the like, only a firm order is addressed to the model."""
+    candidate, verb = use.candidate, use.sentence.verb
+    if verb and not verb.ending and (verb.force == "firm" or candidate.is_plainly_a_name):
+        return False
+    return "aside" in stances(use.passage)
+
+
+def _catalogue(use: Use) -> bool:
+    """`Skill(x)` with nothing to say that it is run: the entry of a list, or a noun in a sentence."""
+    candidate, passage = use.candidate, use.passage
+    if candidate.form != "syntax" or use.sentence.verb or passage.is_code or is_delegated(passage):
+        return False
+    if passage.block.kind == "row":
+        return not use.sentence.head.strip() and passage.text.count("|", 0, candidate.start) <= 1
+    is_bullet = passage.block.kind == "item" and passage.block.number is None
+    return is_bullet and candidate.route == "skill-tool" and bool(_GLOSS.match(use.sentence.tail))
+
+
+_VETOES: dict[str, Callable[[Use], bool]] = {
+    "negation": _negation,
+    "quoted": _quoted,
+    "advice": _advice,
+    "example": _example,
+    "description": _description,
+    "callee-work": _callee_work,
+    "aside": _aside,
+    "catalogue": _catalogue,
+}
+
+
+def veto_of(use: Use) -> str:
+    """The name of the first rule that holds against the use, if any does."""
+    if silencing := next((stance for stance in stances(use.passage) if stance in _SILENCING), ""):
+        return silencing
+    return next((name for name, holds in _VETOES.items() if holds(use)), "")

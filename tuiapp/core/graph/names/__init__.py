@@ -1,0 +1,1 @@
+"""What a written name means among the components of a root."""

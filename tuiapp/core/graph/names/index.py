@@ -1,0 +1,152 @@
+"""Components by every name that they answer to."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from tuiapp.core.model.calls import Wanted
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.layout import Kind, Plugin
+from tuiapp.core.model.scope import parent
+from tuiapp.core.text import nearest
+
+_EVERYWHERE = "/"
+
+
+def fold(name: str) -> str:
+    """The host ignores case and separators."""
+    return name.lower().replace("_", "-").replace(" ", "-").replace("::", ":")
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """The part of a component that a body edit cannot change."""
+
+    id: str
+    kind: Kind
+    name: str
+    host_name: str
+    plugin: str
+    loads: bool
+
+
+class NameIndex:
+    def __init__(self, components: Iterable[Component], plugins: dict[str, Plugin]) -> None:
+        self.by_path: dict[str, Entry] = {}
+        self.by_name: dict[str, list[Entry]] = defaultdict(list)
+        """By folded name, without a plugin's prefix."""
+        self._by_plugin: dict[str, list[Entry]] = defaultdict(list)
+        self._plugins = plugins
+        self._prefixes: dict[str, list[str]] = defaultdict(list)
+        self._circles = {key: _circles(plugin) for key, plugin in plugins.items()}
+        self._by_circle: dict[str, dict[str, list[Entry]]] = {}
+        self._best: dict[tuple[str, str, Wanted, str], Entry | None] = {}
+        self._nearest: dict[tuple[str, str, bool], str] = {}
+        for plugin in plugins.values():
+            for prefix in _prefixes(plugin):
+                self._prefixes[prefix].append(plugin.id)
+        for each in components:
+            if each.is_markdown:
+                entry = self.by_path[each.id] = Entry(
+                    each.id, each.kind, each.name, each.host_name, each.plugin, each.loads
+                )
+                self._by_plugin[each.plugin].append(entry)
+                for alias in _aliases(each, plugins[each.plugin]):
+                    self.by_name[alias].append(entry)
+
+    def plugin_called(self, prefix: str, near: str) -> str | None:
+        """The plugin that a folded prefix means to a caller in the plugin `near`."""
+        keys = self._prefixes.get(prefix)
+        if not keys or near in keys:
+            return near if keys else None
+        around = set(self._circles[near])
+        return max(
+            keys, key=lambda key: (len(around.intersection(self._circles[key])), not self._plugins[key].obstacle)
+        )
+
+    def within(self, plugin: str, name: str, wanted: Wanted, caller: str) -> Entry | None:
+        """The best component of that folded name in one plugin. It is the caller itself only if there is no other."""
+        return self._choose(self._circles[plugin][0], name, wanted, caller)
+
+    def around(self, plugin: str, name: str, wanted: Wanted, caller: str) -> Entry | None:
+        """As `within`, then in ever wider folders. An entry of the wrong kind is the last resort."""
+        fallback = None
+        for circle in self._circles[plugin]:
+            entry = self._choose(circle, name, wanted, caller)
+            if entry and fits(entry, wanted):
+                return entry
+            fallback = fallback or entry
+        return fallback
+
+    def nearest_name(self, name: str, plugin: str, wanted: Wanted) -> str:
+        """The most similar real name, by preference in the plugin."""
+        for scope in (plugin, _EVERYWHERE):
+            key = (name, scope, wanted == "agent")
+            if key not in self._nearest:
+                entries = self.by_path.values() if scope == _EVERYWHERE else self._by_plugin[scope]
+                hosted = {each.name: each.host_name for each in entries if fits(each, wanted)}
+                near = nearest(name, hosted, count=1, cutoff=0.8 if scope == _EVERYWHERE else 0.5)
+                self._nearest[key] = hosted[near[0]] if near else ""
+            if self._nearest[key]:
+                break
+        return self._nearest[key]
+
+    def _choose(self, circle: str, name: str, wanted: Wanted, caller: str) -> Entry | None:
+        if name not in self.by_name:
+            return None
+        entries = self._in_circles(name).get(circle)
+        if not entries or len(entries) == 1:
+            return entries[0] if entries else None
+        # Only in the caller's own plugin does the choice depend on who asks.
+        key = (circle, name, wanted, caller if circle[0] == "#" else "")
+        if key not in self._best:
+            self._best[key] = min(entries, key=lambda each: _rank(each, name, wanted, key[3]))
+        return self._best[key]
+
+    def _in_circles(self, name: str) -> dict[str, list[Entry]]:
+        if name not in self._by_circle:
+            circles = self._by_circle[name] = defaultdict(list)
+            for entry in self.by_name[name]:
+                for circle in self._circles[entry.plugin]:
+                    circles[circle].append(entry)
+        return self._by_circle[name]
+
+
+def fits(entry: Entry, wanted: Wanted) -> bool:
+    """Skills and commands are one mechanism, and agents another."""
+    return not wanted or (entry.kind == "agent") == (wanted == "agent")
+
+
+def _rank(entry: Entry, name: str, wanted: Wanted, caller: str) -> tuple[object, ...]:
+    return (
+        not fits(entry, wanted),
+        entry.id == caller,
+        entry.kind != wanted if wanted else entry.kind == "command",
+        not entry.loads,
+        fold(entry.name) != name,
+        entry.id,
+    )
+
+
+def _circles(plugin: Plugin) -> tuple[str, ...]:
+    """The plugin, then each folder around it."""
+    circles, folder = [f"#{plugin.id}"], plugin.path
+    while "/" in folder:
+        folder = parent(folder)
+        circles.append(f"/{folder}")
+    return (*circles, _EVERYWHERE)
+
+
+def _prefixes(plugin: Plugin) -> set[str]:
+    if plugin.layout in ("project", "user"):
+        return {"project" if plugin.layout == "project" else "user"}
+    listed = plugin.entry.get("name").text if plugin.entry else ""
+    return {fold(name) for name in (plugin.name, posixpath.basename(plugin.path), listed) if name}
+
+
+def _aliases(component: Component, plugin: Plugin) -> set[str]:
+    on_disk = posixpath.basename(component.folder if component.kind == "skill" else component.path.removesuffix(".md"))
+    names = {fold(name) for name in (component.name, on_disk, component.frontmatter.get("name").text.strip()) if name}
+    names |= {name.rpartition(":")[2] for name in names}
+    return names | {name.removeprefix(f"{fold(plugin.name)}-") for name in names}
