@@ -105,10 +105,20 @@ class Resolver:
             return replace(call, status="dynamic")
         prefix, _, last = fold(name).rpartition(":")
         plugin = self._index.plugin_called(prefix.partition(":")[0], caller.plugin) if prefix else caller.plugin
-        if not plugin:
+        if not plugin or (not prefix and self._lies_elsewhere(caller, reference)):
             return call
         wanted = reference.wanted or ("command" if reference.route == "slash" else "")
         return replace(call, status="missing", nearest=self._index.nearest_name(last, plugin, wanted))
+
+    def _lies_elsewhere(self, caller: Component, reference: Reference) -> bool:
+        """Whether an unknown bare name is better explained than by a mistake."""
+        name, index = fold(reference.name), self._index
+        if index.plugin_called(name, caller.plugin) not in (None, caller.plugin):
+            return True
+        # Loose skills are installed beside agents that their library cannot hold.
+        if reference.wanted == "agent" and self._plugins[caller.plugin].layout == "library":
+            return not index.has_agents(caller.plugin)
+        return False
 
     def _file_edge(self, caller: Component, source: str, reference: Reference) -> Call | None:
         written = _LEADING_VARIABLE.sub("", reference.name)

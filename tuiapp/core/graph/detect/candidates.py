@@ -18,14 +18,25 @@ _KIND = r"(?:[Ss]ub-?)?(?:[Aa]gents?|[Ss]kills?)\b|(?:slash )?[Cc]ommand\b"
 
 _SYNTAX = re.compile(
     rf"""(?:
-        (?P<key>subagent[_ ]type|agent_type)[*`"']*+(?:\s?[:=][*`]*+\s*+|\s(?=[`"']))
+        [Ss]ubagent[_ ][Tt]ype[*`"']*+(?:\s?[:=][*`]*+\s*+|\s(?=[`"']))
       | (?P<tool>Task|Agent|Subagent|Skill|SlashCommand)(?:\(|(?:\ tool)?\ \((?=general-purpose|\w[\w-]*:\w))\s*+
-        (?:\{{\s*+)?(?:(?:skill|command|skill_name)\s?[:=]\s?)?
+        (?:\{{\s*+)?(?:(?:skill|command|skill_name)\s?[:=]\s?)?(?!["']?subagent_type|s\))
       | (?:USE|INVOKE)\ (?P<directive>AGENT|SKILL|COMMAND):[*\s]*+
-    )(?P<quote>[`"']*+)[/@]?(?:(?<=@)(?:agent|skill)-)?(?P<name>{_NAME})""",
+    )[`"']*+[/@]?(?:(?<=@)(?:agent|skill)-)?(?P<name>{_NAME})""",
     re.VERBOSE,
 )
-_SYNTAX_HINTS = ("agent_type", "agent type", "Task(", "gent(", "Skill(", "Command(", " (general-", "ool (", "USE ")
+_SYNTAX_HINTS = (
+    "agent_type",
+    "agent type",
+    "agent Type",
+    "Task(",
+    "gent(",
+    "Skill(",
+    "Command(",
+    " (general-",
+    "ool (",
+    "USE ",
+)
 _ENDS_ARGUMENT = re.compile(r"""[`"']?\s*[,)}]|["']|\s--""")
 _TOOLS: dict[str, tuple[Wanted, Route]] = {"Skill": ("skill", "skill-tool"), "SlashCommand": ("command", "skill-tool")}
 

@@ -4,10 +4,11 @@ import re
 
 from tuiapp.core.graph.detect.candidates import Candidate
 from tuiapp.core.graph.detect.cues import Use
+from tuiapp.core.graph.detect.passages import Passage
 from tuiapp.core.model.calls import Certainty
 
 _ADJECTIVE = re.compile(
-    r"^(?:multi|non|sub|cross|per|self|single|high|low|long|third|built|well|re)-|"
+    r"^(?:multi|non|sub|cross|per|self|single|high|low|long|third|built|well|re|haiku|sonnet|opus)-|"
     r"-(?:only|specific|level|purpose|party|facing|aware|side|up|in|like|\w+ed)$"
 )
 _INDEFINITE = re.compile(r"\b(?:an?|each|another|multiple|several|\d+|one|two|three|four|five)\b")
@@ -15,7 +16,7 @@ _BY_TOOL = re.compile(r" (?:via|with|using|through) (?:the )?(?:task|agent|skill
 _HEDGE = re.compile(
     r"\b(?:(?:if|when|where) [^,.]{0,50}(?:available|installed|exists?|present|enabled)|future|planned|todo)\b"
 )
-_PROSE_LANGUAGES = frozenset({"", "text", "txt", "plaintext", "yaml", "json", "xml"})
+_PROSE_LANGUAGES = frozenset({"", "text", "txt", "plaintext", "json", "xml"})
 
 
 def mention_certainty(candidate: Candidate) -> Certainty:
@@ -30,12 +31,20 @@ def call_certainty(use: Use) -> Certainty:
     return "name" if is_marked else mention_certainty(candidate)
 
 
+def _may_be_a_sample(code: Passage) -> bool:
+    """A program, a configuration file or commented lines, rather than a call that is only set apart."""
+    return code.block.text.lower() not in _PROSE_LANGUAGES or code.text.startswith(("#", "//", "tools:"))
+
+
 def _is_explicit(use: Use) -> bool:
     candidate, sentence, verb = use.candidate, use.sentence, use.sentence.verb
-    if use.passage.is_code and use.passage.block.text.lower() not in _PROSE_LANGUAGES:
-        return candidate.form == "syntax" and ":" in candidate.name
-    if candidate.form in ("syntax", "at", "prefixed"):
+    if use.passage.is_code and _may_be_a_sample(use.passage):
+        return candidate.form in ("syntax", "at") and ":" in candidate.name
+    if candidate.form in ("syntax", "at"):
         return True
+    if candidate.form == "prefixed":
+        is_value = use.passage.text[candidate.start - 1 : candidate.start] == '"'
+        return candidate.labelled or (not is_value and not (verb and verb.force == "faint"))
     if not verb or (verb.force == "faint" and not candidate.labelled) or candidate.form == "path":
         return False
     if candidate.form == "slash":

@@ -47,9 +47,13 @@ def _imperative(use: Use) -> bool:
     candidate, verb, tail = use.candidate, use.sentence.verb, use.sentence.tail
     if not verb or candidate.form == "path" or _BORROWED.match(tail):
         return False
+    if verb.stem == "with" and not (candidate.labelled or candidate.form in ("syntax", "at")):
+        return False
+    if verb.stem in ("trigger", "task", "start", "create") and use.sentence.gap.startswith(":"):
+        return False
     if candidate.is_plainly_a_name:
         return verb.stem not in ("read", "create") or (verb.stem == "read" and bool(_FOLLOW.search(tail)))
-    if verb.force == "faint" or (verb.ending and verb.force != "firm"):
+    if verb.force == "faint" or (verb.force == "plain" and (verb.ending or use.passage.is_code)):
         return False
     if candidate.form == "slash":
         return True
@@ -91,7 +95,8 @@ def _listed(use: Use) -> bool:
         return False
     if passage.is_code:
         return candidate.form in ("slash", "at") and not use.sentence.head.strip()
-    return bool(_ENTRY_START.fullmatch(use.sentence.head)) and _stands_alone(use)
+    is_value = passage.text[candidate.start - 1 : candidate.start] == '"'
+    return not is_value and bool(_ENTRY_START.fullmatch(use.sentence.head)) and _stands_alone(use)
 
 
 def _routing_table(use: Use) -> bool:

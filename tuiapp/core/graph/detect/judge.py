@@ -16,9 +16,9 @@ from tuiapp.core.graph.detect.vetoes import veto_of
 from tuiapp.core.model.calls import Reference
 
 _PROSE_FENCES = frozenset({"", "text", "txt", "plaintext"})
-_FENCE_HINTS = ("gent", "kill")
+_FENCE_HINTS = ("gent", "kill", "Task")
 _JOINS_SERIES = re.compile(
-    r"""[`*"')]*+(?:\s(?:sub-?)?(?:agent|skill)s?)?(?:\s\([^()]{0,80}\)|\sfor\s[^,.;]{1,60}(?=,))?"""
+    r"""[`*"')]*+(?:\s(?:sub-?)?(?:agent|skill)s?)?(?:\s\([^()]{0,80}\)|\sfor\s[^,.;]{1,60}?)?"""
     r"""(?:,?\s(?:and|or|then|and then|\+|&)|,)\s(?:the\s|an?\s)?[`*"']*"""
 )
 _COMPONENT_FILE = re.compile(r"SKILL\.md$|(?:^|/)(?:agents|commands)/")
@@ -56,7 +56,7 @@ def _candidates(passage: Passage) -> list[Candidate]:
     if passage.block.text.lower() in _PROSE_FENCES and (
         text.lstrip()[:1] == "/" or any(hint in text for hint in _FENCE_HINTS)
     ):
-        return [each for each in find_candidates(text) if each.is_plainly_a_name or each.form == "slash"]
+        return [each for each in find_candidates(text) if each.is_plainly_a_name or each.form in ("slash", "code")]
     return find_call_syntax(text)
 
 

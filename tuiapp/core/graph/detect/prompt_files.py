@@ -20,6 +20,8 @@ def hands_over_prompt(use: Use) -> bool:
     name, text, at = use.candidate.name, use.passage.text, use.candidate.start
     nearby = text[max(at - _REACH, 0) : at + _REACH]
     if _PROMPT_NAME.search(name):
-        return any(_STARTS_AGENT.search(each) for each in (nearby, *use.passage.sections[-1:]))
+        return bool(_AS_PROMPT.search(use.sentence.head)) or any(
+            _STARTS_AGENT.search(each) for each in (nearby, *use.passage.sections[-1:])
+        )
     head = use.sentence.head + use.sentence.gap
     return bool(_STARTS_AGENT.search(head) and (_AS_PROMPT.search(head) or _ROLE_NAME.search(name)))

@@ -50,13 +50,15 @@ _TITLES = _patterns(
 _LEAD_INS = _patterns(
     (
         "related",
+        r"\b(?:invokes|calls|uses|spawns|loads) (?:this|you)\b|"
         r"^(?:see also|related|escalat|dependencies|complements|alternatives?:)|\b(?:reports? to|"
         r"(?:coordinat|collaborat|integrat|work|pair)\w* (?:well |closely )?with|"
         r"(?:called|used|invoked|triggered|spawned|loaded|consumed) (?:by|from|when))\b[^,]{0,30}$",
     ),
     (
         "example",
-        r"^\W*(?:bad|wrong|incorrect|before|instead of|user|assistant|usage)\b[^:]{0,20}:$|^❌|\bexamples?\b[^,]{0,60}$|"
+        r"^\W*(?:bad|wrong|incorrect|before|instead of|user|assistant|usage)\b[^:]{0,20}:$|^❌|"
+        r"\bexamples?\b[^,]{0,60}$|"
         r"\b(?:e\.g\.|for instance|such as|looks? like(?: this)?)[,:]?$",
     ),
     ("scope-note", r"^(?:when not to|(?:do not|don't) use (?:this|when|for|if)|not for)"),
@@ -67,7 +69,11 @@ _LEAD_INS = _patterns(
         r"\b(?:tell|inform|ask|remind|advise|prompt|instruct|direct|guide) (?:the )?(?:user|human|them)|"
         r"\busers? (?:can|may|should)\b|askuserquestion|^(?:options|suggestions?|recommendations?):",
     ),
-    ("negation", r"\b(?:never|not|don't|avoid|forbidden|prohibited|cannot)(?: \w+){0,2}:?$|^(?:never|do not|don't)\b"),
+    (
+        "negation",
+        r"\b(?:never|not|don't|avoid|forbidden|prohibited|cannot)(?: do| ever| directly| allowed)?:$|"
+        r"^(?:never|do not|don't)\b[^,;—]*$",
+    ),
     (
         "callee-work",
         r"^(?!this |you |i |we |the (?:command|workflow) )(?:[\w:@/'-]+ ){1,4}(?:will|then|"

@@ -32,7 +32,8 @@ _OTHER_SUBJECT = re.compile(
     r"(?: \w+){0,2}? (?:to )?$|\b(?:which|who|that) (?:\w+ )?$|^\W*to $"
 )
 _OWN_SUBJECT = re.compile(
-    r"(?:^\W*|^\W*(?:this|the) (?:\w+ )?(?:command|skill|workflow|step|phase)\b.*|^this agent .*)$"
+    r"(?:^\W*|^(?:[^:-]{1,60}: )?\w+ly |^\W*(?:this|the) (?:\w+ )?(?:command|skill|workflow|step|phase)\b.*|"
+    r"^this agent .*)$"
 )
 _DESCRIPTION = re.compile(r"\b(?:is|are|was|were|been|be|has|works?|integrates?|\w+ed)\s(?:\w+\s){0,2}$|^\W*$")
 _TIMING = re.compile(r"\b(?:after|before|when|while|from|of|by|like|than|as|vs\.?|see|per) (?:\w+ing )?(?:the )?$")
@@ -40,7 +41,8 @@ _PEER = re.compile(
     r"\b(?:work|coordinate|collaborate|integrate|pair|combine|align|share|compatible|conjunction)\w* (?:\w+ )?$"
 )
 _GLOSS = re.compile(r"\)?\s*(?:[—–:]|--?)\s")
-_SAMPLE_LANGUAGES = frozenset({"markdown", "md", "mdx", "dot", "mermaid", "diff"})
+_SAMPLE_LANGUAGES = frozenset({"dot", "mermaid", "diff"})
+_WHOLE_DOCUMENT = re.compile(r"\s*(?:---\n|#{1,3} |<example)")
 _QUOTE_REACH = 400
 _SILENCING = ("related", "example", "scope-note", "advice")
 
@@ -73,10 +75,15 @@ def _quoted(use: Use) -> bool:
     before = passage.text[max(at - _QUOTE_REACH, 0) : at]
     if not use.sentence.verb:
         before = before.rstrip('"“`')
-    elif before.count("`") % 2 and at <= _QUOTE_REACH:
+    if before.count("`") % 2 and at <= _QUOTE_REACH:
         return True
     in_speech = before.count('"') % 2 == 1 or before.count("“") > before.count("”")
-    return in_speech or (use.candidate.form == "slash" and (passage.block.quoted or passage.text.endswith('."')))
+    if in_speech or use.candidate.form != "slash":
+        return in_speech
+    continues_speech = passage.text.endswith('."') or any(
+        lead.text[:_QUOTE_REACH].count('"') % 2 for lead in passage.leads()
+    )
+    return passage.block.quoted or continues_speech
 
 
 def _advice(use: Use) -> bool:
@@ -87,8 +94,13 @@ def _advice(use: Use) -> bool:
 def _example(use: Use) -> bool:
     """An illustration, or a sample of some other file."""
     passage = use.passage
-    if passage.is_code and (passage.block.text.lower() in _SAMPLE_LANGUAGES or passage.text.startswith("---\n")):
-        return True
+    if passage.is_code:
+        language = passage.block.text.lower()
+        is_document = (
+            _WHOLE_DOCUMENT.match(passage.text) if language in ("markdown", "md") else passage.text.startswith("---\n")
+        )
+        if is_document or language in _SAMPLE_LANGUAGES:
+            return True
     return bool(_EXAMPLE.search(use.sentence.head[-60:]))
 
 

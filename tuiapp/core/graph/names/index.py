@@ -65,6 +65,9 @@ class NameIndex:
             keys, key=lambda key: (len(around.intersection(self._circles[key])), not self._plugins[key].obstacle)
         )
 
+    def has_agents(self, plugin: str) -> bool:
+        return any(each.kind == "agent" for each in self._by_plugin[plugin])
+
     def within(self, plugin: str, name: str, wanted: Wanted, caller: str) -> Entry | None:
         """The best component of that folded name in one plugin. It is the caller itself only if there is no other."""
         return self._choose(self._circles[plugin][0], name, wanted, caller)

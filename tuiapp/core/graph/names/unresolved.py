@@ -15,7 +15,7 @@ _BUILT_IN_COMMANDS = word_set(
     remote-control rename resume review rewind run sandbox schedule security-review simplify skills stats
     status statusline tasks terminal-setup theme todos update-config upgrade usage verify vim voice"""
 )
-_TEMPLATED = re.compile(r"[${<\[]")
+_TEMPLATED = re.compile(r"[${<\[]|[a-z][:-][A-Z]{3,}$")
 _PLACEHOLDER = re.compile(
     r"(?:^|:)(?:(?:my|your|some|other|another|example|sample)-[\w-]+|foo|bar|baz|x+|y|z|[a-c]|name|type|string|str|"
     r"null|none|true|false|(?:(?:sub-?)?agent|skill|command|plugin)(?:-(?:name|type|id|[a-cx-z\d]))?)$"
