@@ -1,27 +1,81 @@
-"""Which lines start phases."""
+"""A body's phases, each with its sub-steps and measures."""
 
-import re
+from bisect import bisect_left, bisect_right
 
 from tuiapp.core.model.outline import Outline
-from tuiapp.core.model.phase import Phase
+from tuiapp.core.model.phase import MAIN, Confidence, Phase
+from tuiapp.core.skills.prose import Prose
+from tuiapp.core.skills.sequences.choice import choose_procedure, choose_sub_steps
+from tuiapp.core.skills.sequences.headings import heading_sequences, tag_sequences
+from tuiapp.core.skills.sequences.lines import line_sequences, nested_list
+from tuiapp.core.skills.sequences.named import named_sequences
+from tuiapp.core.skills.sequences.sections import read_sections
+from tuiapp.core.skills.sequences.sequence import Sequence, Step
 from tuiapp.core.text import slug
-from tuiapp.core.tokens import estimate_tokens
-
-_MARKED = re.compile(r"(?:Phase|Stage|Step)\s+\d+\W*(.*)", re.IGNORECASE)
 
 
 def find_phases(outline: Outline, tokenizer: str) -> tuple[Phase, ...]:
-    starts = [(b.line, m[1] or b.text) for b in outline.blocks if b.kind == "heading" and (m := _MARKED.match(b.text))]
-    spans = starts or [(outline.body_line, "Main")]
-    ends = [line - 1 for line, _title in spans[1:]] + [len(outline.lines)]
-    return tuple(
-        Phase(
-            slug(title),
-            title,
-            line,
-            end,
-            "high" if starts else "low",
-            tokens=estimate_tokens(outline.text_between(line, end), tokenizer),
+    """A body without phases has one, `main`."""
+    prose = Prose(outline, tokenizer)
+    sequences = _sequences(outline)
+    last_line = max(len(outline.lines), 1)
+    first_line = min(outline.body_line, last_line)
+    procedure = choose_procedure(sequences, last_line - first_line + 1)
+    if not procedure:
+        return (prose.phase(MAIN, "Main", "low", first_line, last_line),)
+    ids = _Ids()
+    spans = procedure.spans()
+    # The phases take their ids first, so that editing a sub-step never renames one.
+    own_ids = [ids.take(step.title) for step, _end in spans]
+    phases = []
+    for key, (step, end) in zip(own_ids, spans, strict=True):
+        inner = _sub_steps(outline, sequences, procedure, step, end)
+        children = (
+            [
+                prose.phase(ids.take(each.title), each.title, _confidence(inner), each.line, min(last, end))
+                for each, last in inner.spans()
+                if each.line <= end
+            ]
+            if inner
+            else []
         )
-        for (line, title), end in zip(spans, ends, strict=True)
-    )
+        phases.append(prose.phase(key, step.title, _confidence(procedure), step.line, end, tuple(children)))
+    return tuple(phases)
+
+
+class _Ids:
+    def __init__(self) -> None:
+        self._uses: dict[str, int] = {}
+
+    def take(self, title: str) -> str:
+        key = stem = slug(title) or "phase"
+        while key in self._uses:
+            self._uses[stem] += 1
+            key = f"{stem}-{self._uses[stem]}"
+        self._uses[key] = 1
+        return key
+
+
+def _sequences(outline: Outline) -> list[Sequence]:
+    sections = read_sections(outline)
+    found = [*heading_sequences(outline, sections), *tag_sequences(outline, sections)]
+    for section in sections:
+        found += line_sequences(outline, section)
+        found += named_sequences(outline, section)
+    return sorted(found, key=lambda sequence: sequence.line)
+
+
+def _sub_steps(
+    outline: Outline, sequences: list[Sequence], procedure: Sequence, step: Step, end: int
+) -> Sequence | None:
+    first, last = (bisect_right(sequences, line, key=lambda each: each.line) for line in (step.line, end))
+    inside = [each for each in sequences[first:last] if not step.is_heading or each.line <= step.limit]
+    if procedure.form == "list":
+        start, stop = (bisect_left(outline.blocks, line, key=lambda each: each.line) for line in (step.line, end + 1))
+        if nested := nested_list(outline.blocks[start:stop], step.holder, end):
+            inside.append(nested)
+    return choose_sub_steps(inside)
+
+
+def _confidence(sequence: Sequence) -> Confidence:
+    return "high" if sequence.form.startswith("marked") else "medium"

@@ -1,0 +1,109 @@
+"""The measures and extraction signals of any range of a body's lines."""
+
+from collections.abc import Iterator
+
+from tuiapp.core.model.outline import Outline
+from tuiapp.core.model.phase import Confidence, Measure, Phase, Signal, Variable, WorkflowCue
+from tuiapp.core.skills.evidence import Clue, Evidence, Hit, unprefixed
+from tuiapp.core.skills.rating import LIMITS, mean_rating, rate, tangle_of
+from tuiapp.core.tokens import FAMILIES, count_pieces
+
+_LOOP_REACH = 5
+"""How many lines may part a loop's word from its bound."""
+
+Hits = dict[Clue, list[Hit]]
+
+
+class Prose:
+    def __init__(self, outline: Outline, tokenizer: str) -> None:
+        self._outline = outline
+        self._per_piece = FAMILIES[tokenizer]
+        self._evidence = Evidence(outline)
+        self._pieces: dict[int, int] = {}
+        """Of each sub-step, by its line, so that its phase need not count them again."""
+
+    def phase(
+        self, key: str, title: str, confidence: Confidence, line: int, end_line: int, children: tuple[Phase, ...] = ()
+    ) -> Phase:
+        hits = self._evidence.between(line, end_line)
+        lines = self._outline.lines[max(line, self._outline.body_line) - 1 : end_line]
+        measures = _measures(hits, len(lines) - lines.count(""))
+        tangle, dominant = tangle_of({measure.name: measure.load for measure in measures})
+        return Phase(
+            key,
+            title,
+            line,
+            end_line,
+            confidence,
+            complexity=mean_rating([measure.rating for measure in measures]),
+            tokens=round(self._count_pieces(line, lines, children) * self._per_piece),
+            tangle=tangle,
+            dominant=dominant,
+            measures=measures,
+            signals=tuple(_signals(hits)),
+            children=children,
+            unassigned=self._unassigned(hits["variable"]),
+            cues=tuple(WorkflowCue(file, number) for number, file in hits["cue"]),
+        )
+
+    def _count_pieces(self, line: int, lines: list[str], children: tuple[Phase, ...]) -> int:
+        if children:
+            lines = lines[: children[0].line - line] + lines[children[-1].end_line - line + 1 :]
+        self._pieces[line] = count_pieces("\n".join(lines) + "\n") + sum(self._pieces[each.line] for each in children)
+        return self._pieces[line]
+
+    def _unassigned(self, hits: list[Hit]) -> tuple[Variable, ...]:
+        first_lines = {unprefixed(name): number for number, name in reversed(hits)}
+        found = (Variable(name, number) for name, number in first_lines.items() if name not in self._evidence.assigned)
+        return tuple(sorted(found, key=lambda variable: variable.line))
+
+
+def _measures(hits: Hits, prose_lines: int) -> tuple[Measure, ...]:
+    tools, variables = _names(hits["tool"]), _names(hits["variable"])
+    return (
+        _measure("conditionals", len(hits["conditional"]), hits["conditional"]),
+        _measure("tool_calls", len(hits["tool"]), hits["tool"], tools),
+        _measure("user_interactions", len(hits["interaction"]), hits["interaction"]),
+        _measure("state_variables", len(variables), hits["variable"], variables),
+        _measure("prose_lines", prose_lines, []),
+    )
+
+
+def _measure(name: str, count: int, hits: list[Hit], names: tuple[str, ...] = ()) -> Measure:
+    if not count:
+        return Measure(name, 0, "low", 0.0)
+    rated = len(names) or count
+    return Measure(name, count, rate(name, rated), rated / LIMITS[name][1], _lines(hits), names)
+
+
+def _signals(hits: Hits) -> Iterator[Signal]:
+    conditionals = hits["conditional"]
+    if len(conditionals) >= 3:
+        yield Signal("conditionals", 3 if len(conditionals) >= 5 else 2, _lines(conditionals))
+    if hits["machine"] or len(hits["jump"]) >= 2:
+        yield Signal("state_machine", 3, _lines(sorted(hits["machine"] + hits["jump"])))
+    if hits["loop"] and (loop := _bounded_loops(hits["loop"], hits["bound"])):
+        yield Signal("loop", 2, loop)
+    if len(hits["interaction"]) >= 2:
+        yield Signal("user_interactions", 2, _lines(hits["interaction"]))
+    if len(hits["check"]) >= 3:
+        yield Signal("validation_gate", 2, _lines(hits["check"]))
+    if hits["tool"] and not conditionals:
+        yield Signal("linear_tool_calls", 1, _lines(hits["tool"]))
+
+
+def _bounded_loops(loops: list[Hit], bounds: list[Hit]) -> tuple[int, ...]:
+    bound_lines = set(_lines(bounds))
+    found: set[int] = set()
+    for line, _name in loops:
+        if near := bound_lines.intersection(range(line - _LOOP_REACH, line + _LOOP_REACH + 1)):
+            found |= {line, *near}
+    return tuple(sorted(found))
+
+
+def _lines(hits: list[Hit]) -> tuple[int, ...]:
+    return tuple(dict(hits))
+
+
+def _names(hits: list[Hit]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for _line, name in hits)) if hits else ()

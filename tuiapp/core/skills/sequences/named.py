@@ -1,0 +1,77 @@
+"""Sequences without numbers: headings or bold labels that only their meaning puts in order."""
+
+import re
+from collections.abc import Iterator
+
+from tuiapp.core.model.outline import Outline
+from tuiapp.core.skills.sequences.sections import Section
+from tuiapp.core.skills.sequences.sequence import Sequence, Step
+from tuiapp.core.skills.sequences.titles import bold_lead, plain
+from tuiapp.core.skills.sequences.vocabulary import action_score, opens_and_closes
+
+_LINK = re.compile(r" ?(?:→|->|=>|⇒|➜|-|, ) ?")
+_STAGE_NAME = re.compile(r".+ (?:phase|stage|step)(?:$|:| [-–—(])|(?:phase|stage|step):", re.IGNORECASE)
+_FEWEST = 3
+
+
+def named_sequences(outline: Outline, section: Section) -> Iterator[Sequence]:
+    announced = section.purpose == "procedure"
+    if announced:
+        yield from _labels(outline, section)
+    if len(section.children) < 2:
+        return
+    steps = [
+        Step(child.line, child.text, section, child.end_line, is_heading=True)
+        for child in section.children
+        if child.level and not child.marker
+    ]
+    if len(stages := [step for step in steps if _STAGE_NAME.match(plain(step.text))]) > 1:
+        yield Sequence("chained", stages)
+    elif len(steps) >= _FEWEST:
+        if chain := _chain(outline, section, steps):
+            yield Sequence("chained", chain)
+        elif (announced or section.is_title) and (orders := _orders(steps, announced)):
+            yield Sequence("named", orders)
+
+
+def _chain(outline: Outline, section: Section, steps: list[Step]) -> list[Step]:
+    """The headings that the section's title or opening puts in order, as `Draft → Check → Polish` does."""
+    opening = outline.lines[section.line : min(steps[0].line - 1, section.line + 12)]
+    for text in (section.text, *(line for line in opening if "→" in line or "->" in line)):
+        links = _LINK.split(plain(text).lower())
+        if len(links) < _FEWEST or not all(map(str.split, links)):
+            continue
+        names = [links[0].split()[-1], *(link.split()[0] for link in links[1:])]
+        openers = [re.split(r"\W", plain(step.text).lower(), maxsplit=1)[0] for step in steps]
+        places = [openers.index(name) for name in dict.fromkeys(names) if name in openers]
+        if len(places) >= _FEWEST and places == sorted(places):
+            return steps[places[0] : places[-1] + 1]
+    return []
+
+
+def _orders(steps: list[Step], announced: bool) -> list[Step]:
+    """From the first heading that says to do something to the last. Unannounced, they must read as one job."""
+    doing = [index for index, step in enumerate(steps) if _is_order(plain(step.text), announced)]
+    orders = steps[doing[0] : doing[-1] + 1] if len(doing) >= _FEWEST else []
+    if orders and (announced or opens_and_closes(plain(orders[0].text), plain(orders[-1].text))):
+        return orders
+    return []
+
+
+def _is_order(title: str, announced: bool) -> bool:
+    score = action_score(title)
+    if title.lower().startswith(("output format", "use case", "report format", "return format")):
+        return False
+    return score == 1 or (announced and score == 0.5 and title.isascii())
+
+
+def _labels(outline: Outline, section: Section) -> Iterator[Sequence]:
+    limit = section.children[0].line - 1 if section.children else section.end_line
+    steps = [
+        Step(block.line, block.text, section, max(limit, block.line))
+        for block in section.blocks
+        if block.kind == "paragraph" and not block.depth and (lead := bold_lead(block.text))
+        if _is_order(plain(lead[0]), announced=True) and not lead[1].strip(":")
+    ]
+    if len(steps) >= _FEWEST:
+        yield Sequence("named", steps)

@@ -1,0 +1,129 @@
+"""Reading the marker and the title of a step, such as `🔍 **Phase 2b:** Survey`."""
+
+import re
+
+from msgspec import Struct
+
+_LONGEST_READ = 300
+_LONGEST_TITLE = 80
+
+_STAGE_WORDS = "phase|stage|fase|etapa|etappe|фаза|этап|етап|阶段|階段|フェーズ|段階|페이즈|giai đoạn|aşama"
+_STEP_WORDS = (
+    "step|schritt|[ée]tape|paso|passo|stap|steg|krok|adım|langkah|bước|шаг|крок|步骤|步驟|ステップ|手順|단계|스텝"
+)
+_LOOSE_WORDS = "part|pass|round|task|gate|wave|teil|partie|parte|часть"
+"""These number the chapters of a reference as often as they number stages."""
+_SPELLED = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_ORDINALS = ("zeroth", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_HAN = "零一二三四五六七八九十"
+_VALUES = {word: value for words in (_SPELLED, _ORDINALS, _ROMAN, _HAN) for value, word in enumerate(words)}
+
+_DIGITS = r"\d{1,3}(?:\.\d{1,2}){0,2}(?:\.?[a-z]\d?(?![a-z]))?"
+_NUMBER = rf"(?:-1|{_DIGITS})(?!\d)|(?:{'|'.join(_SPELLED)}|[ivx]{{1,4}}|[a-h]\d?)(?![\w'’])|[{_HAN}]"
+_KEYWORD = rf"(?P<stage>{_STAGE_WORDS})|(?P<step>{_STEP_WORDS})|(?P<loose>{_LOOSE_WORDS})"
+_RANGE = r"(?:(?:[-–&+/]| ?(?:&|and|to|of) )\d{1,2}[a-z]?\b)?"
+_AFTER_DIGITS = r"[.):](?=[ *]|$|[^\x00-\x7f])|[、．）\ufe0f\u20e3]+| [-–—·|] |(?<=\.\d) |(?<=\d[a-z]) "
+_FORMS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?:{_KEYWORD})s?[ _#-]{{0,2}}?(?P<number>{_NUMBER}){_RANGE}",
+        rf"第? ?(?P<number>\d{{1,2}}|[{_HAN}]) ?(?:(?P<stage>阶段|階段|段階)|(?P<step>步骤?|步驟|단계))",
+        rf"(?P<number>{'|'.join(_ORDINALS)}) (?:{_KEYWORD})\b",
+        rf"(?P<number>{_DIGITS})(?:[-–]\d{{1,2}})?(?:{_AFTER_DIGITS})",
+        rf"(?P<number>(?-i:[IVX]{{1,4}}|[A-H])(?=[.)] )|[{_HAN}](?=[、．.]))",
+    )
+]
+_ANY_FORM = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", form.pattern) for form in _FORMS), re.IGNORECASE)
+_CIRCLED = {ord("①") + index: f"{index + 1}. " for index in range(20)}
+_DECORATION = re.compile(r"(?:\[[ xX]\]|:[a-z_]+:|[^\w`<$/\"'“])*")
+_INLINE_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_EMPHASIS = re.compile(r"(`[^`]*`)|\*\*+|(?<!\w)__|__(?!\w)|(?<![\w*])[*_]([^\s*_][^*_]*)[*_](?![\w*])|\{#[\w-]+\}")
+_BOLD_LEAD = re.compile(r"[^\w*`]{0,6}(?:\*\*|__)(.+?)(?:\*\*|__)(.*)")
+_SEPARATORS = " \t:：.、．)]）】-–—·|>→,"
+_CLAUSE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.:;](?: |$)| [-–—→] |[。：]")
+
+
+class Marker(Struct, frozen=True, gc=False):
+    family: str
+    """`stage` for Phase or Stage, `step`, `loose` for words such as Part; else `digit` or `letter`."""
+    number: tuple[int, ...]
+    """`2b` is (2, 2), and so is `2.2`."""
+    rest: str
+    separated: bool
+    """Whether punctuation or the line's end follows, as it does not in "Step 2 reads the file"."""
+
+    @property
+    def explicit(self) -> bool:
+        return self.family in ("stage", "step")
+
+
+def plain(text: str) -> str:
+    """The text without emphasis, code marks, link targets and leading emoji."""
+    text = text[:_LONGEST_READ]
+    if "](" in text:
+        text = _INLINE_LINK.sub(r"\1", text)
+    text = _EMPHASIS.sub(lambda match: match[1] or match[2] or "", text)
+    return _undecorated(text).replace("`", "").strip()
+
+
+def _undecorated(text: str) -> str:
+    decoration = _DECORATION.match(text)
+    assert decoration
+    lead = decoration[0]
+    return text[len(lead.rstrip("[(.") if lead.isascii() else lead) :]
+
+
+def read_marker(text: str) -> Marker | None:
+    """The marker that the text opens with, if any."""
+    text = text[:_LONGEST_READ]
+    bare = _undecorated(text if text.isascii() else text.translate(_CIRCLED)).lstrip("[(_")
+    if not _ANY_FORM.match(bare):
+        return None
+    match = next(filter(None, (form.match(bare) for form in _FORMS)))
+    written = match["number"].lower()
+    keyword = next((name for name in ("stage", "step", "loose") if match.groupdict().get(name)), "")
+    after = bare[match.end() :]
+    follower = after.lstrip(" *_")[:1]
+    separated = not keyword or after.startswith("**") or not (follower.isascii() and follower.isalnum())
+    rest = after.lstrip(_SEPARATORS)
+    if after.count("**") % 2:  # the bold began before the marker
+        inside, _, outside = rest.partition("**")
+        rest = f"**{inside}**{outside}" if inside.strip(_SEPARATORS) else outside.lstrip(_SEPARATORS)
+    return Marker(keyword or ("digit" if written[0].isdigit() else "letter"), _value(written), rest, separated)
+
+
+def _value(written: str) -> tuple[int, ...]:
+    if written in _VALUES:
+        return (_VALUES[written],)
+    parts = re.findall(r"-?\d+|[a-z]", written)
+    return tuple(ord(part) - ord("a") + 1 if part.isalpha() else int(part) for part in parts)
+
+
+def bold_lead(text: str) -> tuple[str, str] | None:
+    """The bold words that the text opens with, and what follows them."""
+    match = _BOLD_LEAD.match(text[:_LONGEST_READ])
+    return (match[1], match[2].strip()) if match else None
+
+
+def heading_title(text: str) -> str:
+    return _shortened(plain(text).rstrip(":： "))
+
+
+def sentence_title(text: str) -> str:
+    """The title of a step that is written as a sentence: its bold lead, or its first clause."""
+    lead = bold_lead(text)
+    if lead and (" " in lead[0] or not lead[1][:1].isalnum() or lead[0].endswith((":", "."))):
+        return _shortened(plain(lead[0]).rstrip(":：. "))
+    whole = plain(text)
+    ends = (end.start() for end in _CLAUSE_END.finditer(whole))
+    return _shortened(
+        next((whole[:end] for end in ends if " " in whole[:end] or not whole.isascii()), whole).rstrip(":. ")
+    )
+
+
+def _shortened(title: str) -> str:
+    if len(title) <= _LONGEST_TITLE:
+        return title
+    cut = title[: _LONGEST_TITLE - 1]
+    return (cut.rpartition(" ")[0] or cut).rstrip(",;:( ") + "…"

@@ -1,0 +1,158 @@
+"""What the words of a heading, a lead-in or a step say about it."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Purpose = Literal["procedure", "hint", "opening", "topic", "aside"]
+"""A `procedure` heading announces steps, a `hint` often does, an `opening` speaks of the whole file, and an `aside`
+holds other numbered things."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_VERBS = _words("""
+    accept acknowledge act adapt add address adjust aggregate align amend analyse announce answer append apply
+    approve archive ask assemble assess assign attach attempt audit author await back begin benchmark bootstrap
+    brainstorm break browse build bump calculate call capture cd change challenge check checkout choose cite clean
+    cleanup clear click clone close collect combine commit communicate compare compile complete compose compute
+    conclude conduct configure confirm connect consider consolidate construct consult continue convert coordinate
+    copy count craft create critique cross cut debug decide declare decompose deduplicate define delegate delete
+    deliver demonstrate deploy derive describe design detect determine develop diagnose diff discover discuss
+    dispatch display distill do document download draft draw drop edit emit enable enforce enrich ensure enter
+    enumerate escalate establish estimate evaluate examine execute exit expand explain explore export extend extract
+    fetch figure fill filter find finish fix flag follow form format formulate frame gather generate get give glob
+    go grade grep group guide hand handle highlight identify implement import improve include incorporate infer
+    inform ingest init initialise initiate inject insert inspect install integrate interpret interview introduce
+    inventory investigate invoke isolate iterate label launch learn let link lint list listen load locate log look
+    loop make map mark match measure merge migrate monitor move name narrow navigate note observe obtain offer open
+    orient outline output package parse pass paste pause perform persist pick pin place plan polish poll populate
+    post prepare present preview print probe proceed process produce profile prompt propose prove provide provision
+    prune publish pull push put query rank rate re reach read rebase rebuild receive recommend reconcile record
+    redact reduce refactor refine reflect refresh register release reload remind remove rename render repair repeat
+    replace reply report reproduce request rerun research reset resolve respond restart restate restore resume
+    retrieve retry return review revise rewrite roll route run save scaffold scan schedule scope score search seed
+    select send set setup share ship show sign simulate sketch skim sort spawn split stage start state stop store
+    strip structure study submit suggest summarise surface survey switch sync tag take tear tell test think tidy
+    trace track transform transition translate triage trigger try tune turn understand update upgrade upload use
+    validate visit wait walk warn watch wire work wrap write
+""")
+_STAGE_NOUNS = _words("""
+    analysis approval assessment clarification classification collection completion confirmation context delivery
+    deployment detection diagnosis discovery drafting evaluation execution exploration extraction finalization
+    gathering generation handoff identification implementation initialization installation intake investigation
+    parsing planning preflight preparation presentation reconnaissance refinement reporting resolution scoping
+    selection summary synthesis testing validation verification
+""")
+_FILLERS = _words("first then next finally now also optionally automatically carefully quickly briefly please and auto")
+_NOT_VERBS_BEFORE = _words("is are was has have can will must should of patterns types principles model system")
+_OPENERS = _words("""
+    ask assess capture check clarify collect context define detect determine discover discovery explore fetch find
+    gather get identify initialization initialize intake load locate orient parse plan preflight preparation prepare
+    read research resolve scan scope set setup start survey understand
+""")
+_CLOSERS = _words("""
+    clean cleanup close commit completion confirm deliver delivery finalize finish hand handoff iterate present
+    publish report reporting return review save ship submit summarize summary validate validation verification
+    verify wrap write
+""")
+_OPENINGS = _words("overview purpose summary introduction goal objective mission description")
+
+_WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
+_CONDITION = re.compile(r"(?:if|when|once|after|before|for|on|based on|using)\b", re.IGNORECASE)
+_RULE = re.compile(r"(?:never|always|do not|don['’]t|avoid|prefer|no|must|only|be|keep)\b", re.IGNORECASE)
+_QUALIFIER = re.compile(r"\([^()]*\)|\s[-–—]\s.*")
+
+_NEVER_THE_PROCEDURE = re.compile(
+    r"\b(?:examples?|samples?|errors?|troubleshoot\w*|recovery|fallback|rollback|failures?|fails?|pitfalls?|mistakes?"
+    r"|anti.?patterns?|best practices?|when (?:not )?to|next steps?|follow.?up|faq|appendix|contents|related|see also"
+    r"|common (?:issues|problems)|edge cases?|red flags?|bad|good|scenarios?|use cases?|changelog|escalation)\b"
+    r"|示例|注意|故障|原则|规则|예시|주의"
+)
+_PROCEDURE_NOUN = (
+    r"workflows?|work flow|process|procedures?|steps|phases|stages|pipeline|instructions|algorithm|runbook|playbook"
+    r"|flow|execution|step.by.step(?: guide)?|order of operations"
+)
+_PROCEDURE = re.compile(
+    rf"\b(?:{_PROCEDURE_NOUN})(?: (?:overview|summary|details?|outline|checklist))?$"
+    r"|^(?:the )?(?:workflow|process|procedure|steps|instructions|pipeline)(?::| (?:to|for|of|when)\b)"
+    r"|^execution (?:protocol|plan|sequence|order)|^(?:when|once|on|upon) (?:invo|activat)\w+$|^what to do$"
+    r"|^how to (?:use|run|proceed|execute)(?: (?:it|this(?: \w+)?))?$"
+    r"|流程|步骤|步驟|工作流|手順|フロー|절차|워크플로|프로세스|단계|ablauf|vorgehen|schritte|anleitung|flujo|pasos|proceso"
+    r"|procedimiento|instrucciones|étapes|processus|procédure|déroulement|fluxo|passos|processo|etapas|fases"
+    r"|процесс|шаги|этапы|алгоритм|порядок|инструкци|quy trình"
+)
+_HINT = re.compile(
+    r"\b(?:checklist|approach|method|methodology|protocol|loop|cycle|sequence|tasks?|job|actions|plan|usage"
+    r"|implementation|behaviou?r|routine|recipe|walkthrough)$"
+    r"|^how (?:to|it works|this (?:\w+ )?works|you|i)\b|^what (?:you|this \w+|it) (?:must |will )?do(?:es)?$"
+)
+_ASIDE = re.compile(
+    r"\b(?:rules?|tips?|principles?|guidelines?|guardrails?|constraints?|requirements?|prerequisites?|criteria|notes?"
+    r"|concepts?|patterns|practices|techniques|strategies|features|capabilities|responsibilities|expertise|areas"
+    r"|options|choices|modes|types|categories|levels|inputs?|outputs?|deliverables|arguments|parameters|formats?"
+    r"|templates?|references?|resources|questions|considerations|limitations|gotchas|takeaways|benefits|standards"
+    r"|conventions|reminders?|philosophy|documentation|integration|priority|priorities|precedence|traits|metrics)\b"
+)
+_STEPS_FOLLOW = re.compile(
+    r"\b(?:steps|phases|stages|multi.(?:step|phase|stage)"
+    r"|(?:this|following) (?:\w+ )?(?:process|workflow|procedure|sequence)|(?:process|workflow|procedure|pipeline)$"
+    r"|in (?:this |that )?(?:order|sequence)|do the following|when (?:\w+ ){0,3}(?:invoked|activated|called)"
+    r"|proceed as follows|step.by.step|you (?:will|must|should)$)"
+)
+
+
+@lru_cache(maxsize=4096)
+def purpose_of(title: str) -> Purpose:
+    """Of a heading or a tag's name."""
+    whole = title.lower().replace("_", " ")
+    name = " ".join(_QUALIFIER.sub("", whole).split()).rstrip(":：.! ")
+    if _NEVER_THE_PROCEDURE.search(name):
+        return "aside"
+    if _PROCEDURE.search(name) or _PROCEDURE.search(name.partition(":")[0]):
+        return "procedure"
+    if name in _OPENINGS:
+        return "opening"
+    if _ASIDE.search(name):
+        return "aside"
+    return "hint" if _HINT.search(name) else "topic"
+
+
+def purpose_of_lead_in(line: str) -> Purpose:
+    """Of the line before a list. A short one is a label, and reads like a heading."""
+    if line.count(" ") < 4:
+        return purpose_of(line)
+    text = line.lower().rstrip(":：. ")
+    clause = text.rpartition(". ")[2]
+    if _STEPS_FOLLOW.search(text) and not _NEVER_THE_PROCEDURE.search(clause):
+        return "procedure"
+    return "topic"
+
+
+def action_score(title: str) -> float:
+    """How much a title reads as something to do: 1 for an order, less for a stage's name, below 0 for a rule."""
+    if _RULE.match(title):
+        return -0.5
+    words = _leading_words(title)
+    if not words:
+        return 0
+    first = words[0]
+    if not first.isascii():
+        return 0.5  # these lists cannot judge it
+    if first in _VERBS or (first.endswith(("ize", "ify")) and len(first) > 5):
+        return 0 if len(words) > 1 and words[1] in _NOT_VERBS_BEFORE else 1
+    if _CONDITION.match(title):
+        return 0.7
+    return 0.5 if first in _STAGE_NOUNS or (len(words) < 5 and words[-1] in _STAGE_NOUNS) else 0
+
+
+def opens_and_closes(first: str, last: str) -> bool:
+    """Whether two titles read as the start and the end of one job, and not as two operations of a menu."""
+    return not _OPENERS.isdisjoint(_leading_words(first)[:2]) and not _CLOSERS.isdisjoint(_leading_words(last)[:2])
+
+
+def _leading_words(title: str) -> list[str]:
+    words = _WORD.findall(title[:60].lower())
+    return words[1:] if words and words[0] in _FILLERS else words
