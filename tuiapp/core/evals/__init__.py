@@ -1,0 +1,1 @@
+"""Eval results: from files to runs, figures, findings and the comparison of iterations."""

@@ -1,0 +1,123 @@
+"""The wording of an eval analysis, shared by its text and Markdown reports and its screen."""
+
+from tuiapp.core.evals.analysis import Analysis, Point
+from tuiapp.core.evals.assessment import Assessment
+from tuiapp.core.evals.comparison import FATES, Comparison
+from tuiapp.core.evals.figures import Figure, Pair
+from tuiapp.core.evals.model import Eval, Measure
+from tuiapp.core.evals.numbers import amount, decimal
+from tuiapp.core.evals.weakness import Weakness
+from tuiapp.core.text import plural
+
+EVAL_HEADER = ("Eval", "Runs", "Skill", "Baseline", "Lift", "Tokens", "Seconds")
+TREND_HEADER = ("Iteration", "Evals", "Skill", "Baseline", "Lift", "")
+_MOST_FILES = 4
+
+
+def title(analysis: Analysis) -> str:
+    return f"Skill Analysis Report: {analysis.skill_name}"
+
+
+def summary(assessment: Assessment) -> str:
+    iteration, count = assessment.iteration, assessment.figures.pass_rate.evals
+    against = f"against {iteration.baseline_side}" if iteration.baseline_side else "with no baseline"
+    return f"{iteration.name}: {plural(count, 'eval') if count else 'stored means'}, {iteration.skill_side} {against}"
+
+
+def figure_rows(assessment: Assessment) -> list[tuple[str, str, str]]:
+    """Each figure's name, its value, and what is behind it or why it has none."""
+    figures = assessment.figures
+    source = "stored deviation" if figures.deviation_source == "stored" else "sample deviation"
+    return [
+        _row("Pass rate", figures.pass_rate, assessment.iteration.skill_side),
+        _row("Baseline pass rate", figures.baseline_pass_rate, assessment.iteration.baseline_side),
+        _row("Lift", figures.lift, _against(figures.lift.means, "pass_rate"), signed=True),
+        _row("Token overhead", figures.token_overhead, _against(figures.token_overhead.means, "tokens")),
+        _row("Time overhead", figures.time_overhead, _against(figures.time_overhead.means, "seconds")),
+        _row("Cost-effectiveness", figures.cost_effectiveness, "lift ÷ token overhead"),
+        _row("Consistency", figures.consistency, f"1 − {source} {decimal(figures.deviation)}"),
+    ]
+
+
+def eval_row(each: Eval) -> tuple[str, ...]:
+    def both(measure: Measure) -> str:
+        ours, theirs = each.skill.value(measure), each.baseline.value(measure)
+        return amount(ours, measure) + ("" if theirs is None else f" vs {amount(theirs, measure)}")
+
+    rates = decimal(each.skill.pass_rate), decimal(each.baseline.pass_rate), decimal(each.lift, True)
+    return each.name, str(len(each.skill.runs)), *rates, both("tokens"), both("seconds")
+
+
+def trend_row(point: Point) -> tuple[str, ...]:
+    iteration, figures = point.iteration, point.figures
+    if not iteration.readable:
+        return iteration.name, "", "", "", "", "nothing readable"
+    rates = (
+        decimal(figures.pass_rate.value),
+        decimal(figures.baseline_pass_rate.value),
+        decimal(figures.lift.value, True),
+    )
+    remark = "not compared" if iteration.number is None else ""
+    return iteration.name, str(figures.pass_rate.evals or "n/a"), *rates, remark
+
+
+def cited(files: tuple[str, ...]) -> str:
+    more = f" and {len(files) - _MOST_FILES:,} more" if len(files) > _MOST_FILES else ""
+    return ", ".join(files[:_MOST_FILES]) + more
+
+
+def place(analysis: Analysis, weakness: Weakness) -> str:
+    if not weakness.place:
+        return ""
+    line = f":{weakness.place.line}" if weakness.place.line else ""
+    return f"{analysis.skill_path}{line}: {weakness.place.text}"
+
+
+def failure_lines(weakness: Weakness) -> list[str]:
+    lines = []
+    for each in weakness.failures:
+        where = "" if weakness.evals == (each.eval,) else f" in {each.eval}"
+        name = "" if each.name in (each.text, weakness.subject) else f"{each.name}: "
+        lines.append(f"{name}“{each.text}” failed{where}" + (f": {each.evidence}" if each.evidence else ""))
+    return lines
+
+
+def cut_line(assessment: Assessment) -> list[str]:
+    cut = assessment.suggestions_cut
+    return [f"{plural(cut, 'further suggestion')} cut; section 2 lists every weakness."] if cut else []
+
+
+def comparison_lines(comparison: Comparison) -> list[str]:
+    lines = [
+        f"{plural(comparison.shared_evals, 'shared eval')}: {comparison.direction}",
+        f"Pass rate: {_change(comparison.pass_rate, 'pass_rate', comparison)}",
+        f"Tokens: {_change(comparison.tokens, 'tokens', comparison)}",
+    ]
+    for fate, label in FATES.items():
+        if (weaknesses := comparison.weaknesses[fate]) or fate in ("resolved", "new"):
+            lines.append(f"{label}: {'; '.join(each.title for each in weaknesses) or 'none'}")
+    for passes, label in ((True, "Now passes"), (False, "Now fails")):
+        if flips := [f"{each.assertion} (in {each.eval})" for each in comparison.flips if each.passes == passes]:
+            lines.append(f"{label}: {'; '.join(flips)}")
+    if comparison.evals_not_retested:
+        lines.append(f"Evals not retested: {', '.join(comparison.evals_not_retested)}")
+    return lines
+
+
+def _row(name: str, figure: Figure, basis: str, signed: bool = False) -> tuple[str, str, str]:
+    if figure.value is None:
+        return name, f"n/a ({figure.reason})", ""
+    return name, decimal(figure.value, signed), basis + (f", {plural(figure.evals, 'eval')}" if figure.evals else "")
+
+
+def _against(means: Pair | None, measure: Measure) -> str:
+    unit = "" if measure == "pass_rate" else f" {measure}"
+    return f"{amount(means.value, measure)} against {amount(means.reference, measure)}{unit}" if means else ""
+
+
+def _change(pair: Pair | None, measure: Measure, comparison: Comparison) -> str:
+    if not pair:
+        return "n/a (not measured in both iterations)" if comparison.shared_evals else "n/a (no shared eval)"
+    over = f", over {plural(pair.evals, 'eval')}" if pair.evals != comparison.shared_evals else ""
+    before, after = amount(pair.reference, measure), amount(pair.value, measure)
+    return f"{before} → {after} ({amount(pair.change, measure, True)}){over}"
