@@ -140,7 +140,7 @@ class _Search:
                     pending.append(iter(self._graph[name]))
                     break
                 if name not in self._heights and name not in self.loops:
-                    route = _abridged([*path[path.index(name) :], name])
+                    route = abridged([*path[path.index(name) :], name])
                     self.loops[name] = Problem("loop", edge.callee, f"{route} may never stop", edge.calls[0])
             else:
                 pending.pop()
@@ -157,7 +157,7 @@ class _Search:
 
 def _too_deep(path: list[Edge], limit: int) -> Problem:
     edge = path[limit - 1]
-    route = _abridged([path[0].caller.name, *(each.callee.name for each in path[:limit])])
+    route = abridged([path[0].caller.name, *(each.callee.name for each in path[:limit])])
     message = f"{edge.callee.name} would start at level {limit + 1}, past the nesting limit of {limit}: {route}"
     return Problem("too_deep", edge.callee, message, edge.calls[0])
 
@@ -172,5 +172,6 @@ def _missing_tool(edges: tuple[Edge, ...], snapshot: Snapshot) -> Problem | None
     return Problem("missing_agent_tool", edge.caller, message, edge.calls[0])
 
 
-def _abridged(names: list[str]) -> str:
+def abridged(names: list[str]) -> str:
+    """A path of agents, without its middle if it is long."""
     return " → ".join(names if len(names) <= _NAMES_IN_MESSAGE else [*names[:3], "…", *names[-2:]])

@@ -2,10 +2,20 @@
 
 import re
 
-_ERRORS = re.compile(r"(?<![a-z0-9])(?:errors?|exceptions?|failures?|retry|retries)(?![a-z0-9])")
-_STATE = re.compile(r"(?<![a-z0-9])(?:state|checkpoint|workflow[\s_]phase)(?![a-z0-9])")
+HANDLES_ERRORS = "handles-errors"
+KEEPS_STATE = "keeps-state"
+
+_WORDS = {
+    HANDLES_ERRORS: re.compile(r"(?:errors?|exceptions?|failures?|retry|retries)(?![^\W_])"),
+    KEEPS_STATE: re.compile(r"(?:state|checkpoint|workflow[\s_]+phase)(?![^\W_])"),
+}
 
 
 def find_traits(body: str) -> tuple[str, ...]:
-    lower = body.lower()
-    return tuple(name for name, words in (("handles-errors", _ERRORS), ("keeps-state", _STATE)) if words.search(lower))
+    # The start of a word is tested here, since a look-behind would keep the search from skipping ahead.
+    text = " " + body.lower()
+    return tuple(
+        trait
+        for trait, words in _WORDS.items()
+        if any(not text[match.start() - 1].isalnum() for match in words.finditer(text))
+    )

@@ -1,0 +1,74 @@
+import json
+import re
+
+import pytest
+
+from tests.builders import page, plugin, write
+from tests.call_builders import agents, starts
+
+
+@pytest.fixture
+def kit(tmp_path):
+    files = {
+        "commands/release.md": page("release", "Run Skill(kit:ship).\n"),
+        "skills/ship/SKILL.md": page("ship", starts("kit:planner")),
+        "agents/planner.md": page("planner", starts("kit:tester")),
+        "agents/tester.md": page("tester", starts("kit:planner")),
+        "agents/idle.md": page("idle"),
+    }
+    return plugin(tmp_path, files)
+
+
+@pytest.fixture
+def graph(run):
+    return lambda *arguments: json.loads(run("graph", *arguments, "--format", "json").stdout)
+
+
+def test_json_has_each_call_with_its_line_the_cycles_and_what_nothing_reaches(graph, kit):
+    result = graph(kit)
+    assert sorted((edge["from"], edge["to"], edge["line"], edge["cycle"]) for edge in result["edges"]) == [
+        ("agents/planner.md", "agents/tester.md", 5, True),
+        ("agents/tester.md", "agents/planner.md", 5, True),
+        ("commands/release.md", "skills/ship/SKILL.md", 5, False),
+        ("skills/ship/SKILL.md", "agents/planner.md", 5, False),
+    ]
+    assert result["cycles"] == [["agents/planner.md", "agents/tester.md"]]
+    assert (result["schema"], result["unreached"], len(result["nodes"])) == (1, ["agents/idle.md"], 5)
+
+
+@pytest.mark.parametrize(
+    ("flags", "names"),
+    [
+        (("--from", "ship"), ["ship", "planner", "tester"]),
+        (("--from", "release", "--depth", 1), ["release", "ship"]),
+        (("--to", "ship"), ["ship", "release"]),
+        (("--from", "ship", "--to", "ship", "--depth", 1), ["ship", "planner", "release"]),
+        (("--from", "idle"), ["idle"]),
+    ],
+)
+def test_a_part_of_the_graph(graph, kit, flags, names):
+    result = graph(kit, *flags)
+    assert [node["name"] for node in result["nodes"]] == names
+    assert {edge[end] for edge in result["edges"] for end in ("from", "to")} <= {node["id"] for node in result["nodes"]}
+
+
+def test_text_lists_each_call_under_its_caller(run, kit):
+    text = run("graph", kit).stdout
+    assert re.search(r"kit:ship \(skill\)\n  → planner +agent +skills/ship/SKILL.md:5\n", text)
+    assert text.endswith("can type\n  kit:idle (agent)\n")
+
+
+def test_an_unknown_name_lists_the_nearest(run, kit):
+    result = run("graph", kit, "--from", "shipp")
+    assert (result.exit_code, "nearest: ship" in result.stderr) == (2, True)
+
+
+def test_exports_keep_any_name_inside_its_label(run, tmp_path):
+    name = """'end"] --> x; <b>#1 \\ `é&'"""
+    write(agents(tmp_path, {"aa": ["bb"]}), {".claude/agents/odd.md": page(name, starts("aa"))})
+    mermaid = run("graph", tmp_path, "--format", "mermaid").stdout
+    assert '  n2[["end#34;#93; --#62; x#59; #60;b#62;#35;1 #92; #96;é#38;"]]\n' in mermaid
+    assert mermaid.endswith("  n0 --> n1\n  n2 --> n0\n")
+    dot = run("graph", tmp_path, "--format", "dot").stdout
+    assert '  n2 [label="end\\"] --> x; <b>#1 \\\\ `é&amp;", ' in dot
+    assert dot.endswith("  n0 -> n1;\n  n2 -> n0;\n}\n")

@@ -1,0 +1,140 @@
+"""The call graph: components and the other things that they call, with one link for each pair."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from tuiapp.core.graph.agent_graph import built_in_agent
+from tuiapp.core.model.calls import Call
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.phase import Phase
+from tuiapp.core.model.snapshot import Snapshot, grouped
+
+Direction = Literal["callees", "callers"]
+
+
+class Node(Struct, frozen=True, gc=False):
+    id: str
+    kind: str
+    """A component's kind, `prompt` for a prompt file, or the status of a call that leads to no file."""
+    name: str
+    plugin: str | None = None
+    path: str | None = None
+    nearest: str = ""
+    """For a missing one, the most similar real name."""
+
+
+class Link(Struct, frozen=True, gc=False):
+    source: str
+    target: str
+    calls: tuple[Call, ...]
+    """Either all calls or all mentions: a call outranks a mention."""
+
+    @property
+    def invokes(self) -> bool:
+        return self.calls[0].relation == "invokes"
+
+
+class CallGraph:
+    def __init__(self, snapshot: Snapshot, *, mentions: bool = False) -> None:
+        self.snapshot = snapshot
+        self.nodes = {
+            key: Node(key, each.kind, each.name, each.plugin, each.path)
+            for key, each in snapshot.components.items()
+            if each.is_markdown
+        }
+        self.callees: dict[str, dict[str, Link]] = {}
+        self.callers: dict[str, dict[str, Link]] = {}
+        for source, calls in snapshot.calls.items():
+            if calls:
+                self._add_links(source, [call for call in calls if mentions or call.relation == "invokes"])
+
+    def neighbours(self, key: str, direction: Direction) -> dict[str, Link]:
+        return (self.callees if direction == "callees" else self.callers).get(key, {})
+
+    def distances(self, starts: Iterable[str], direction: Direction, depth: int | None = None) -> dict[str, int]:
+        """How many links away each node is, nearest first, up to `depth`."""
+        found = dict.fromkeys(starts, 0)
+        queue = list(found)
+        for key in queue:
+            if found[key] == depth:
+                break
+            for other in self.neighbours(key, direction):
+                if other not in found:
+                    found[other] = found[key] + 1
+                    queue.append(other)
+        return found
+
+    @cached_property
+    def cycles(self) -> dict[str, frozenset[str]]:
+        """For each component on a cycle of calls, all that share a cycle with it."""
+        inner = self.callees.keys() & self.callers.keys()
+        pairs = [
+            (key, each) for key in inner for each, link in self.callees[key].items() if each in inner and link.invokes
+        ]
+        if len(pairs) < 2:
+            return {}
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph(pairs)
+        groups = (frozenset(each) for each in nx.strongly_connected_components(graph) if len(each) > 1)
+        return {key: group for group in groups for key in group}
+
+    def on_cycle(self, link: Link) -> bool:
+        return link.invokes and link.target in self.cycles.get(link.source, ())
+
+    @cached_property
+    def unreached(self) -> frozenset[str]:
+        """The components that no call leads to from anything that a user can type."""
+        components = [self.snapshot.components[key] for key in self.nodes if key in self.snapshot.components]
+        queue = [each.id for each in components if _can_be_typed(each)]
+        reached = set(queue)
+        for key in queue:
+            fresh = [each for each, link in self.callees.get(key, {}).items() if link.invokes and each not in reached]
+            reached.update(fresh)
+            queue += fresh
+        return frozenset(each.id for each in components if each.id not in reached)
+
+    def name(self, key: str, home: str | None = None) -> str:
+        """A node's name as seen from the plugin `home`: components of other plugins have their prefix."""
+        node, component = self.nodes[key], self.snapshot.components.get(key)
+        return component.host_name if component and node.plugin != home else node.name
+
+    def _add_links(self, source: str, calls: list[Call]) -> None:
+        for target, found in grouped(calls, self._target).items():
+            if target != source:
+                invoking = tuple(call for call in found if call.relation == "invokes") if len(found) > 1 else ()
+                link = Link(source, target, invoking or tuple(found))
+                self.callees.setdefault(source, {})[target] = self.callers.setdefault(target, {})[source] = link
+
+    def _target(self, call: Call) -> str:
+        if call.target and call.target in self.nodes:
+            return call.target
+        plugin = self.snapshot.components[call.caller].plugin
+        if call.target:
+            node = Node(call.target, "prompt", call.target.rpartition("/")[2], plugin, call.target)
+        elif call.status == "external":
+            name = built_in_agent(call) or call.name
+            node = Node(f"external:{name}", "external", name)
+        else:
+            # What a name lacks depends on where it is written, so plugins do not share these.
+            key = f"{call.status}:{self.snapshot.plugins[plugin].name}:{call.name}"
+            node = Node(key, call.status, call.name, plugin, nearest=call.nearest)
+        return self.nodes.setdefault(node.id, node).id
+
+
+def calling_phase(snapshot: Snapshot, call: Call) -> Phase | None:
+    """The phase that makes the call. A call in a supporting file belongs to the phase that first points to the file."""
+    component = snapshot.components[call.caller]
+    line = call.line
+    if call.source != component.path:
+        inside = call.source.removeprefix(component.folder + "/")
+        line = next((link.line for link in component.facts.links if link.target.endswith(inside)), 0)
+    phases = (each for each in component.phases if not each.is_whole_body)
+    return next((each for each in phases if each.line <= line <= each.end_line), None)
+
+
+def _can_be_typed(component: Component) -> bool:
+    return component.kind != "agent" and component.frontmatter.flag("user-invocable") is not False

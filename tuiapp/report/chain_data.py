@@ -1,0 +1,160 @@
+"""The results of the four chain operations, as plain data. `docs/graph.md` is the contract."""
+
+from collections.abc import Sequence
+
+from tuiapp.core.graph.chain_cost import measured_files, plan
+from tuiapp.core.graph.chain_depth import difficulty
+from tuiapp.core.graph.chains import Chain
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.rounding import half_up
+from tuiapp.report.data import SCHEMA, Data
+
+NO_CHAINS = "No agent calls another agent."
+
+
+def chains_data(snapshot: Snapshot, chains: Sequence[Chain]) -> Data:
+    return {
+        "schema": SCHEMA,
+        "detect": detect_data(snapshot, chains),
+        "depth": depth_data(snapshot, chains),
+        "dependencies": dependency_data(snapshot, chains),
+        "context": context_data(snapshot, chains),
+    }
+
+
+def detect_data(snapshot: Snapshot, chains: Sequence[Chain]) -> Data:
+    found: Data = {
+        "chains_detected": bool(chains),
+        "chain_count": len(chains),
+        "chains": [chain_data(snapshot, chain) for chain in chains],
+    }
+    if not chains:
+        return _success(snapshot, found | {"message": NO_CHAINS})
+    found["total_agents_in_chains"] = len({agent for chain in chains for agent in chain.agents})
+    found["max_chain_depth"] = max(chain.depth for chain in chains)
+    return _success(snapshot, found)
+
+
+def chain_data(snapshot: Snapshot, chain: Chain) -> Data:
+    methods = {edge.method for edge in chain.edges}
+    return {
+        "chain_id": chain.id,
+        "entry_point": chain.entry_point.name,
+        "agents": [agent.name for agent in chain.agents],
+        "depth": chain.depth,
+        "locations": [agent.id and snapshot.scope.shown(agent.id) for agent in chain.agents],
+        "invocation_pattern": methods.pop() if len(methods) == 1 else "mixed",
+        "context_estimate": len(chain.agents) * snapshot.settings.agent_tokens,
+        "shape": chain.shape,
+        "longest_path": [agent.name for agent in chain.longest_path],
+        "runnable": chain.runnable,
+        "problems": [{"kind": each.kind, "agent": each.agent.name, "message": each.message} for each in chain.problems],
+    }
+
+
+def depth_data(snapshot: Snapshot, chains: Sequence[Chain]) -> Data:
+    deepest = max(chains, key=lambda chain: chain.depth, default=None)
+    found: Data = {
+        "depth_analysis": [_depth_entry(snapshot, chain) for chain in chains],
+        "average_depth": half_up(sum(chain.depth for chain in chains) / (len(chains) or 1), 2),
+        "deepest_chain": deepest and {"chain_id": deepest.id, "depth": deepest.depth},
+    }
+    return _success(snapshot, found)
+
+
+def dependency_data(snapshot: Snapshot, chains: Sequence[Chain]) -> Data:
+    from tuiapp.core.graph.chain_map import map_chains  # loads networkx
+
+    merged = map_chains(chains)
+    edges = [
+        {
+            "from": edge.caller.name,
+            "to": edge.callee.name,
+            "data_passed": list(edge.data_passed),
+            "invocation_method": edge.method,
+            "via": [component.host_name for component in edge.via],
+        }
+        for edge in merged.edges
+    ]
+    found: Data = {
+        "dependency_graph": {
+            "nodes": [{"id": name, "type": role} for name, role in merged.roles.items()],
+            "edges": edges,
+        },
+        "data_flow": [
+            f"{item} ({edge.caller.name} → {edge.callee.name})" for edge in merged.edges for item in edge.data_passed
+        ],
+        "parallelization_opportunities": list(merged.hints),
+    }
+    return _success(snapshot, found)
+
+
+def context_data(snapshot: Snapshot, chains: Sequence[Chain]) -> Data:
+    total = plan(snapshot, chains)
+    found: Data = {
+        "context_estimates": [_context_entry(snapshot, chain) for chain in chains],
+        "total_current_context": total.current,
+        "total_projected_context": total.projected,
+        "total_reduction": total.reduction,
+    }
+    return _success(snapshot, found)
+
+
+def unread_files(snapshot: Snapshot) -> list[str]:
+    """A line for each file that had to be skipped."""
+    problems = (problem for component in snapshot.focused for problem in component.read_problems)
+    return list(dict.fromkeys(f"{snapshot.scope.shown(each.path)}: {each.message}" for each in problems))
+
+
+def _success(snapshot: Snapshot, fields: Data) -> Data:
+    warnings = unread_files(snapshot)
+    return {"status": "success", **fields, **({"warnings": warnings} if warnings else {})}
+
+
+def _depth_entry(snapshot: Snapshot, chain: Chain) -> Data:
+    found = difficulty(snapshot, chain)
+    return {
+        "chain_id": chain.id,
+        "depth": chain.depth,
+        "complexity_score": found.score,
+        "complexity_factors": list(found.factors),
+        "migration_complexity": found.rating,
+        "estimated_refactor_days": found.days,
+    }
+
+
+def _context_entry(snapshot: Snapshot, chain: Chain) -> Data:
+    settings, count = snapshot.settings, len(chain.agents)
+    cost, files = plan(snapshot, [chain]), measured_files(snapshot, chain)
+    change = f"{_thousands(cost.current)} → {_thousands(cost.projected)}"
+    return {
+        "chain_id": chain.id,
+        "current_context": {
+            "agents": count,
+            "tokens_per_agent": settings.agent_tokens,
+            "total_tokens": count * settings.agent_tokens,
+            "overhead_tokens": count * settings.overhead_tokens,
+            "grand_total": cost.current,
+        },
+        "projected_context": {
+            "manager_agent": settings.agent_tokens,
+            "skills": count,
+            "tokens_per_skill": settings.skill_tokens,
+            "skills_total": count * settings.skill_tokens,
+            "overhead_tokens": settings.overhead_tokens,
+            "grand_total": cost.projected,
+        },
+        "reduction": {
+            "tokens_saved": cost.saved,
+            "percentage": cost.reduction,
+            "description": f"{cost.reduction:.0%} context reduction ({change})",
+        },
+        "measured_context": {
+            "total_tokens": sum(files.values()),
+            "files": [{"path": snapshot.scope.shown(path), "tokens": tokens} for path, tokens in files.items()],
+        },
+    }
+
+
+def _thousands(tokens: int) -> str:
+    return f"{half_up(tokens / 1000):.0f}K" if tokens >= 1000 else str(tokens)
