@@ -7,6 +7,12 @@ from msgspec import Meta, Struct
 
 VERSION = 1
 BEST_TOTAL = 12
+QUESTIONS = {
+    "relevance": "Did the skill fit the task?",
+    "coverage": "Did it hold what was needed?",
+    "precision": "Was most of it used?",
+    "accuracy": "Was it correct?",
+}
 
 Score = Annotated[int, Meta(ge=0, le=3)]
 Outcome = Literal["success", "failure"]
@@ -55,7 +61,7 @@ class Review(Struct, frozen=True, kw_only=True):
 
     @property
     def scores(self) -> dict[str, int]:
-        return {name: getattr(self, name) for name in ("relevance", "coverage", "precision", "accuracy")}
+        return {name: getattr(self, name) for name in QUESTIONS}
 
     @property
     def total(self) -> int:

@@ -1,0 +1,1 @@
+"""Gaps, issue drafts and reviews, as text, Markdown and JSON."""
