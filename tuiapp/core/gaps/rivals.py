@@ -13,7 +13,7 @@ from tuiapp.core.gaps.words import singular, words_of
 
 MOST_PAIRS = 50
 
-_ALIKE = 0.4
+_ALIKE = 0.3
 _FEWEST_SHARED = 3
 _TELLING_WORDS = 8
 _MOST_HOLDERS = 60

@@ -105,7 +105,7 @@ class Skill:
         return tuple(filter(None, places))
 
     def _find(self, form: Phrase, field: Field, vocabulary: Vocabulary) -> Evidence | None:
-        if f" {' '.join(form)} " not in self._texts[field]:
+        if f" {' '.join(form)} " not in self._texts[field] or self._is_label(form, field):
             return None
         needs_capital = field in ("description", "heading") and vocabulary.needs_capital(form)
         for passage in self._passages[field]:
@@ -116,12 +116,14 @@ class Skill:
             for index, word in enumerate(words):
                 if word != form[0] or tuple(words[index : index + len(form)]) != form:
                     continue
-                if (needs_capital and written[index].islower()) or (
-                    len(form) == 1 and vocabulary.in_idiom(words, index)
-                ):
-                    continue
-                return Evidence(field, " ".join(written[index : index + len(form)]), passage)
+                is_plain_word = needs_capital and (written[index].islower() or written[index] == "GO")
+                if not is_plain_word and not (len(form) == 1 and vocabulary.in_idiom(words, index)):
+                    return Evidence(field, " ".join(written[index : index + len(form)]), passage)
         return None
+
+    def _is_label(self, form: Phrase, field: Field) -> bool:
+        """Beside an `Option B`, a `C` is no language."""
+        return form == ("c",) and " b " in self._texts[field]
 
     def _tags(self) -> Iterator[Passage]:
         component = self.component
