@@ -55,7 +55,7 @@ def find_iterations(disk: Disk, folder: str, depth: int = _DEPTH) -> list[str]:
         if level < depth:
             queue.extend((os.path.join(path, name), level + 1) for name in listing.folders if _is_searched(name))
     # A link such as `latest` is not one more iteration.
-    real = {os.path.realpath(path): path for path in sorted(found[::-1], key=is_named_iteration)}
+    real = {os.path.realpath(path): path for path in sorted(found, key=lambda path: not os.path.islink(path))}
     kept = set(real.values())
     return [path for path in found if path in kept]
 
