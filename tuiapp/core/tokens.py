@@ -5,6 +5,8 @@ import re
 FAMILIES = {"claude-3": 1.01, "claude-4.7": 1.46}
 """Tokens per piece, by the first model of each tokenizer family."""
 
+ERROR_PERCENT = 10
+
 _PIECE = re.compile(r"[A-Za-z]{1,8}|[!-/:-@\[-^`{-~]{1,2}|[0-9]{1,3}|[^ \t]")
 
 

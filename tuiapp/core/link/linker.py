@@ -10,11 +10,12 @@ from tuiapp.core.checks.surroundings import Surroundings
 from tuiapp.core.facts.parsed import FileRole
 from tuiapp.core.graph.resolve import Resolver
 from tuiapp.core.link.components import files_to_read, link_component
+from tuiapp.core.link.instructions import find_instructions
 from tuiapp.core.link.shadows import find_shadows
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
-from tuiapp.core.model.layout import Layout, Obstacle
+from tuiapp.core.model.layout import Instruction, Layout, Obstacle
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.read.declarations import declared_components, frontmatter_declaration
 from tuiapp.core.read.tree import FileTree
@@ -36,6 +37,7 @@ class Linker:
         self._calls: dict[str, tuple[Call, ...]] = {}
         self._findings: dict[str, tuple[Finding, ...]] = {}
         self._layout_findings: tuple[Finding, ...] = ()
+        self._instructions: tuple[Instruction, ...] = ()
         self._surroundings: Surroundings | None = None
 
     def roles(self) -> dict[str, FileRole]:
@@ -54,6 +56,8 @@ class Linker:
         self._surroundings = Surroundings(self._tree, self._settings, self._plugins, self._components, resolver)
         self._layout_findings = engine.check_layout(self._layout, self._surroundings)
         self._calls, self._findings = {}, {}
+        found = (find_instructions(plugin, self._tree, self._settings.tokenizer) for plugin in self._plugins.values())
+        self._instructions = tuple(chain.from_iterable(found))
         return self._finish(key for key in self._components if key in self._sites)
 
     def relink(self, changed: set[str], previous: Snapshot) -> Snapshot:
@@ -107,6 +111,7 @@ class Linker:
             plugins=self._plugins,
             components=dict(self._components),
             calls=dict(self._calls),
+            instructions=self._instructions,
             complete=complete,
         )
 

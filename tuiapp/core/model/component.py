@@ -63,6 +63,11 @@ class Component(Struct, frozen=True, kw_only=True):
         return self.kind in MARKDOWN_KINDS
 
     @property
+    def real_phases(self) -> tuple[Phase, ...]:
+        """Its phases, without the `main` that stands in where it has none."""
+        return tuple(phase for phase in self.phases if not phase.is_whole_body)
+
+    @property
     def folder(self) -> str:
         return posixpath.dirname(self.path) or "."
 

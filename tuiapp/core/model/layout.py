@@ -117,3 +117,13 @@ class Layout(Struct, frozen=True):
     marketplaces: tuple[Marketplace, ...]
     plugins: tuple[Plugin, ...]
     sites: tuple[Site, ...]
+
+
+class Instruction(Struct, frozen=True, gc=False):
+    """A project's CLAUDE.md, a file that it imports, or a rule."""
+
+    plugin: str
+    path: str
+    tokens: int
+    always: bool
+    """False for a rule with `paths`, which loads once such a file is touched."""

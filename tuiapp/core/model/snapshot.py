@@ -11,7 +11,7 @@ from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
-from tuiapp.core.model.layout import Marketplace, Plugin
+from tuiapp.core.model.layout import Instruction, Marketplace, Plugin
 from tuiapp.core.model.scope import Scope
 from tuiapp.core.settings import Settings
 from tuiapp.core.text import nearest
@@ -40,6 +40,7 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
     calls: dict[str, tuple[Call, ...]] = {}
     """Calls and mentions, by the id of the caller."""
     findings: tuple[Finding, ...] = ()
+    instructions: tuple[Instruction, ...] = ()
     complete: bool = True
     """False while bodies are pending: components then have no facts, and there are no calls or findings."""
 
@@ -48,6 +49,19 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
         """The components that the user asked about: those under PATH, or the skill that holds it."""
         covers, focus = self.scope.covers, self.scope.focus
         return [each for each in self.components.values() if covers(each.path) or focus in each.files]
+
+    @cached_property
+    def focused_by_plugin(self) -> dict[str, list[Component]]:
+        return grouped(self.focused, lambda component: component.plugin)
+
+    @property
+    def title(self) -> str:
+        """What to call the whole."""
+        if self.scope.installed:
+            return "installed"
+        if len(self.plugins) == 1:
+            return next(iter(self.plugins.values())).name
+        return next((each.name for each in self.marketplaces if each.path == "." and each.name), self.scope.root.name)
 
     @cached_property
     def focused_findings(self) -> list[Finding]:

@@ -48,6 +48,10 @@ def read_text(path: Path | str) -> str:
     return decode(read_bytes(path))
 
 
+def read_lines(path: Path | str) -> list[str]:
+    return split_lines(read_text(path))
+
+
 def split_lines(text: str) -> list[str]:
     """The lines as an editor numbers them. Raises `PastLimit` for too many, or for one that is too long."""
     lines = text.removesuffix("\n").split("\n")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 COMPONENT_FOLDERS = frozenset({"skills", "agents", "commands"})
 _SEARCHED_HIDDEN = frozenset({".claude", ".claude-plugin"})
 _NEVER_SEARCHED = frozenset({"node_modules", "__pycache__", "site-packages"})
-_SEARCHED_IN_CLAUDE = COMPONENT_FOLDERS | {"skill", "agent", "command", "hooks"}
+_SEARCHED_IN_CLAUDE = COMPONENT_FOLDERS | {"skill", "agent", "command", "hooks", "rules"}
 _MOST_LINK_HOPS = 3
 
 

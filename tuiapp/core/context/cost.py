@@ -1,0 +1,98 @@
+"""Tokens that are always loaded, loaded on invocation, and loaded on demand."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from tuiapp.core import host
+from tuiapp.core.context.listing import is_listed, listing_entry
+from tuiapp.core.graph.reach import reachable
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.layout import Instruction
+from tuiapp.core.model.memo import per_component
+from tuiapp.core.model.snapshot import Snapshot, grouped
+from tuiapp.core.tokens import estimate_tokens
+
+Tier = Literal["always", "on_invocation", "on_demand"]
+TIERS: tuple[Tier, ...] = ("always", "on_invocation", "on_demand")
+
+_INJECTS_OUTPUT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
+
+
+class Cost(Struct, frozen=True, gc=False):
+    always: int = 0
+    on_invocation: int = 0
+    on_demand: int = 0
+    unknowns: int = 0
+    """How many hooks and servers add text that no file shows."""
+
+    @property
+    def total(self) -> int:
+        return self.always + self.on_invocation + self.on_demand
+
+
+def add_up(costs: Iterable[Cost]) -> Cost:
+    columns = zip(*((each.always, each.on_invocation, each.on_demand, each.unknowns) for each in costs), strict=True)
+    return Cost(*map(sum, columns))
+
+
+def cost_of(snapshot: Snapshot, component: Component) -> Cost:
+    """An agent's invocation includes the skills that it preloads."""
+    own = _own_cost(component, snapshot.settings.tokenizer)
+    if component.kind != "agent" or "skills" not in component.frontmatter.fields:
+        return own
+    targets = {call.target for call in snapshot.calls.get(component.id, ()) if call.route == "preload"}
+    skills = (snapshot.components[key] for key in targets if key in snapshot.components)
+    return Cost(own.always, own.on_invocation + sum(each.facts.tokens for each in skills if not each.user_only))
+
+
+@per_component
+def _own_cost(component: Component, tokenizer: str) -> Cost:
+    if not component.is_markdown:
+        return Cost(unknowns=1)
+    if component.kind == "agent":
+        standing = f"- {component.host_name}: {component.description}"
+    else:
+        standing = listing_entry(component).text if is_listed(component) else ""
+    on_demand = sum(page.facts.tokens for page in component.support)
+    return Cost(estimate_tokens(standing, tokenizer), component.facts.tokens, on_demand)
+
+
+def instruction_cost(instruction: Instruction) -> Cost:
+    return Cost(always=instruction.tokens) if instruction.always else Cost(on_demand=instruction.tokens)
+
+
+def unknown_cost(component: Component) -> str:
+    """What a hook or server adds, as far as files can tell."""
+    if component.kind == "mcp":
+        return "unknown: its tool names load at the start"
+    what = "output" if component.frontmatter.text("event") in _INJECTS_OUTPUT else "additionalContext"
+    return f"unknown: up to {host.HOOK_OUTPUT_CHARACTERS:,} characters of {what} each time"
+
+
+def is_counted(snapshot: Snapshot, component: Component) -> bool:
+    """Totals say what a plugin costs once it is installed, or a library once it is deployed."""
+    if component.obstacle is None:
+        return True
+    plugin = snapshot.plugins[component.plugin]
+    return component.obstacle.cause != "disabled" and (
+        component.obstacle == plugin.obstacle or plugin.layout == "library"
+    )
+
+
+def plugin_costs(
+    snapshot: Snapshot, components: Iterable[Component], instructions: Iterable[Instruction]
+) -> dict[str, Cost]:
+    counted = [(each.plugin, cost_of(snapshot, each)) for each in components if is_counted(snapshot, each)]
+    counted += [(each.plugin, instruction_cost(each)) for each in instructions]
+    return {key: add_up(cost for _key, cost in costs) for key, costs in grouped(counted, lambda pair: pair[0]).items()}
+
+
+def reach_tokens(snapshot: Snapshot, component: Component) -> int:
+    """The bodies of the component and of all that it can reach, and the files that they refer to, each once."""
+    tokens: dict[str, int] = {}
+    for key in (component.id, *reachable(snapshot, component.id)):
+        if reached := snapshot.components.get(key):
+            tokens |= {path: facts.tokens for path, facts in reached.documents()}
+    return sum(tokens.values())

@@ -1,0 +1,36 @@
+"""The standing instructions of a project or a user: CLAUDE.md with its imports, and rules."""
+
+from collections.abc import Iterator
+
+from tuiapp.core.errors import Unreadable
+from tuiapp.core.facts.parsed import parse
+from tuiapp.core.model.layout import Instruction, Plugin
+from tuiapp.core.model.scope import join, parent
+from tuiapp.core.read.files import read_bytes
+from tuiapp.core.read.tree import FileTree
+
+_MOST_HOPS = 4
+
+
+def find_instructions(plugin: Plugin, tree: FileTree, tokenizer: str) -> Iterator[Instruction]:
+    if plugin.layout not in ("project", "user"):
+        return
+    names = ("../CLAUDE.md", "CLAUDE.md", "../CLAUDE.local.md") if plugin.layout == "project" else ("CLAUDE.md",)
+    memory = [path for name in names if tree.kind(path := join(plugin.path, name)) == "file"]
+    rules = [path for path in tree.files_below(join(plugin.path, "rules")) if path.endswith(".md")]
+    waiting = [(path, 0) for path in (*(memory or [join(plugin.path, "../AGENTS.md")]), *rules)]
+    seen = set()
+    for path, hops in waiting:
+        if path in seen or tree.kind(path) != "file" or not tree.within_boundary(path):
+            continue
+        seen.add(path)
+        tree.consult(path)
+        try:
+            parsed = parse(read_bytes(tree.root / path), "command", tokenizer)
+        except Unreadable:
+            continue
+        always = path not in rules or "paths" not in parsed.frontmatter.fields
+        yield Instruction(plugin.id, path, parsed.facts.tokens, always)
+        if always and hops < _MOST_HOPS:
+            imports = (link.target for link in parsed.facts.links if link.form == "attachment")
+            waiting += [(join(parent(path), target), hops + 1) for target in imports]
