@@ -1,0 +1,50 @@
+"""`skillscape [PATH]`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from tuiapp.cli.options import Subject, takes_subject
+from tuiapp.cli.output import emit, note
+
+
+@click.command("explore")
+@click.option("--demo", is_flag=True, help="Open a scratch copy of the sample plugin.")
+@click.option(
+    "--theme", type=click.Choice(["dark", "light"]), default="dark", envvar="SKILLSCAPE_THEME", show_envvar=True
+)
+@takes_subject
+def command(subject: Subject, demo: bool, theme: str) -> None:
+    """Open the explorer on PATH, or on the current folder. Without a terminal, print the overview."""
+    greeting = ""
+    if demo:
+        from tuiapp.demo import copy_sample
+
+        if subject.installed or subject.path != Path():
+            raise click.UsageError("--demo takes no PATH and no --installed.")
+        subject = replace(subject, path=copy_sample(), cached=False)
+        greeting = f"Edit this copy and watch: {subject.path}"
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        _explore(subject, theme, greeting)
+    else:
+        from tuiapp.report.overview import overview_text
+
+        emit(overview_text(subject.snapshot()))
+    if demo:
+        note(f"The scratch copy of the sample is in {subject.path}")
+
+
+def _explore(subject: Subject, theme: str, greeting: str) -> None:
+    workspace = subject.workspace()
+    try:
+        outline = workspace.outline()
+        from tuiapp.ui.app import Skillscape
+
+        app = Skillscape(workspace, outline, theme, greeting)
+        app.run()
+    finally:
+        workspace.close()
+    if app.return_code:
+        sys.exit(app.return_code)

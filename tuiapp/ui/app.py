@@ -1,0 +1,200 @@
+"""The explorer: it owns the snapshot, the screens and the keys that work everywhere."""
+
+import subprocess
+from contextlib import suppress
+from functools import partial
+from typing import ClassVar
+
+from textual.app import App, SuspendNotSupported
+from textual.binding import Binding, BindingType
+
+from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.workspace import Workspace
+from tuiapp.report.change_report import change_line
+from tuiapp.ui import live, status
+from tuiapp.ui.base import Action, FeatureScreen
+from tuiapp.ui.editor import editor_command
+from tuiapp.ui.explorer import ExplorerScreen
+from tuiapp.ui.selection import Go, Place
+from tuiapp.ui.theme import THEMES
+from tuiapp.ui.tones import Cell, spans
+from tuiapp.ui.views.registry import SCREENS, VIEWS
+
+_KEY_NAMES = {"enter": "⏎", "escape": "esc"}
+
+
+class Skillscape(App[None]):
+    TITLE = "skillscape"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("e", "edit", "edit"),
+        Binding("ctrl+p,colon", "palette", "go to"),
+        Binding("ctrl+f", "search", "search"),
+        Binding("c", "changes", "changes"),
+        *(Binding(each.key, f"open('{name}')", each.title.lower(), show=False) for name, each in SCREENS.items()),
+        *(Binding(each.key, f"tab('{name}', False)", each.title.lower(), show=False) for name, each in VIEWS.items()),
+        Binding("t", "switch_theme", "dark or light", show=False),
+        Binding("question_mark,f1", "help", "help"),
+        Binding("q,ctrl+c", "quit", "quit"),
+    ]
+
+    def __init__(self, workspace: Workspace, outline: Snapshot, theme: str = "dark", greeting: str = "") -> None:
+        super().__init__()
+        for each in THEMES.values():
+            self.register_theme(each)
+        self.theme = theme
+        self.animation_level = "none"
+        self.snapshot = self.first_snapshot = outline
+        self.watching = False
+        """Whether saves are being followed yet."""
+        self._greeting = greeting
+        self._live = live.Live(workspace, self.post_message)
+        self._progress: float | None = 0.0
+        self._refusal = ""
+
+    def get_default_screen(self) -> ExplorerScreen:
+        self.explorer = ExplorerScreen(self.snapshot)
+        return self.explorer
+
+    def get_key_display(self, binding: Binding) -> str:
+        return _KEY_NAMES.get(binding.key) or super().get_key_display(binding)
+
+    def on_mount(self) -> None:
+        self._draw_title()
+        self.say((self._greeting, "accent"))
+
+    def on_ready(self) -> None:
+        self._live.start()
+
+    def on_unmount(self) -> None:
+        self._live.stop()
+
+    def say(self, text: Cell) -> None:
+        """Put a line in the status bar."""
+        self.explorer.status_bar.show([(" ", ""), *spans(text)])
+
+    async def on_updated(self, event: live.Updated) -> None:
+        self.snapshot, self._progress = event.snapshot, None
+        if event.changes is None:
+            self.first_snapshot = event.snapshot
+        elif event.settings_problem:
+            self.say((event.settings_problem, "error"))
+        elif event.changes:
+            self.say((change_line(event.changes), "warning" if event.changes.new_alarms else "success"))
+        self._draw_title()
+        await self.explorer.present(event.snapshot)
+        for screen in self.screen_stack:
+            if isinstance(screen, FeatureScreen) and screen.is_mounted:
+                screen.present(event.snapshot, screen.selection)
+
+    def on_progressed(self, event: live.Progressed) -> None:
+        self._progress = event.done / event.total
+        self._draw_title()
+
+    def on_watch_changed(self, event: live.WatchChanged) -> None:
+        self._refusal, self.watching = event.refusal, True
+        if event.refusal:
+            self.say((f"Cannot watch, so checking every few seconds: {event.refusal}", "warning"))
+        self._draw_title()
+
+    def on_crashed(self, event: live.Crashed) -> None:
+        raise event.error
+
+    async def on_go(self, event: Go) -> None:
+        origin = self.screen if isinstance(self.screen, FeatureScreen) else None
+        await self.action_leave()
+        await self.explorer.go(event.place, origin if origin and self.is_screen_installed(origin) else None)
+
+    async def action_leave(self) -> None:
+        """Back to the explorer."""
+        while len(self.screen_stack) > 1:
+            await self.pop_screen()
+
+    async def action_tab(self, name: str, enter: bool = True) -> None:
+        await self.action_leave()
+        await self.explorer.action_view(name, enter)
+
+    async def action_open(self, name: str) -> None:
+        await self.action_leave()
+        if self.is_screen_installed(name):
+            self.get_screen(name, FeatureScreen).present(self.snapshot, self.explorer.selection)
+        else:
+            self.install_screen(SCREENS[name].load()(self.snapshot, self.explorer.selection), name)
+        await self.push_screen(name)
+
+    def action_edit(self) -> None:
+        places = (getattr(each, "place", None) for each in (self.focused, self.screen))
+        place = next((each for each in places if isinstance(each, Place)), None)
+        component = self.snapshot.components.get(place.component or "") if place else None
+        if not place or not (path := place.path or (component and component.path)):
+            self.notify("There is no file here to edit.", severity="warning")
+            return
+        try:
+            command = editor_command(self.snapshot.scope.root / path, place.line)
+            self._run_outside(command)
+        except (SkillscapeError, OSError) as error:
+            self.notify(f"Cannot start the editor: {error}", severity="error", markup=False)
+
+    def _run_outside(self, command: list[str]) -> None:
+        failure = None
+        try:
+            with self.suspend():
+                try:
+                    with suppress(KeyboardInterrupt):
+                        subprocess.run(command, check=False)
+                except OSError as error:
+                    failure = error  # `suspend` gives the terminal back only if its block ends normally
+        except SuspendNotSupported:
+            subprocess.run(command, check=False)
+        if failure:
+            raise failure
+
+    def action_palette(self) -> None:
+        from tuiapp.ui.dialogs.palette import Palette
+
+        self.push_screen(Palette(self.snapshot, self._palette_actions()), self._picked)
+
+    def action_search(self) -> None:
+        from tuiapp.ui.dialogs.search import Search
+
+        self.push_screen(Search(self.snapshot), self._picked)
+
+    def action_changes(self) -> None:
+        from tuiapp.ui.dialogs.changes import changes_sheet
+
+        self.push_screen(changes_sheet(self.first_snapshot, self.snapshot))
+
+    def action_help(self) -> None:
+        from tuiapp.ui.dialogs.help import help_sheet
+
+        self.push_screen(help_sheet(self.screen))
+
+    def action_switch_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+
+    def _picked(self, choice: object) -> None:
+        if isinstance(choice, Place):
+            self.post_message(Go(choice))
+        elif callable(choice):
+            self.call_later(choice)
+
+    def _palette_actions(self) -> list[Action]:
+        from tuiapp.ui.skill_actions import skill_actions
+
+        return [
+            *skill_actions(self, self.snapshot, self.explorer.selection),
+            *((f"Show {each.title}", partial(self.action_tab, name)) for name, each in VIEWS.items()),
+            *((f"Open {each.title}", partial(self.action_open, name)) for name, each in SCREENS.items()),
+            ("Search every file", self.action_search),
+            ("Changes since the explorer opened", self.action_changes),
+            ("Edit in your editor", self.action_edit),
+            ("Switch theme: dark or light", self.action_switch_theme),
+            ("Help: list the keys", self.action_help),
+            ("Quit", self.action_quit),
+        ]
+
+    def _draw_title(self) -> None:
+        right = status.title_right(self.snapshot, self._progress, self._refusal)
+        self.explorer.title_bar.show(status.title_left(self.snapshot), right)

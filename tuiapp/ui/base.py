@@ -1,0 +1,87 @@
+"""What the explorer expects of a view and of a screen."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widget import Widget
+
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.ui.selection import Place, Selection
+from tuiapp.ui.widgets.bars import Bar, KeyBar
+
+Action = tuple[str, Callable[[], object]]
+"""An entry of the palette."""
+
+
+class View(Widget):
+    """A tab beside the tree. It is mounted when first shown, and updated only while it is visible."""
+
+    snapshot: Snapshot
+    selection: Selection | None = None
+
+    @property
+    def component(self) -> Component | None:
+        return self.selection.of(self.snapshot) if self.selection else None
+
+    def present(self, snapshot: Snapshot, selection: Selection) -> None:
+        if selection != self.selection or snapshot is not self.snapshot:
+            same = selection == self.selection
+            self.snapshot, self.selection = snapshot, selection
+            self.show(snapshot, selection, keep=same)
+
+    def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
+        """Draw the selection. `keep` says that only the files changed, so the user's place should stay."""
+        raise NotImplementedError
+
+    def enter(self) -> None:
+        """Take the focus, after Enter in the tree."""
+        visible = (
+            each for each in self.query("*") if each.focusable and all(a.display for a in each.ancestors_with_self)
+        )
+        if first := next(visible, None):
+            self.screen.set_focus(first)
+
+    @property
+    def place(self) -> Place | None:
+        """What `e` edits, unless the focused widget has a `place` of its own."""
+        return None
+
+
+class FeatureScreen(Screen[None]):
+    """A screen of its own. It is kept once opened, so that `Go` can leave it and Esc can come back."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "app.leave", "back")]
+
+    def __init__(self, snapshot: Snapshot, selection: Selection) -> None:
+        super().__init__()
+        self.snapshot = snapshot
+        self.selection = selection
+
+    def compose(self) -> ComposeResult:
+        bar = Bar("title")
+        bar.show(
+            [
+                (" skillscape ", "bold accent"),
+                (f" {self.TITLE}", "bold"),
+                (f"  {self.snapshot.title}", "muted"),
+            ]
+        )
+        yield bar
+        yield from self.compose_body()
+        yield KeyBar()
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def present(self, snapshot: Snapshot, selection: Selection) -> None:
+        """Called on each save while it is on top, and when it is opened again."""
+        if snapshot is not self.snapshot or selection != self.selection:
+            self.snapshot, self.selection = snapshot, selection
+            self.refresh_contents()
+
+    def refresh_contents(self) -> None:
+        """`snapshot` or `selection` is new."""

@@ -1,0 +1,235 @@
+"""The main screen: the tree, the tabs that follow it, and the way back."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal, Vertical
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Input
+
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.ui.base import FeatureScreen, View
+from tuiapp.ui.selection import Drill, Place, Selection
+from tuiapp.ui.tree import PluginTree
+from tuiapp.ui.tree_nodes import ROOT, node_of
+from tuiapp.ui.views.registry import OVERVIEW, SCREENS, VIEWS, Entry
+from tuiapp.ui.views.source import SourceView, place_of
+from tuiapp.ui.widgets.bars import Bar, Button, ButtonBar, KeyBar
+from tuiapp.ui.widgets.filter import FilterInput
+from tuiapp.ui.widgets.rows import RowList
+
+_MOST_STEPS_BACK = 100
+
+
+class Stop(Struct, frozen=True):
+    """Where the user was."""
+
+    selection: Selection
+    view: str
+    focused: Widget | None
+    row: object
+    source: Place | None
+    screen: FeatureScreen | None
+
+
+class ExplorerScreen(Screen[None]):
+    AUTO_FOCUS = "#tree"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "back"),
+        Binding("slash", "filter", "filter"),
+        Binding("g", "view('graph', True)", "go to the graph", show=False),
+        Binding("z", "zoom", "hide or show the tree", show=False),
+    ]
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__()
+        self.snapshot = snapshot
+        self.view_name = "phases"
+        self.outline = PluginTree(snapshot)
+        self.title_bar = Bar("title")
+        self.status_bar = Bar("status")
+        self._tabs = ButtonBar("tabs")
+        self._filter = FilterInput(self.outline)
+        self._stage = Container(id="stage")
+        self._views: dict[Entry, View] = {}
+        self._history: list[Stop] = []
+
+    def compose(self) -> ComposeResult:
+        yield self.title_bar
+        yield self._tabs
+        with Horizontal(id="panes"):
+            yield Vertical(self.outline, self._filter, id="side")
+            yield self._stage
+        yield self.status_bar
+        yield KeyBar()
+
+    async def on_mount(self) -> None:
+        self._select_lone_component()
+        await self._follow()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._draw_tabs(event.size.width)
+
+    @property
+    def selection(self) -> Selection:
+        return self.outline.selection
+
+    @property
+    def view(self) -> View:
+        return self._views[self._entry]
+
+    @property
+    def place(self) -> Place | None:
+        """What `e` edits."""
+        in_view = self.view.place if self.view_name == "source" or not self.outline.has_focus else None
+        return in_view or place_of(self.snapshot, self.selection)
+
+    @property
+    def _entry(self) -> Entry:
+        return OVERVIEW if self.view_name == "phases" and not self.selection.component else VIEWS[self.view_name]
+
+    async def present(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.outline.present(snapshot)
+        await self._follow()
+
+    async def go(self, place: Place, origin: FeatureScreen | None = None) -> None:
+        self._remember(origin)
+        if node := self._node_for(place):
+            self._reveal(node)
+        self.view_name = place.view or ("source" if place.path else "phases")
+        await self._follow()
+        if place.path and isinstance(self.view, SourceView):
+            self.view.open(place)
+        self.view.enter()
+
+    async def action_view(self, name: str, enter: bool = False) -> None:
+        self.view_name = name
+        await self._follow()
+        if enter:
+            self.view.enter()
+
+    async def action_back(self) -> None:
+        if self._history:
+            await self._return_to(self._history.pop())
+        elif not self.outline.has_focus:
+            self.remove_class("-zoomed")
+            self.set_focus(self.outline)
+        else:
+            self._filter.action_cancel()
+
+    def action_filter(self) -> None:
+        self.remove_class("-zoomed")
+        self._filter.open()
+
+    def action_zoom(self) -> None:
+        self.toggle_class("-zoomed")
+        if self.has_class("-zoomed"):
+            self.view.enter()
+
+    @on(Input.Changed, "#side FilterInput")
+    async def _filter_changed(self, event: Input.Changed) -> None:
+        if event.value.strip() != self.outline.filter:
+            self.outline.set_filter(event.value)
+            await self._follow()
+
+    @on(RowList.Moved, "#tree")
+    async def _selection_moved(self) -> None:
+        self._history.clear()
+        await self._follow()
+
+    @on(RowList.Opened, "#tree")
+    async def _selection_opened(self) -> None:
+        self._remember()
+        if self.selection.file:
+            self.view_name = "source"
+        await self._follow()
+        self.view.enter()
+
+    def on_drill(self, event: Drill) -> None:
+        self._remember()
+        self.set_focus(event.widget)
+
+    def _select_lone_component(self) -> None:
+        if len(self.snapshot.focused) == 1:
+            self.outline.reveal(node_of(self.snapshot.focused[0]))
+            self.outline.action_flip()
+
+    def _node_for(self, place: Place) -> Selection | None:
+        components = self.snapshot.components
+        component = components.get(place.path or "") or components.get(place.component or "")
+        if place.path and not component:
+            component = next((each for each in components.values() if place.path in each.files), None)
+        if component:
+            in_files = place.path in component.files
+            return replace(node_of(component), phase=place.phase, file=place.path if in_files else None)
+        if place.plugin:
+            return Selection(plugin=place.plugin) if len(self.outline.nodes.plugins) > 1 else ROOT
+        return None
+
+    def _reveal(self, node: Selection) -> None:
+        if self.outline.hides(node):
+            self._filter.action_cancel()
+            self.outline.set_filter("")
+        self.outline.reveal(node)
+
+    def _remember(self, screen: FeatureScreen | None = None) -> None:
+        row = self.focused.current if isinstance(self.focused, RowList) else None
+        source = self.view.place if self.view_name == "source" else None
+        stop = Stop(self.selection, self.view_name, self.focused, row and row.key, source, screen)
+        self._history = [*self._history[-_MOST_STEPS_BACK:], stop]
+
+    async def _return_to(self, stop: Stop) -> None:
+        self._reveal(stop.selection)
+        self.view_name = stop.view
+        await self._follow()
+        if stop.source and isinstance(self.view, SourceView):
+            self.view.open(stop.source)
+        if stop.focused is self.outline:
+            self.remove_class("-zoomed")
+        elif isinstance(stop.focused, RowList):
+            stop.focused.return_to(stop.row)
+        self.set_focus(stop.focused if stop.focused and stop.focused.display else self.outline)
+        if stop.screen:
+            stop.screen.present(self.snapshot, stop.screen.selection)
+            await self.app.push_screen(stop.screen)
+
+    async def _follow(self) -> None:
+        """Show the current tab for the current selection."""
+        had_focus = self.focused is not None and self._stage in self.focused.ancestors
+        while (entry := self._entry) not in self._views:
+            self._views[entry] = entry.load()()
+            await self._stage.mount(self._views[entry])
+        for each, view in self._views.items():
+            view.display = each is entry
+        if self.view.is_mounted:
+            self.view.present(self.snapshot, self.selection)
+        if had_focus and not (self.focused and self.view in self.focused.ancestors):
+            self.view.enter()
+        self._draw_tabs(self.size.width)
+
+    def _draw_tabs(self, width: int) -> None:
+        entries = [
+            VIEWS["phases"] if self.selection.component else OVERVIEW,
+            *list(VIEWS.values())[1:],
+            *SCREENS.values(),
+        ]
+        pad = " " if width >= 92 else ""
+        buttons: list[Button] = []
+        for entry in entries:
+            active = entry is self._entry
+            tones = ("bold reverse primary",) * 2 if active else ("bold primary", "muted")
+            gap = "" if entry is entries[-1] or (pad and width < 110) else " "
+            buttons.append(
+                ([(f"{pad}{entry.key} ", tones[0]), (f"{entry.title}{pad}", tones[1]), (gap, "")], entry.key)
+            )
+        self._tabs.show_buttons(buttons)

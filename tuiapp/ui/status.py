@@ -1,0 +1,31 @@
+"""The text of the title bar and the status line."""
+
+from collections import Counter
+
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.layout import KINDS
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.text import plural
+from tuiapp.ui.tones import Span, badges, bar, joined
+
+KIND_NOUNS = {"mcp": "MCP server"}
+
+
+def kind_counts(components: list[Component]) -> list[str]:
+    counts = Counter(each.kind for each in components)
+    return [plural(counts[kind], KIND_NOUNS.get(kind, kind)) for kind in KINDS if counts[kind]]
+
+
+def title_left(snapshot: Snapshot) -> list[Span]:
+    version = next(iter(snapshot.plugins.values())).version if len(snapshot.plugins) == 1 else ""
+    counts = " · ".join(kind_counts([each for each in snapshot.focused if each.is_markdown]))
+    name = [(f" {snapshot.title}", "bold"), (f" {version}".rstrip(), "muted")]
+    return [(" skillscape ", "bold accent"), *name, (f"   {counts}", "muted")]
+
+
+def title_right(snapshot: Snapshot, progress: float | None, refusal: str) -> list[Span]:
+    if progress is not None:
+        return [("analysing ", "muted"), *bar(progress, 10), (f" {progress:4.0%} ", "muted")]
+    problems = badges(snapshot.focused_findings) or [("✓", "success")]
+    watch = [("◌ polling ", "warning")] if refusal else [("● ", "success"), ("watching ", "muted")]
+    return joined([problems, watch], "  ")

@@ -1,0 +1,49 @@
+"""The two themes. All colour comes from here."""
+
+from textual.theme import Theme
+
+DARK = Theme(
+    name="dark",
+    dark=True,
+    primary="#7aa7f7",
+    secondary="#bd9cf5",
+    accent="#5fd0c5",
+    success="#93cd78",
+    warning="#e6b566",
+    error="#f5808f",
+    foreground="#d3d9e8",
+    background="#14161f",
+    surface="#1b1e2b",
+    panel="#232739",
+    variables={
+        "muted": "#8891ab",
+        "faint": "#454c66",
+        "cursor": "#2f4170",
+        "cursor-blurred": "#252a3d",
+        "scrollbar": "#454c66",
+        "scrollbar-background": "#14161f",
+    },
+)
+LIGHT = Theme(
+    name="light",
+    dark=False,
+    primary="#2459c4",
+    secondary="#7b3fc4",
+    accent="#0b7671",
+    success="#2e7524",
+    warning="#935d00",
+    error="#c2283f",
+    foreground="#252a3a",
+    background="#fafaf7",
+    surface="#f0f0ec",
+    panel="#e4e6ea",
+    variables={
+        "muted": "#626a80",
+        "faint": "#b9becb",
+        "cursor": "#cbdbfb",
+        "cursor-blurred": "#e7e9ee",
+        "scrollbar": "#b9becb",
+        "scrollbar-background": "#fafaf7",
+    },
+)
+THEMES = {theme.name: theme for theme in (DARK, LIGHT)}

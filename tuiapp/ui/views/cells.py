@@ -1,0 +1,47 @@
+"""Cells that several views show alike."""
+
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.phase import Phase
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.ui.selection import Place
+from tuiapp.ui.tones import Span, bar, glyph
+
+MEASURE_TITLES = {
+    "conditionals": "conditionals",
+    "tool_calls": "tools",
+    "user_interactions": "questions",
+    "state_variables": "variables",
+    "prose_lines": "length",
+}
+_TANGLED, _KNOTTY = 55, 35
+
+
+def measure_title(name: str) -> str:
+    return MEASURE_TITLES.get(name) or name.replace("_", " ")
+
+
+def named(component: Component) -> list[Span]:
+    return [glyph(component.kind), (component.name, "")]
+
+
+def tangle_cell(phase: Phase | None, width: int = 6) -> list[Span]:
+    if phase is None:
+        return []
+    tone = "high" if phase.tangle >= _TANGLED else "medium" if phase.tangle >= _KNOTTY else "low"
+    return [*bar(phase.tangle / 100, width, tone), (f" {phase.tangle:2.0f}", "")]
+
+
+def place_of_finding(finding: Finding) -> Place:
+    return Place(finding.path, finding.line, finding.component, finding.plugin)
+
+
+def owner_of(snapshot: Snapshot, finding: Finding) -> str:
+    """A short name for where a finding is."""
+    component = snapshot.components.get(finding.component or "")
+    if component and component.is_markdown:
+        return (
+            component.name if component.path == finding.path else f"{component.name}/{finding.path.rpartition('/')[2]}"
+        )
+    plugin = snapshot.plugins.get(finding.plugin or "") if len(snapshot.plugins) > 1 else None
+    return (f"{plugin.name}/" if plugin else "") + finding.path.rpartition("/")[2]

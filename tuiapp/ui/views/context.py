@@ -1,0 +1,173 @@
+"""The Context view: what the selection costs, and the listing or the tools that go with it."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from tuiapp.core.context.cost import TIERS, Cost, Tier, cost_of, is_counted, reach_tokens, unknown_cost
+from tuiapp.core.context.costing import Costing, cost_up
+from tuiapp.core.context.listing import Listing, ListingEntry
+from tuiapp.core.context.tools import agent_tools
+from tuiapp.core.graph.reach import reachable
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.text import compact
+from tuiapp.report.context_report import accuracy_note, bar_widths, budget_note
+from tuiapp.ui.base import View
+from tuiapp.ui.selection import Place, Selection
+from tuiapp.ui.tones import Cell, bar
+from tuiapp.ui.views.cells import named
+from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph
+from tuiapp.ui.widgets.rows import RowList
+
+_SHADES = (("█", "error"), ("▓", "primary"), ("░", "accent"))
+_ORDERS: dict[Tier | None, str] = {
+    None: "total",
+    "always": "always",
+    "on_invocation": "invoked",
+    "on_demand": "on demand",
+}
+_MOST_WRAPPED = 400
+
+
+class ContextView(View):
+    DEFAULT_CSS = """
+    ContextView {
+        #costs { height: 3fr; }
+        #listing { height: 2fr; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "sort", "sort")]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._costs = RowList(*_columns(80), id="costs", classes="panel quiet")
+        self._below = RowList(id="listing", classes="panel quiet")
+        self._order: Tier | None = None
+        self._heaviest = 1
+
+    def compose(self) -> ComposeResult:
+        yield self._costs
+        yield self._below
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._costs.columns = _columns(event.size.width)
+        self._costs.refresh()
+
+    def action_sort(self) -> None:
+        orders = list(_ORDERS)
+        self._order = orders[(orders.index(self._order) + 1) % len(orders)]
+        assert self.selection
+        self.show(self.snapshot, self.selection, keep=False)
+
+    def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
+        component = selection.of(snapshot)
+        whole = not (component or selection.kind) and snapshot.scope.focus == "."
+        costing = cost_up(snapshot, selection.components(snapshot), whole=whole, by=self._order)
+        rows = self._component_rows(component) if component else self._group_rows(costing)
+        order = "" if component else f" · by {_ORDERS[self._order]}"
+        self._costs.set_title(f"Context · {selection.title(snapshot)}{order}", accuracy_note(snapshot))
+        self._costs.show(list(rows) if snapshot.complete else [], keep=keep, empty="Reading the bodies…")
+        if component and component.kind == "agent":
+            self._below.set_title("The tools that it really has")
+            self._below.show(list(_tool_rows(component)), keep=keep)
+        else:
+            self._below.set_title("The listing that the model gets")
+            empty = "Nothing here is listed: only skills and commands that load, and that the model may invoke, are."
+            self._below.show(list(_listing_rows(costing.listing)), keep=keep, empty=empty)
+
+    def _group_rows(self, costing: Costing) -> Iterator[Row]:
+        yield Row(self._cells(("Total", "bold"), costing.total, drawn=False))
+        if len(costing.plugins) > 1:
+            self._heaviest = max(cost.total for _plugin, cost in costing.plugins)
+            for plugin, cost in costing.plugins:
+                yield Row(partial(self._cells, plugin.name, cost), plugin.id, Place(plugin=plugin.id, view="context"))
+            return
+        self._heaviest = max((cost.total for _each, cost in (*costing.components, *costing.instructions)), default=1)
+        yield from (self._row(each, cost) for each, cost in costing.components)
+        if costing.instructions:
+            yield from (BLANK, heading("CLAUDE.md and rules"))
+        for each, cost in costing.instructions:
+            yield Row(self._cells(each.path, cost), each.path, Place(each.path))
+
+    def _component_rows(self, component: Component) -> Iterator[Row]:
+        snapshot = self.snapshot
+        others = (snapshot.components.get(key) for key in reachable(snapshot, component.id))
+        reached = sorted(((each, cost_of(snapshot, each)) for each in others if each), key=lambda pair: -pair[1].total)
+        own = cost_of(snapshot, component)
+        self._heaviest = max(cost.total for _each, cost in (*reached, (component, own)))
+        yield self._row(component, own, Place(component.path, component.line, component.id))
+        for page in sorted(component.support, key=lambda page: -page.facts.tokens):
+            name = (f"  {page.path.removeprefix(f'{component.folder}/')}", "" if page.referred else "muted")
+            yield Row(self._cells(name, Cost(on_demand=page.facts.tokens)), page.path, Place(page.path))
+        if lost := component.facts.lost_from:
+            text = f"After compaction, line {lost} and on is lost: put what matters most above it."
+            yield paragraph((text, "warning"), "lost", Place(component.path, lost))
+        if reached:
+            yield from (
+                BLANK,
+                heading("What it can reach", f"≈{compact(reach_tokens(snapshot, component))} tokens in all"),
+            )
+            yield from (self._row(each, cost) for each, cost in reached)
+
+    def _row(self, component: Component, cost: Cost, place: Place | None = None) -> Row:
+        place = place or Place(component=component.id, view="context")
+        if not component.is_markdown:
+            return paragraph([*named(component), (f"  {unknown_cost(component)}", "warning")], component.id, place)
+
+        def cells() -> list[Cell]:
+            name = [*named(component), ("" if is_counted(self.snapshot, component) else " ⊘", "muted")]
+            return self._cells(name, cost, reach=compact(reach_tokens(self.snapshot, component)))
+
+        return Row(cells, component.id, place)
+
+    def _cells(self, name: Cell, cost: Cost, reach: str = "", drawn: bool = True) -> list[Cell]:
+        figures: list[Cell] = [compact(count) if (count := getattr(cost, tier)) else ("–", "faint") for tier in TIERS]
+        if cost.unknowns:
+            figures[0] = [(compact(cost.always) if cost.always else "", ""), ("+?" if cost.always else "?", "warning")]
+        widths = bar_widths(cost, self._heaviest or 1, self._costs.columns[-1].width) if drawn else (0, 0, 0)
+        return [
+            name,
+            *figures,
+            (reach, "muted"),
+            [(shade * cells, tone) for (shade, tone), cells in zip(_SHADES, widths, strict=True)],
+        ]
+
+
+def _columns(width: int) -> tuple[Column, ...]:
+    figures = (Column(title, 7, right=True) for title in ("█Always", "▓Invoke", "░Demand"))
+    bars = Column(width=max(7, min(50, (width - 34) // 3)))
+    return Column("≈ tokens", middle=True), *figures, Column("Can reach", 10, right=True, needs=74), bars
+
+
+def _listing_rows(listing: Listing) -> Iterator[Row]:
+    if listing.entries:
+        tone = "warning" if listing.over_budget else "success"
+        yield paragraph([*bar(listing.characters / listing.budget, 12, tone), (f" {budget_note(listing)}.", "muted")])
+    for entry in listing.entries:
+        key = entry.component.id
+        place = Place(entry.component.path, entry.component.frontmatter.get("description").line)
+        if len(listing.entries) > _MOST_WRAPPED:
+            yield Row(partial(_entry_cells, entry), key, place)
+        else:
+            yield paragraph(_entry_cells(entry)[0], key, place)
+
+
+def _entry_cells(entry: ListingEntry) -> list[Cell]:
+    name = f"- {entry.component.host_name}"
+    cut = f" ✂ {len(entry.lost):,} more characters are cut" if entry.lost else ""
+    return [[(name, entry.component.kind), (entry.text.removeprefix(name), ""), (cut, "bold warning")]]
+
+
+def _tool_rows(agent: Component) -> Iterator[Row]:
+    tools = agent_tools(agent)
+    place = Place(agent.path, agent.frontmatter.get("tools").line)
+    granted = "every tool of the conversation, MCP tools included" if tools.inherits else tools.summary
+    yield paragraph([("✓ ", "success"), (granted, "")], "granted", place)
+    yield from (paragraph([("✗ ", "error"), (name, ""), (f"  {why}", "muted")]) for name, why in tools.withheld.items())
+    if tools.note:
+        yield paragraph((f"▲ {tools.note}", "warning"))

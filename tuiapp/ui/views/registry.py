@@ -1,0 +1,33 @@
+"""The tabs and screens, each imported when it is first shown."""
+
+from importlib import import_module
+from typing import Any
+
+from msgspec import Struct
+
+
+class Entry(Struct, frozen=True):
+    key: str
+    title: str
+    module: str
+    class_name: str
+
+    def load(self) -> Any:
+        return getattr(import_module(f"tuiapp.ui.{self.module}"), self.class_name)
+
+
+OVERVIEW = Entry("1", "Overview", "views.overview", "OverviewView")
+"""It stands in for Phases while a plugin or the root is selected."""
+VIEWS = {
+    "phases": Entry("1", "Phases", "views.phases", "PhasesView"),
+    "graph": Entry("2", "Graph", "graph.view", "GraphView"),
+    "problems": Entry("3", "Problems", "views.problems", "ProblemsView"),
+    "context": Entry("4", "Context", "views.context", "ContextView"),
+    "source": Entry("5", "Source", "views.source", "SourceView"),
+    "table": Entry("6", "Table", "views.table", "TableView"),
+}
+SCREENS = {
+    "gaps": Entry("7", "Gaps", "gaps.screen", "GapsScreen"),
+    "evals": Entry("8", "Evals", "evals.screen", "EvalsScreen"),
+    "deploy": Entry("9", "Deploy", "deploy.screen", "DeployScreen"),
+}
