@@ -8,12 +8,12 @@ _GUIDE_LINES = 15
 _FILE = re.compile(r"(?<![\w.-])(?<!\.github/)(?<!\.gitea/)(?:workflows/[\w.-]{1,200}\.ya?ml|workflow\.yaml)\b")
 _RUNS = re.compile(r"(?<!not )(?<!n't )(?<!never )\b(?:execute|run)s?\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?] ")
-_GUIDE = re.compile(r"execution[ _-]guide", re.IGNORECASE)
+_GUIDE = re.compile(r"execution[ _-]guide")
 _GUIDE_STAGES = (r"\binit", r"\bexecute\b", r"\bcomplete\b")
 
 
 def may_cue(lowered_body: str) -> bool:
-    return "workflows/" in lowered_body or "workflow.yaml" in lowered_body or "guide" in lowered_body
+    return "workflows/" in lowered_body or "workflow.yaml" in lowered_body or bool(_GUIDE.search(lowered_body))
 
 
 def find_cues(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -26,7 +26,7 @@ def find_cues(lines: list[str]) -> Iterator[tuple[int, str]]:
                 sentence = _SENTENCE_END.split(f"{lead_in} {line[: file.start()]}")[-1]
                 if "/" not in file[0] or _RUNS.search(sentence):
                     yield index + 1, file[0]
-        if "uide" in line and _GUIDE.search(line):
+        if _GUIDE.search(line.lower()):
             around = "\n".join(each[:200] for each in (line, *lines[index + 1 : index + _GUIDE_LINES])).lower()
             if all(re.search(stage, around) for stage in _GUIDE_STAGES):
                 yield index + 1, ""

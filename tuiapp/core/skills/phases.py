@@ -26,20 +26,20 @@ def find_phases(outline: Outline, tokenizer: str) -> tuple[Phase, ...]:
     ids = _Ids()
     spans = procedure.spans()
     # The phases take their ids first, so that editing a sub-step never renames one.
-    own_ids = [ids.take(step.title) for step, _end in spans]
+    names = [(ids.take(title := step.title), title) for step, _end in spans]
     phases = []
-    for key, (step, end) in zip(own_ids, spans, strict=True):
+    for (key, title), (step, end) in zip(names, spans, strict=True):
         inner = _sub_steps(outline, sequences, procedure, step, end)
         children = (
             [
-                prose.phase(ids.take(each.title), each.title, _confidence(inner), each.line, min(last, end))
+                prose.phase(ids.take(name := each.title), name, _confidence(inner), each.line, min(last, end))
                 for each, last in inner.spans()
                 if each.line <= end
             ]
             if inner
             else []
         )
-        phases.append(prose.phase(key, step.title, _confidence(procedure), step.line, end, tuple(children)))
+        phases.append(prose.phase(key, title, _confidence(procedure), step.line, end, tuple(children)))
     return tuple(phases)
 
 
@@ -58,9 +58,12 @@ class _Ids:
 
 def _sequences(outline: Outline) -> list[Sequence]:
     sections = read_sections(outline)
-    found = [*heading_sequences(outline, sections), *tag_sequences(outline, sections)]
+    found = [
+        *heading_sequences(outline, sections),
+        *tag_sequences(outline, sections),
+        *line_sequences(outline, sections),
+    ]
     for section in sections:
-        found += line_sequences(outline, section)
         found += named_sequences(outline, section)
     return sorted(found, key=lambda sequence: sequence.line)
 

@@ -1,6 +1,10 @@
 """The measures and extraction signals of any range of a body's lines."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.phase import Confidence, Measure, Phase, Signal, Variable, WorkflowCue
@@ -8,7 +12,7 @@ from tuiapp.core.skills.evidence import Clue, Evidence, Hit, unprefixed
 from tuiapp.core.skills.rating import LIMITS, mean_rating, rate, tangle_of
 from tuiapp.core.tokens import FAMILIES, count_pieces
 
-_LOOP_REACH = 5
+_LOOP_REACH = 8
 """How many lines may part a loop's word from its bound."""
 
 Hits = dict[Clue, list[Hit]]
@@ -27,21 +31,22 @@ class Prose:
     ) -> Phase:
         hits = self._evidence.between(line, end_line)
         lines = self._outline.lines[max(line, self._outline.body_line) - 1 : end_line]
-        measures = _measures(hits, len(lines) - lines.count(""))
-        tangle, dominant = tangle_of({measure.name: measure.load for measure in measures})
-        return Phase(
-            key,
-            title,
-            line,
-            end_line,
-            confidence,
-            complexity=mean_rating([measure.rating for measure in measures]),
+        prose_lines = len(lines) - lines.count("")
+        return replace(
+            self._assessed(hits, prose_lines) if hits else _plain(prose_lines),
+            id=key,
+            title=title,
+            line=line,
+            end_line=end_line,
+            confidence=confidence,
             tokens=round(self._count_pieces(line, lines, children) * self._per_piece),
-            tangle=tangle,
-            dominant=dominant,
-            measures=measures,
-            signals=tuple(_signals(hits)),
             children=children,
+        )
+
+    def _assessed(self, hits: Hits, prose_lines: int) -> Phase:
+        return replace(
+            _measured(hits, prose_lines),
+            signals=tuple(_signals(hits)),
             unassigned=self._unassigned(hits["variable"]),
             cues=tuple(WorkflowCue(file, number) for number, file in hits["cue"]),
         )
@@ -53,9 +58,24 @@ class Prose:
         return self._pieces[line]
 
     def _unassigned(self, hits: list[Hit]) -> tuple[Variable, ...]:
-        first_lines = {unprefixed(name): number for number, name in reversed(hits)}
-        found = (Variable(name, number) for name, number in first_lines.items() if name not in self._evidence.assigned)
-        return tuple(sorted(found, key=lambda variable: variable.line))
+        first_uses: dict[str, Variable] = {}
+        for line, name in hits:
+            if self._evidence.needs_value(line, name):
+                first_uses.setdefault(unprefixed(name), Variable(unprefixed(name), line))
+        return tuple(first_uses.values())
+
+
+@lru_cache(maxsize=256)
+def _plain(prose_lines: int) -> Phase:
+    return _measured(defaultdict(list), prose_lines)
+
+
+def _measured(hits: Hits, prose_lines: int) -> Phase:
+    """A phase that has its measures, and no name or place yet."""
+    measures = _measures(hits, prose_lines)
+    tangle, dominant = tangle_of({measure.name: measure.load for measure in measures})
+    complexity = mean_rating([measure.rating for measure in measures])
+    return Phase("", "", 0, 0, "low", complexity=complexity, tangle=tangle, dominant=dominant, measures=measures)
 
 
 def _measures(hits: Hits, prose_lines: int) -> tuple[Measure, ...]:

@@ -20,7 +20,7 @@ _WEIGHTS = {
     "user_interactions": 0.8,
     "state_variables": 0.7,
     "tool_calls": 0.6,
-    "prose_lines": 0.5,
+    "prose_lines": 0.25,
 }
 """Branching is what prose follows worst, and mere length what it follows best."""
 _WORKFLOW_WEIGHT = 0.75
@@ -41,5 +41,8 @@ def mean_rating(ratings: Sequence[Rating]) -> Rating:
 def tangle_of(loads: Mapping[str, float]) -> tuple[float, str]:
     """The score from 0 to 100, and the measure that adds most to it. It never saturates, so it always sorts."""
     shares = {name: load * _WEIGHTS.get(name, _WORKFLOW_WEIGHT) for name, load in loads.items()}
+    if "prose_lines" in loads:
+        # Length alone must not put a long, plain reference above a short phase that branches.
+        shares["prose_lines"] = math.sqrt(loads["prose_lines"]) * _WEIGHTS["prose_lines"]
     total = math.fsum(shares.values())
     return round(100 * total / (total + _HALF_WAY), 1), max(shares, key=shares.__getitem__) if total else ""

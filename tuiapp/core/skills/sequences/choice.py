@@ -134,10 +134,10 @@ def _qualifies(sequence: Sequence, place: Place, share: float) -> bool:
         return False
     if len(sequence.steps) == 1:
         marker = sequence.steps[0].marker
-        return bool(marker and marker.explicit and marker.separated and sequence.first_number <= 1)
+        return bool(marker and marker.explicit and marker.separated and sequence.first_number == 1)
     if sequence.first_number > 1 and sequence.form != "marked_headings":
         return False
-    return sequence.action >= needs[0]
+    return needs[0] == _ANY or sequence.action >= needs[0]
 
 
 def _side_by_side(first: Sequence, other: Sequence) -> bool:

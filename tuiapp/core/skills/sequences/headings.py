@@ -29,6 +29,9 @@ def heading_sequences(outline: Outline, sections: list[Section]) -> list[Sequenc
         key = owner, marker.family, 0 if marker.explicit else section.level
         if key in growing and _continues(growing[key].steps[-1], step):
             growing[key].steps.append(step)
+        elif sequences and _is_next_sibling(sequences[-1].steps[-1], step):
+            growing[key] = sequences[-1]
+            growing[key].steps.append(step)
         else:
             growing[key] = Sequence("marked_headings" if marker.explicit else "numbered_headings", [step])
             sequences.append(growing[key])
@@ -42,10 +45,9 @@ def _owner(section: Section, marker: Marker, owners: dict[Section, Section | Non
     around = next((each for each in section.outward() if each is not section and each.marker), None)
     outer = around and around.marker
     if around and outer and marker.explicit and marker.family == outer.family:
-        follows = marker.number[0] == outer.number[0] + 1
-        siblings = around.children if section.parent is around else []
+        siblings = section.parent.children if section.parent else []
         first = next((each.marker for each in siblings if each.marker), marker)
-        if follows or first.number[0] == outer.number[0] + 1:
+        if first.number[0] == outer.number[0] + 1:
             return owners[around]
     return around
 
@@ -56,6 +58,16 @@ def _continues(last: Step, step: Step) -> bool:
     if step.holder is last.holder:
         return now > before or now[0] > 1
     return now > before and now[0] <= before[0] + (2 if step.marker.explicit else 1)
+
+
+def _is_next_sibling(last: Step, step: Step) -> bool:
+    """Authors drop or change the keyword midway: `Phase 0`, then `1.` at the same depth."""
+    assert last.marker and step.marker
+    return (
+        step.holder is last.holder
+        and step.marker.number[0] == last.marker.number[0] + 1
+        and last.limit + 1 == step.line
+    )
 
 
 def _with_preludes(sequences: list[Sequence]) -> list[Sequence]:
@@ -82,9 +94,11 @@ def _recover_stranded(outline: Outline, sequences: list[Sequence]) -> None:
         if block.kind != "fence" or block.line < main.line:
             continue
         position = bisect_left(steps, block.line, key=lambda step: step.line)
-        last = steps[position - 1]
+        last, following = steps[position - 1], steps[position] if position < len(steps) else None
+        if main.form != "marked_headings" and not following:
+            return
         found = list(_fenced_steps(outline, block.line, block.end_line, last))
-        if found and _fills_gap([last, *found], steps[position] if position < len(steps) else None):
+        if found and _fills_gap([last, *found], following):
             steps[position:position] = found
 
 
@@ -92,7 +106,7 @@ def _fenced_steps(outline: Outline, line: int, end_line: int, last: Step) -> Ite
     assert last.marker
     depth = len(outline.lines[last.line - 1].lstrip().partition(" ")[0])
     for number, text in enumerate(outline.lines[line:end_line], line + 1):
-        if text.startswith("#") and (heading := _HEADING.match(text)) and len(heading[1]) == depth:
+        if text[:1] == "#" and (heading := _HEADING.match(text)) and len(heading[1]) == depth:
             marker = read_marker(heading[2])
             if marker and marker.family == last.marker.family:
                 yield Step(number, heading[2], last.holder, max(last.limit, end_line), marker, is_heading=True)
@@ -105,7 +119,7 @@ def _fills_gap(steps: list[Step], following: Step | None) -> bool:
         before.number < now.number and now.number[0] <= before.number[0] + 1
         for before, now in pairwise(markers[: len(steps)])
     )
-    return counts_on and (markers[-2].number < markers[-1].number if following else markers[0].explicit)
+    return counts_on and (not following or markers[-2].number < markers[-1].number)
 
 
 def tag_sequences(outline: Outline, sections: list[Section]) -> Iterator[Sequence]:

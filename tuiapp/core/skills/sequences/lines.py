@@ -8,19 +8,38 @@ from tuiapp.core.skills.sequences.sections import Section
 from tuiapp.core.skills.sequences.sequence import Form, Sequence, Step
 from tuiapp.core.skills.sequences.titles import Marker, plain, read_marker
 
-_MAY_BE_MARKED = re.compile(r"(?!\[[ xX]\])[^\w`]{0,8}(?:[\dS]|[PpEÉF]\w+ ?\d|(?i:ph|st)|[^\x00-\x7f])")
+_MAY_BE_MARKED = re.compile(r"(?!\[[ xX]\])[^\w`]{0,8}(?:\d|\w{4,8} ?\d|(?i:phase|stage|step)|(?=\w)[^\x00-\x7f])")
 _INSERTED = re.compile(r"\d{1,2}(?:\.\d|[a-z])[.)]? ")
 _INSERTED_BOLD = re.compile(r" {1,2}\d{1,2}\.\d\.? \*\*")
 
 
-def line_sequences(outline: Outline, section: Section) -> list[Sequence]:
+def line_sequences(outline: Outline, sections: list[Section]) -> list[Sequence]:
+    sequences: list[Sequence] = []
+    for section in sections:
+        found = _of_section(outline, section)
+        if found and (begun := next((each for each in reversed(sequences[-5:]) if _resumes(each, found[0])), None)):
+            begun.steps += found.pop(0).steps
+        sequences += found
+    return [_promoted(each) for each in sequences if len(each.steps) > 1]
+
+
+def _resumes(earlier: Sequence, later: Sequence) -> bool:
+    """Whether `later` counts on after a subheading that interrupts `earlier`."""
+    last, holder = earlier.steps[-1].marker, later.steps[0].holder
+    assert last
+    counts_on = earlier.form == later.form and later.first_number == last.number[0] + 1
+    return counts_on and holder.parent is earlier.steps[0].holder and not holder.marker
+
+
+def _of_section(outline: Outline, section: Section) -> list[Sequence]:
     growing: dict[str, Sequence] = {}
     sequences = []
     lead_in = ""
     for block in section.blocks:
         if block.kind not in ("item", "paragraph") or block.quoted:
             continue
-        for form, step in _steps(outline, block, section):
+        may_count = block.number is not None or block.end_line > block.line or _MAY_BE_MARKED.match(block.text)
+        for form, step in _steps(outline, block, section) if may_count else ():
             assert step.marker
             key = form + step.marker.family
             if key in growing and _continues(growing[key], step, interrupted=bool(lead_in)):
@@ -30,13 +49,12 @@ def line_sequences(outline: Outline, section: Section) -> list[Sequence]:
                 sequences.append(growing[key])
         lead_in = outline.lines[block.end_line - 1] if block.depth == 0 else ""
     _end_at_next(sequences)
-    return [_promoted(each) for each in sequences if len(each.steps) > 1]
+    return sequences
 
 
 def _steps(outline: Outline, block: Block, section: Section) -> Iterator[tuple[Form, Step]]:
     def step(line: int, text: str, marker: Marker) -> Step:
-        later = next((child.line - 1 for child in section.children if child.line > line), section.end_line)
-        return Step(line, text, section, later, marker)
+        return Step(line, text, section, section.text_end(line), marker)
 
     first = block.line
     if block.kind == "item":

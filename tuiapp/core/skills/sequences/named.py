@@ -3,30 +3,32 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.model.outline import Outline
+from tuiapp.core.model.outline import Block, Outline
 from tuiapp.core.skills.sequences.sections import Section
 from tuiapp.core.skills.sequences.sequence import Sequence, Step
 from tuiapp.core.skills.sequences.titles import bold_lead, plain
 from tuiapp.core.skills.sequences.vocabulary import action_score, opens_and_closes
 
 _LINK = re.compile(r" ?(?:→|->|=>|⇒|➜|-|, ) ?")
-_STAGE_NAME = re.compile(r".+ (?:phase|stage|step)(?:$|:| [-–—(])|(?:phase|stage|step):", re.IGNORECASE)
+_STAGE_NAME = re.compile(r" (?:phase|stage|step)(?:$|[:*]| [-–—(])|^(?:phase|stage|step):")
 _FEWEST = 3
 
 
 def named_sequences(outline: Outline, section: Section) -> Iterator[Sequence]:
-    announced = section.purpose == "procedure"
-    if announced:
-        yield from _labels(outline, section)
+    labels = [block for block in section.blocks if block.kind == "paragraph" and "**" in block.text]
+    if len(labels) >= _FEWEST and section.purpose == "procedure":
+        yield from _labels(labels, section)
     if len(section.children) < 2:
         return
+    announced = section.purpose == "procedure"
     steps = [
         Step(child.line, child.text, section, child.end_line, is_heading=True)
         for child in section.children
         if child.level and not child.marker
     ]
-    if len(stages := [step for step in steps if _STAGE_NAME.match(plain(step.text))]) > 1:
-        yield Sequence("chained", stages)
+    stages = [index for index, step in enumerate(steps) if _STAGE_NAME.search(step.text[:200].lower())]
+    if len(stages) >= (2 if announced or section.is_title else _FEWEST):
+        yield Sequence("chained", steps[stages[0] : stages[-1] + 1])
     elif len(steps) >= _FEWEST:
         if chain := _chain(outline, section, steps):
             yield Sequence("chained", chain)
@@ -65,12 +67,11 @@ def _is_order(title: str, announced: bool) -> bool:
     return score == 1 or (announced and score == 0.5 and title.isascii())
 
 
-def _labels(outline: Outline, section: Section) -> Iterator[Sequence]:
-    limit = section.children[0].line - 1 if section.children else section.end_line
+def _labels(paragraphs: list[Block], section: Section) -> Iterator[Sequence]:
     steps = [
-        Step(block.line, block.text, section, max(limit, block.line))
-        for block in section.blocks
-        if block.kind == "paragraph" and not block.depth and (lead := bold_lead(block.text))
+        Step(block.line, block.text, section, section.text_end(block.line))
+        for block in paragraphs
+        if not block.depth and (lead := bold_lead(block.text))
         if _is_order(plain(lead[0]), announced=True) and not lead[1].strip(":")
     ]
     if len(steps) >= _FEWEST:

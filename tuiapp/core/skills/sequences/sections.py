@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from tuiapp.core.model.outline import Block, Outline
-from tuiapp.core.skills.sequences.titles import Marker, plain, read_marker
+from tuiapp.core.skills.sequences.titles import Marker, read_marker
 from tuiapp.core.skills.sequences.vocabulary import Purpose, purpose_of
 
 _LAYOUT_TAGS = frozenset({"details", "summary", "div", "p", "center", "section", "table", "tr", "td", "ul", "ol"})
 _DEEPEST = 24
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Section:
     text: str
     """A heading as written, or a tag's name."""
@@ -30,9 +30,14 @@ class Section:
     blocks: list[Block] = field(default_factory=list)
     """Its own, up to its first subsection and after any tag closes."""
 
-    @cached_property
+    @property
     def purpose(self) -> Purpose:
-        return "topic" if self.is_title else purpose_of(plain(self.text))
+        return "topic" if self.is_title else purpose_of(self.text)
+
+    def text_end(self, line: int) -> int:
+        """Where its own text around `line` ends."""
+        after = bisect_right(self.children, line, key=lambda child: child.line)
+        return self.children[after].line - 1 if after < len(self.children) else self.end_line
 
     def outward(self) -> Iterator[Section]:
         """Itself and the sections around it, innermost first, without the title."""
@@ -64,7 +69,7 @@ def read_sections(outline: Outline) -> list[Section]:
         current.children.append(opened)
         sections.append(opened)
         current = opened
-    _mark_title(sections[0])
+    _mark_titles(sections[0])
     return sections
 
 
@@ -82,11 +87,15 @@ def _tag_closings(blocks: list[Block]) -> dict[int, int]:
     return closings
 
 
-def _mark_title(body: Section) -> None:
-    """The first heading names the file if it is a level 1, or holds all the others. Its words announce nothing."""
-    headings = [child for child in body.children if child.level]
-    if headings and not headings[0].marker:
-        first = headings[0]
-        first.is_title = first.level == 1 or (len(headings) == 1 and bool(first.children))
-        if first.is_title and purpose_of(plain(first.text)) == "procedure" and " " not in first.text:
-            first.is_title = False
+def _mark_titles(body: Section) -> None:
+    """Mark what only names or wraps the file. Its words announce nothing: "Git Workflow" may be a reference."""
+    first = next((child for child in body.children if child.level == 1), None)
+    for child in body.children:
+        wraps_all = 10 * (child.end_line - child.line) > 9 * (body.end_line - body.line) and bool(child.children)
+        purpose = purpose_of(child.text)
+        if child.marker or (purpose == "procedure" and (child.level != 1 or " " not in child.text)):
+            continue
+        # A later level 1 over sections of its own is a part's title, or a shell comment that slipped its fence.
+        child.is_title = (
+            child is first or wraps_all or (child.level == 1 and purpose == "topic" and bool(child.children))
+        )

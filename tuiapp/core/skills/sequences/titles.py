@@ -11,7 +11,7 @@ _STAGE_WORDS = "phase|stage|fase|etapa|etappe|фаза|этап|етап|阶段|
 _STEP_WORDS = (
     "step|schritt|[ée]tape|paso|passo|stap|steg|krok|adım|langkah|bước|шаг|крок|步骤|步驟|ステップ|手順|단계|스텝"
 )
-_LOOSE_WORDS = "part|pass|round|task|gate|wave|teil|partie|parte|часть"
+_LOOSE_WORDS = "part|pass|round|task|gate|check|wave|teil|partie|parte|часть"
 """These number the chapters of a reference as often as they number stages."""
 _SPELLED = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _ORDINALS = ("zeroth", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -34,9 +34,13 @@ _FORMS = [
         rf"(?P<number>(?-i:[IVX]{{1,4}}|[A-H])(?=[.)] )|[{_HAN}](?=[、．.]))",
     )
 ]
-_ANY_FORM = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", form.pattern) for form in _FORMS), re.IGNORECASE)
+_MAY_BE_MARKED = re.compile(
+    rf"\d|[a-z]{{1,4}}[.)]|{'|'.join((_STAGE_WORDS, _STEP_WORDS, _LOOSE_WORDS, *_ORDINALS))}", re.IGNORECASE
+)
+"""A quick first test, as most headings have no marker."""
 _CIRCLED = {ord("①") + index: f"{index + 1}. " for index in range(20)}
 _DECORATION = re.compile(r"(?:\[[ xX]\]|:[a-z_]+:|[^\w`<$/\"'“])*")
+_INLINE_MARK = re.compile(r"[*_`\]{]")
 _INLINE_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*+|(?<!\w)__|__(?!\w)|(?<![\w*])[*_]([^\s*_][^*_]*)[*_](?![\w*])|\{#[\w-]+\}")
 _BOLD_LEAD = re.compile(r"[^\w*`]{0,6}(?:\*\*|__)(.+?)(?:\*\*|__)(.*)")
@@ -61,6 +65,8 @@ class Marker(Struct, frozen=True, gc=False):
 def plain(text: str) -> str:
     """The text without emphasis, code marks, link targets and leading emoji."""
     text = text[:_LONGEST_READ]
+    if text[:1].isalnum() and not _INLINE_MARK.search(text):
+        return text.strip()
     if "](" in text:
         text = _INLINE_LINK.sub(r"\1", text)
     text = _EMPHASIS.sub(lambda match: match[1] or match[2] or "", text)
@@ -68,6 +74,8 @@ def plain(text: str) -> str:
 
 
 def _undecorated(text: str) -> str:
+    if text[:1].isalnum():
+        return text
     decoration = _DECORATION.match(text)
     assert decoration
     lead = decoration[0]
@@ -78,9 +86,11 @@ def read_marker(text: str) -> Marker | None:
     """The marker that the text opens with, if any."""
     text = text[:_LONGEST_READ]
     bare = _undecorated(text if text.isascii() else text.translate(_CIRCLED)).lstrip("[(_")
-    if not _ANY_FORM.match(bare):
+    if bare.isascii() and not _MAY_BE_MARKED.match(bare):
         return None
-    match = next(filter(None, (form.match(bare) for form in _FORMS)))
+    match = next(filter(None, (form.match(bare) for form in _FORMS)), None)
+    if not match:
+        return None
     written = match["number"].lower()
     keyword = next((name for name in ("stage", "step", "loose") if match.groupdict().get(name)), "")
     after = bare[match.end() :]

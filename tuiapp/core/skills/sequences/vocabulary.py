@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from tuiapp.core.skills.sequences.titles import plain
+
 Purpose = Literal["procedure", "hint", "opening", "topic", "aside"]
 """A `procedure` heading announces steps, a `hint` often does, an `opening` speaks of the whole file, and an `aside`
 holds other numbered things."""
@@ -40,6 +42,7 @@ _VERBS = _words("""
     validate visit wait walk warn watch wire work wrap write
 """)
 _STAGE_NOUNS = _words("""
+    aggregation decomposition
     analysis approval assessment clarification classification collection completion confirmation context delivery
     deployment detection diagnosis discovery drafting evaluation execution exploration extraction finalization
     gathering generation handoff identification implementation initialization installation intake investigation
@@ -78,7 +81,7 @@ _PROCEDURE_NOUN = (
 _PROCEDURE = re.compile(
     rf"\b(?:{_PROCEDURE_NOUN})(?: (?:overview|summary|details?|outline|checklist))?$"
     r"|^(?:the )?(?:workflow|process|procedure|steps|instructions|pipeline)(?::| (?:to|for|of|when)\b)"
-    r"|^execution (?:protocol|plan|sequence|order)|^(?:when|once|on|upon) (?:invo|activat)\w+$|^what to do$"
+    r"|^execution (?:protocol|plan|sequence|order)|^(?:when|once|on|upon) (?:invo|activat)\w+$|^what to do$|^outline$"
     r"|^how to (?:use|run|proceed|execute)(?: (?:it|this(?: \w+)?))?$"
     r"|流程|步骤|步驟|工作流|手順|フロー|절차|워크플로|프로세스|단계|ablauf|vorgehen|schritte|anleitung|flujo|pasos|proceso"
     r"|procedimiento|instrucciones|étapes|processus|procédure|déroulement|fluxo|passos|processo|etapas|fases"
@@ -86,7 +89,7 @@ _PROCEDURE = re.compile(
 )
 _HINT = re.compile(
     r"\b(?:checklist|approach|method|methodology|protocol|loop|cycle|sequence|tasks?|job|actions|plan|usage"
-    r"|implementation|behaviou?r|routine|recipe|walkthrough)$"
+    r"|implementation|behaviou?r|routine|order|ritual|orchestration|recipe|walkthrough)$"
     r"|^how (?:to|it works|this (?:\w+ )?works|you|i)\b|^what (?:you|this \w+|it) (?:must |will )?do(?:es)?$"
 )
 _ASIDE = re.compile(
@@ -107,7 +110,7 @@ _STEPS_FOLLOW = re.compile(
 @lru_cache(maxsize=4096)
 def purpose_of(title: str) -> Purpose:
     """Of a heading or a tag's name."""
-    whole = title.lower().replace("_", " ")
+    whole = plain(title).lower().replace("_", " ")
     name = " ".join(_QUALIFIER.sub("", whole).split()).rstrip(":：.! ")
     if _NEVER_THE_PROCEDURE.search(name):
         return "aside"
@@ -145,6 +148,10 @@ def action_score(title: str) -> float:
         return 0 if len(words) > 1 and words[1] in _NOT_VERBS_BEFORE else 1
     if _CONDITION.match(title):
         return 0.7
+    if title.endswith("?"):
+        return 0.4  # a question to settle
+    if len(words) > 1 and words[1].endswith("s") and words[1][:-1] in _VERBS and title.count(" ") > 3:
+        return 0.4  # someone does something
     return 0.5 if first in _STAGE_NOUNS or (len(words) < 5 and words[-1] in _STAGE_NOUNS) else 0
 
 
