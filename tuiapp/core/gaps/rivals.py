@@ -28,11 +28,15 @@ class Rivals(Struct, frozen=True):
     shared: tuple[str, ...]
     """The most telling first."""
 
+    @property
+    def user_only(self) -> bool:
+        """Whether the model cannot choose one of them, so that only people can mix them up."""
+        return self.first.component.user_only or self.second.component.user_only
+
 
 def find_rivals(library: Library) -> list[Rivals]:
     """Every pair that is alike, closest first: the cosine of the descriptions' words, weighted by rarity."""
-    # The model never chooses a skill that only the user can start.
-    skills = [skill for skill in library.skills if not skill.component.user_only]
+    skills = library.skills
     spellings = [_description_words(skill, library) for skill in skills]
     weights = _weighted(spellings)
     found = []
@@ -45,7 +49,7 @@ def find_rivals(library: Library) -> list[Rivals]:
         ):
             words = tuple(spellings[first][key] for key in sorted(shared, key=lambda key: (-ours[key], key)))
             found.append(Rivals(skills[first], skills[second], round(similarity, 2), words))
-    return sorted(found, key=lambda each: (-each.similarity, each.first.name, each.second.name))
+    return sorted(found, key=lambda each: (each.user_only, -each.similarity, each.first.name, each.second.name))
 
 
 def _description_words(skill: Skill, library: Library) -> dict[str, str]:

@@ -170,4 +170,5 @@ class _Reader:
         filler = [
             word for word in later if word.isalpha() and len(word) > 1 and self._vocabulary.is_stop_word(word.lower())
         ]
-        return any(word[0].isupper() for word in filler) and sum(map(str.islower, later)) * 3 <= len(later)
+        is_title = any(word[0].isupper() for word in filler) and sum(map(str.islower, later)) * 3 <= len(later)
+        return is_title or self._task.isupper()

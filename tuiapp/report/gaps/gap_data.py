@@ -49,6 +49,7 @@ def survey_data(survey: Survey) -> Data:
                 "skills": [_skill(each.first), _skill(each.second)],
                 "similarity": each.similarity,
                 "shared_words": each.shared,
+                "user_only": each.user_only,
             }
             for each in survey.rivals
         ],
@@ -71,7 +72,12 @@ def gap_data(gap: Gap) -> Data:
 
 
 def _skill(skill: Skill) -> Data:
-    return {"name": skill.name, "path": skill.shown(), "installed": skill.scope.installed}
+    return {
+        "name": skill.name,
+        "path": skill.shown(),
+        "installed": skill.scope.installed,
+        "loads": skill.component.loads,
+    }
 
 
 def _cover(cover: Cover) -> Data:

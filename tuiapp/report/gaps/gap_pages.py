@@ -15,6 +15,8 @@ from tuiapp.report.gaps.wording import UNUSED_WORDS, cover_state, grounds, rival
 def write_answer(page: Page, answer: Answer, advice: Advice, library: Library) -> None:
     page.heading(f"Task: {answer.task}", 1)
     page.line(f"{plural(answer.searched, 'skill')} searched, {plural(len(answer.gaps), 'gap')}, focus {answer.focus}")
+    if unloaded := sum(not skill.component.loads for skill in answer.listed_skills):
+        page.line(f"Claude Code would not load {unloaded} of the skills below from where they are.")
     _write_cover(page, answer, library)
     page.heading("Gaps")
     if not answer.gaps:

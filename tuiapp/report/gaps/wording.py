@@ -57,7 +57,8 @@ def no_domain_message(answer: Answer, library: Library) -> str:
 
 
 def rivalry(rivals: Rivals, library: Library) -> str:
-    return f"{library.label(rivals.first)} and {library.label(rivals.second)} ({rivals.similarity:.0%} alike)"
+    names = f"{library.label(rivals.first)} and {library.label(rivals.second)}"
+    return f"{names} ({rivals.similarity:.0%} alike{', user-only' * rivals.user_only})"
 
 
 def saving(plan: Plan) -> str:
