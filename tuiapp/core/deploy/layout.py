@@ -1,0 +1,49 @@
+"""Where each skill of a library lands in the target, and with which files."""
+
+import posixpath
+from collections.abc import Iterable
+
+from tuiapp.core.deploy.gathering import Gathered
+from tuiapp.core.deploy.library import Library, Skill
+from tuiapp.core.deploy.names import folded, name_fault
+from tuiapp.core.deploy.request import Mode
+from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.model.snapshot import grouped
+
+
+class Layout:
+    def __init__(self, library: Library, mode: Mode) -> None:
+        self.library = library
+        self.mode = mode
+        self._gathered: dict[str, Gathered] = {}
+
+    def name(self, skill: Skill) -> str:
+        return skill.flat_name if self.mode == "flat" else skill.nested_name
+
+    def carrier(self, skill: Skill) -> Skill:
+        """The skill that is copied for it. In a hierarchy, a nested skill has no copy but its parent's."""
+        return skill if self.mode == "flat" else self.library.holders(skill.path)[0]
+
+    def carriers(self, skills: Iterable[Skill]) -> list[Skill]:
+        return sorted({self.carrier(skill) for skill in skills}, key=lambda skill: skill.path)
+
+    def gathered(self, skill: Skill) -> Gathered:
+        if skill.path not in self._gathered:
+            self._gathered[skill.path] = Gathered(self.library.root, skill.path)
+        return self._gathered[skill.path]
+
+    def check_names(self, chosen: Iterable[Skill]) -> None:
+        """Refuse names that cannot be folders or that collide. An invented suffix would not be stable."""
+        rivals = grouped(self.carriers(self.library.skills.values()), lambda skill: folded(self.name(skill)))
+        for skill in chosen:
+            name = self.name(skill)
+            if fault := name_fault(name):
+                raise SkillscapeError(f"{skill.path} cannot be deployed: the name '{name}' {fault}; rename it")
+            if len(same := rivals[folded(name)]) > 1:
+                paths = " and ".join(each.path for each in same)
+                raise SkillscapeError(f"{paths} would both be deployed as '{name}'; rename one")
+
+
+def below(path: str, skill: Skill) -> str:
+    """A path from the source, as a path from the folder of a skill that holds it."""
+    return posixpath.relpath(f"/{path}", f"/{skill.path}")

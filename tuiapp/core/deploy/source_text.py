@@ -1,0 +1,56 @@
+"""A file's exact text, for edits that change nothing around them."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from msgspec import Struct
+
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Edit(Struct, frozen=True, order=True):
+    line: int
+    start: int
+    end: int
+    text: str
+
+
+class SourceText:
+    """Bytes that are not UTF-8, a BOM and line ends all come out as they went in."""
+
+    def __init__(self, content: bytes) -> None:
+        self._mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+        self.text = content[len(self._mark) :].decode(errors="surrogateescape")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return _LINE_END.split(self.text) if "\r" in self.text else self.text.split("\n")
+
+    def lines_with(self, *needles: str) -> Iterator[tuple[int, str]]:
+        """The number and text of each line that holds one of the needles."""
+        present = [needle for needle in needles if needle in self.text]
+        indexes = {index for needle in present for index, line in enumerate(self.lines) if needle in line}
+        return ((index + 1, self.lines[index]) for index in sorted(indexes))
+
+    def is_code(self, line: int) -> bool:
+        return line in self._code_lines
+
+    @cached_property
+    def _code_lines(self) -> set[int]:
+        from tuiapp.core.read.markdown import read_outline
+
+        rules = [number for number, line in enumerate(self.lines, 1) if line.rstrip() == "---"]
+        body_line = rules[1] + 1 if len(rules) > 1 and rules[0] == 1 else 1
+        blocks = (block for block in read_outline(self.lines, body_line).blocks if block.kind in ("fence", "indented"))
+        return {line for block in blocks for line in range(block.line, block.end_line + 1)}
+
+    def edited(self, edits: Iterable[Edit]) -> bytes:
+        lines = list(self.lines)
+        for edit in sorted(set(edits), reverse=True):
+            line = lines[edit.line - 1]
+            lines[edit.line - 1] = line[: edit.start] + edit.text + line[edit.end :]
+        ends = [*_LINE_END.findall(self.text), ""]
+        return self._mark + "".join(map(str.__add__, lines, ends)).encode(errors="surrogateescape")

@@ -1,0 +1,120 @@
+"""A deploy's plan or outcome as text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from tuiapp.core.deploy.plan import COUNTED, ListingCost, Note, Outcome, Plan, Step
+from tuiapp.core.text import one_line, plural
+from tuiapp.report.tables import text_table
+
+_MOST_OF_A_KIND = 10
+_SHORTENED = frozenset({"unresolved", "matched-by-name", "not-deployed"})
+"""Kinds of warning that a large library has by the dozen, and that lose nothing."""
+
+
+def deploy_text(outcome: Outcome, verbose: bool = False) -> str:
+    plan = outcome.plan
+    sections = [
+        [_title(outcome)],
+        list(_step_lines(outcome, verbose)),
+        list(_warning_lines(plan.notes, verbose)),
+        [*summary_lines(plan), *closing_lines(outcome)],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def summary_lines(plan: Plan) -> Iterator[str]:
+    files, size = plan.copied()
+    if files:
+        yield f"Copies: {plural(files, 'file')}, {plural(size, 'byte')}"
+    rewritten, breaking, curable = plan.reference_counts()
+    parts = [f"{rewritten:,} rewritten"] if rewritten else []
+    parts += [f"{breaking:,} will break"] if breaking else []
+    parts += [f"--fix-references mends {curable:,}"] if curable else []
+    if parts:
+        yield f"References: {'; '.join(parts)}"
+    if plan.listing:
+        yield _listing_line(plan.listing)
+
+
+def closing_lines(outcome: Outcome) -> Iterator[str]:
+    if outcome.backup:
+        yield f"Backup: {outcome.backup}"
+    if outcome.problem:
+        yield f"Error: {outcome.problem}"
+    skipped = [step for step in outcome.plan.steps if step.action == "skip"]
+    if skipped and not outcome.plan.options.force:
+        stays = "; until then this deploy stays the one to undo" if outcome.plan.undoes else ""
+        yield f"--force goes ahead with skipped skills, after a backup{stays}."
+    yield ("Dry run, nothing written: " if outcome.dry_run else "") + counts_line(outcome.plan)
+
+
+def counts_line(plan: Plan) -> str:
+    return ", ".join(f"{count:,} {word}" for word, count in plan.counts().items())
+
+
+def note_text(note: Note) -> str:
+    place = f"{note.path}:{note.line}" if note.line else note.path
+    return one_line(f"{place}: {note.message}" if place else note.message)
+
+
+def step_remark(step: Step) -> str:
+    remark = step.reason or (f"needed by {step.needed_by}" if step.needed_by else "")
+    if step.differing and step.reason:
+        more = len(step.differing) - _MOST_OF_A_KIND
+        remark += f": {', '.join(step.differing[:_MOST_OF_A_KIND])}" + (f" and {more:,} more" if more > 0 else "")
+    return remark + ("; --prune removes it" if step.action == "leave" and not step.differing else "")
+
+
+def _title(outcome: Outcome) -> str:
+    plan = outcome.plan
+    if plan.undoes:
+        return f"Roll back deploy {plan.undoes} in {plan.target}"
+    return f"Deploy {plan.source} to {plan.target} ({plan.mode})"
+
+
+def _step_lines(outcome: Outcome, verbose: bool) -> Iterator[str]:
+    steps = [step for step in outcome.plan.steps if verbose or step.action != "keep"]
+    # What needs a look comes last, where a long run leaves it on screen.
+    steps.sort(key=lambda step: step.action in ("skip", "fail", "leave"))
+    rows = ((_action_word(step, outcome.dry_run), step.name, step_remark(step)) for step in steps)
+    for step, line in zip(steps, text_table(rows, indent="  "), strict=True):
+        yield line
+        if verbose:
+            yield from (f"      {one_line(detail)}" for detail in _details(step, outcome.plan.mends))
+
+
+def _action_word(step: Step, dry_run: bool) -> str:
+    if step.action == "leave":
+        return "left"
+    return step.action if dry_run and step.action != "keep" else COUNTED[step.action]
+
+
+def _details(step: Step, mends: bool) -> Iterator[str]:
+    if step.copy and step.installs:
+        yield from (f"{path} ({plural(file.size, 'byte')})" for path, file in step.copy.contents.files.items())
+    yield from (f"differs: {path}" for path in step.differing)
+    for each in step.references:
+        if mends and each.replacement:
+            yield f"{each.file}:{each.line}: {each.kind} {each.written} -> {each.replacement}"
+        elif each.breaks:
+            yield f"{each.file}:{each.line}: {each.kind} {each.written} will break"
+
+
+def _warning_lines(notes: Sequence[Note], verbose: bool) -> Iterator[str]:
+    seen: Counter[str] = Counter()
+    for note in notes:
+        seen[note.kind] += 1
+        if verbose or note.kind not in _SHORTENED or seen[note.kind] <= _MOST_OF_A_KIND:
+            yield f"warning: {note_text(note)}"
+    for kind, count in seen.items():
+        if not verbose and kind in _SHORTENED and count > _MOST_OF_A_KIND:
+            yield f"warning: {count - _MOST_OF_A_KIND:,} more {kind.replace('-', ' ')}; --verbose lists them"
+
+
+def _listing_line(cost: ListingCost) -> str:
+    others = f" + {cost.others:,} others in the target" if cost.others else ""
+    return (
+        f"Skill listing: {plural(cost.deployed, 'character')}{others} + {cost.built_in:,} built in"
+        f" = {cost.total:,} of {cost.budget:,}"
+    )
