@@ -41,7 +41,9 @@ _COLOURS = {
 @click.option("--tag", "tags", multiple=True, help="Choose the skills with this tag.")
 @click.option("--category", "categories", multiple=True, help="Choose a category, toolchain or parent folder.")
 @click.option("--with-dependencies", is_flag=True, help="Add the skills that chosen ones call, link to or require.")
-@click.option("--write-bundle", metavar="FILE", type=_PATH, help="Save the choice as a new skills.list; deploy nothing.")
+@click.option(
+    "--write-bundle", metavar="FILE", type=_PATH, help="Save the choice as a new skills.list; deploy nothing."
+)
 @click.option("--window", type=int, help="The context window in tokens, which sets the listing's budget.")
 @click.option("--verbose", is_flag=True, help="List every file and rewrite.")
 @format_option("text", "json")
@@ -132,7 +134,9 @@ def _progress_bar() -> Iterator[Callable[[Progress], None]]:
     from rich.progress import BarColumn, MofNCompleteColumn
     from rich.progress import Progress as Bar
 
-    with Bar("{task.description}", BarColumn(), MofNCompleteColumn(), console=Console(stderr=True), transient=True) as bar:
+    with Bar(
+        "{task.description}", BarColumn(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
+    ) as bar:
         task = bar.add_task("Planning", total=None)
 
         def report(progress: Progress) -> None:

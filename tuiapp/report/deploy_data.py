@@ -32,7 +32,12 @@ def deploy_data(outcome: Outcome) -> Data:
         "listing": cost and {**asdict(cost), "total": cost.total, "over_budget": cost.over_budget},
         "skills": [_step_data(step) for step in plan.steps],
         "warnings": [
-            {"kind": note.kind, "path": printable(note.path) or None, "line": note.line, "message": printable(note.message)}
+            {
+                "kind": note.kind,
+                "path": printable(note.path) or None,
+                "line": note.line,
+                "message": printable(note.message),
+            }
             for note in plan.notes
         ],
     }

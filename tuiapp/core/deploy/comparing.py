@@ -62,7 +62,9 @@ class Comparer:
             reason = f"not ours: {'a link or a file' if ITSELF in found.files else origin}"
             return self._unless_forced(replace(step, state="conflict", action="update", reason=reason))
         if found.hash == contents.hash:
-            return replace(step, state="unchanged", action="keep", entry=replace(entry, deployed_at=recorded.deployed_at))
+            return replace(
+                step, state="unchanged", action="keep", entry=replace(entry, deployed_at=recorded.deployed_at)
+            )
         if found.hash == recorded.hash:
             return replace(step, state="changed", action="update", differing=differing(found.files, contents.files))
         reason = "edited: it is now a link or a file" if ITSELF in found.files else "edited"

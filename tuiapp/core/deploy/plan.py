@@ -103,7 +103,12 @@ class Step(Struct, frozen=True, kw_only=True):
         if action == "keep" and self.entry == self.recorded:
             return None
         return Move(
-            name=self.name, action=action, before=self.found, after=self.wanted, previous=self.recorded, entry=self.entry
+            name=self.name,
+            action=action,
+            before=self.found,
+            after=self.wanted,
+            previous=self.recorded,
+            entry=self.entry,
         )
 
 

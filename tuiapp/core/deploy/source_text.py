@@ -7,7 +7,6 @@ from functools import cached_property
 
 from msgspec import Struct
 
-
 _LINE_END = re.compile(r"\r\n?|\n")
 
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tuiapp.core.atomic import write_atomically
 from tuiapp.core.deploy.names import folders_above
 from tuiapp.core.deploy.stored import BACKUPS, Backup, Journal, Manifest, encoded, read_stored
 from tuiapp.core.deploy.system import cause, flush
-from tuiapp.core.atomic import write_atomically
 from tuiapp.core.errors import SkillscapeError
 
 LOCK_SECONDS = 30.0
