@@ -1,8 +1,11 @@
-"""A finding as plain data."""
+"""Findings as plain data."""
 
-from tuiapp.core.model.finding import Finding
+from collections import Counter
+from collections.abc import Sequence
+
+from tuiapp.core.model.finding import SEVERITIES, Finding
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.report.data import Data
+from tuiapp.report.data import SCHEMA, Data
 
 
 def finding_data(snapshot: Snapshot, finding: Finding) -> Data:
@@ -12,4 +15,15 @@ def finding_data(snapshot: Snapshot, finding: Finding) -> Data:
         "path": snapshot.scope.shown(finding.path),
         "line": finding.line,
         "message": finding.message,
+        "fix": finding.fix and finding.fix.title,
+    }
+
+
+def check_data(snapshot: Snapshot, findings: Sequence[Finding]) -> Data:
+    """What `check --format json` prints."""
+    counts = Counter(finding.severity for finding in findings)
+    return {
+        "schema": SCHEMA,
+        "counts": {severity: counts[severity] for severity in SEVERITIES},
+        "findings": [finding_data(snapshot, finding) for finding in findings],
     }

@@ -1,22 +1,44 @@
 """Every rule, with what it means."""
 
-from msgspec import Struct
+from tuiapp.core.checks import (
+    advice,
+    calls,
+    frontmatter,
+    hooks,
+    ignores,
+    keys,
+    links,
+    loading,
+    manifests,
+    reading,
+    scripts,
+    servers,
+    substitutions,
+    tools,
+    variables,
+    workflows,
+)
+from tuiapp.core.checks.rule import Rule
+from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.text import nearest
 
-from tuiapp.core.model.finding import Severity
+__all__ = ["RULES", "SUBJECTS", "Rule", "rule_named"]
 
-
-class Rule(Struct, frozen=True):
-    id: str
-    severity: Severity
-    title: str
-    explanation: str
-    """What the host does, and how to mend it. One paragraph of Markdown."""
-
-
-RULES: dict[str, Rule] = {
-    rule.id: rule
-    for rule in (
-        Rule("manifest", "error", "A manifest that the host refuses", "One fault in `plugin.json` stops the plugin."),
-        Rule("unreadable", "error", "A file that cannot be read", "The host reads files as UTF-8 text."),
-    )
+SUBJECTS: dict[str, tuple[Rule, ...]] = {
+    "Files that do not load": (*loading.RULES, *reading.RULES),
+    "Manifests and marketplaces": manifests.RULES,
+    "Frontmatter": (*frontmatter.RULES, *keys.RULES, *tools.RULES),
+    "Calls": calls.RULES,
+    "Hooks, MCP servers and scripts": (*hooks.RULES, *servers.RULES, *scripts.RULES, *variables.RULES),
+    "Text that the host replaces or runs": substitutions.RULES,
+    "Links and workflows": (*links.RULES, *workflows.RULES),
+    "Size, portability and settings": (*advice.RULES, *ignores.RULES),
 }
+RULES: dict[str, Rule] = {rule.id: rule for rules in SUBJECTS.values() for rule in rules}
+
+
+def rule_named(name: str) -> Rule:
+    if rule := RULES.get(name.strip().lower().replace("_", "-")):
+        return rule
+    near = nearest(name, RULES, cutoff=0.4)
+    raise SkillscapeError(f"there is no rule '{name}'" + (f"; nearest: {', '.join(near)}" if near else ""))

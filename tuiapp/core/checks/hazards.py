@@ -1,10 +1,141 @@
 """Finding, from a file's content alone, the text that the host changes or runs."""
 
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import islice
+
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Role
 from tuiapp.core.model.hazard import Hazard
-from tuiapp.core.model.outline import Outline
+from tuiapp.core.model.outline import Block, Outline
+
+_MOST_HAZARDS = 200
+_LONGEST_LINE = 2_000
+
+_NUMBERED = re.compile(r"(?<![\\\w$])\$(\d)(?!\w|[.,]\d)")
+_BEFORE_PRICE = re.compile(
+    r"(?:\b(?:costs?|costing|prices?|priced|fees?|pay|pays|charges?|budget|spend|worth|tip|saves?|USD)\b[^$`.]{0,24}"
+    r"|[~≈])$",
+    re.IGNORECASE,
+)
+_AFTER_PRICE = re.compile(
+    r" ?(?:each|per|apiece|an? (?:month|year|day|hour|week)|million|billion|USD|dollars?|fee|off)\b"
+    r"|/(?:mo|month|yr|year|day|hr|hour|user|seat|GB|\d*[MK])\b|[-–]\$?\d|\+",
+    re.IGNORECASE,
+)
+_OWN_PARAMETERS = re.compile(
+    r"\b[gm]?awk\b|\bsed\b|\bperl\b|\bprint \$|\.replace(?:All)?\(|\blocal \w+=|\b(?:dirname|basename)\b[ \"-]*\$0"
+    r"|\b(?:ba)?sh -c\b|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT|AND)\b.*\$\d|\brewrite \^"
+)
+_WHOLE_SCRIPT = re.compile(
+    r"^\s*(?:#!|(?:function +)?[\w-]+ *\(\) *\{|function +[\w-]+ *\{)|\bawk\b[^'\n]*'[^'\n]*$", re.MULTILINE
+)
+_PLAIN_FENCES = frozenset(
+    {"", "!", "bash", "sh", "shell", "zsh", "console", "text", "txt", "markdown", "md", "json", "yaml"}
+)
+
+_INLINE_SHELL = re.compile(r"(?<!\S)!`([^`]+)`")
+_GLUED_SHELL = re.compile(r"""(?<=[=:("'*])!`([a-z][^`]*)`""")
+_SAMPLE_CUE = re.compile(
+    r"\b(?:examples?|samples?|illustrat\w+|syntax|e\.g\.|like this|such as|do not run|never|don't)", re.IGNORECASE
+)
+_MISSPELT_ARGUMENTS = re.compile(r"\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS\}|\{\{ ?(?:args|ARGUMENTS) ?\}\}")
+_CUT_BY_COMMENT = re.compile(r"(?:description|when_to_use):[ \t]+[^\s\"'|>#].*? (#[^\s#].*)")
 
 
 def find_hazards(outline: Outline, frontmatter: Frontmatter, role: Role) -> tuple[Hazard, ...]:
-    return tuple(Hazard("shell", number, line) for number, line in enumerate(outline.lines, 1) if " !`" in f" {line}")
+    if role == "support":
+        return ()
+    hazards = list(_cut_values(outline, frontmatter))
+    if role != "agent":
+        hazards += islice(_in_body(outline, frontmatter, role), _MOST_HAZARDS)
+    return tuple(hazards)
+
+
+def _cut_values(outline: Outline, frontmatter: Frontmatter) -> Iterator[Hazard]:
+    for key in ("description", "when_to_use"):
+        node = frontmatter.fields.get(key)
+        if node and (cut := _CUT_BY_COMMENT.match(outline.lines[node.line - 1])) and cut[1] not in node.text:
+            yield Hazard("comment", node.line, cut[1])
+
+
+def _in_body(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator[Hazard]:
+    start = outline.body_line
+    marked = [
+        (at, line)
+        for at, line in enumerate(outline.lines[start - 1 :], start)
+        if "$" in line or "!" in line or "{{" in line
+    ]
+    if not marked:
+        return
+    starts = [block.line for block in outline.blocks]
+    has_all_arguments = any("$ARGUMENTS" in line for _number, line in marked)
+    takes_arguments = (
+        role == "command" or has_all_arguments or bool(frontmatter.fields.keys() & {"argument-hint", "arguments"})
+    )
+    scripts: dict[int, bool] = {}
+    for number, whole_line in marked:
+        index, line = bisect_right(starts, number) - 1, whole_line[:_LONGEST_LINE]
+        if index < 0:
+            continue
+        block = outline.blocks[index]
+        if "!`" in line or (block.text == "!" and number == block.line):
+            yield from _shell(outline, index, number, line)
+        if "$ARGUMENTS[0]" in line:
+            yield Hazard("argument", number, "$0")
+        for match in _NUMBERED.finditer(line):
+            if block.line not in scripts:
+                scripts[block.line] = _is_program(outline, block)
+            if scripts[block.line] or _is_literal(line, match):
+                yield Hazard("literal", number, match[0], block.line)
+            else:
+                yield Hazard(
+                    "argument" if takes_arguments or block.kind != "fence" else "unclear", number, match[0], block.line
+                )
+        slip = None if has_all_arguments or block.kind == "fence" else _MISSPELT_ARGUMENTS.search(line)
+        if slip and slip[0][1:] not in frontmatter.entries("arguments", spaces=True):
+            yield Hazard("misspelt", number, slip[0])
+
+
+def _is_program(outline: Outline, block: Block) -> bool:
+    """Whether the block is code with parameters of its own."""
+    if block.kind != "fence":
+        return False
+    if block.text.partition(" ")[0].lower() not in _PLAIN_FENCES:
+        return True
+    return any(_WHOLE_SCRIPT.search(line[:300]) for line in outline.lines_of(block))
+
+
+def _is_literal(line: str, match: re.Match[str]) -> bool:
+    before = line[max(0, match.start() - 200) : match.end()]
+    return bool(
+        _BEFORE_PRICE.search(before[-42:-2]) or _AFTER_PRICE.match(line, match.end()) or _OWN_PARAMETERS.search(before)
+    )
+
+
+def _shell(outline: Outline, index: int, number: int, line: str) -> Iterator[Hazard]:
+    block = outline.blocks[index]
+    if block.kind == "fence" and block.text == "!":
+        if number == block.line:
+            yield Hazard("shell", number, outline.text_between(number + 1, block.end_line - 1)[:_LONGEST_LINE])
+        return
+    for match in _INLINE_SHELL.finditer(line):
+        before = line[: match.start()]
+        in_span = before.count("``") % 2 == 1 or before.replace("``", "").count("`") % 2 == 1
+        is_sample = in_span or block.kind == "comment" or (block.kind == "fence" and _shows_sample(outline, index))
+        yield Hazard("sample-shell" if is_sample else "shell", number, match[1], block.line)
+    if block.kind not in ("fence", "comment"):
+        for match in _GLUED_SHELL.finditer(line):
+            if line[: match.start()].count("`") % 2 == 0 and "``" not in line:
+                yield Hazard("inert-shell", number, match[1])
+
+
+def _shows_sample(outline: Outline, index: int) -> bool:
+    """A fence that holds nothing but the command is there to frame its output, unless it is announced as a sample."""
+    block = outline.blocks[index]
+    if block.text.lower() in ("markdown", "md", "yaml") or block.end_line - block.line > 20:
+        return True
+    if index and _SAMPLE_CUE.search(" ".join(outline.lines_of(outline.blocks[index - 1])[-3:])):
+        return True
+    return not all(line.lstrip().startswith("!`") for line in outline.lines_of(block)[1:-1] if line)

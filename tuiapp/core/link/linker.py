@@ -101,7 +101,7 @@ class Linker:
             self._findings[key] = engine.check_component(component, calls, surroundings)
         linked = self._snapshot(complete=True)
         found = chain(self._layout_findings, *self._findings.values(), engine.check_whole(linked))
-        return replace(linked, findings=engine.settle(found, self._settings))
+        return replace(linked, findings=engine.settle(found, linked))
 
     def _snapshot(self, complete: bool) -> Snapshot:
         return Snapshot(

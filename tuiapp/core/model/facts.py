@@ -10,6 +10,9 @@ from tuiapp.core.model.phase import Phase
 
 Role = Literal["skill", "agent", "command", "support"]
 
+Use = Literal["read", "run", "started", "named", "output", "sample"]
+"""What the text around a path does with it. A script is `run` by an interpreter, or `started` by its path alone."""
+
 
 class Heading(Struct, frozen=True, array_like=True, gc=False):
     level: int
@@ -24,6 +27,7 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     line: int
     form: Literal["link", "path", "attachment"]
     """A Markdown link; a bare path in prose or code; or `@path`."""
+    use: Use = "named"
 
 
 class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):

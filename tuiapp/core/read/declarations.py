@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import Struct
+
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.layout import Declaration, Obstacle, Plugin
@@ -15,7 +17,10 @@ DeclaredKind = Literal["hook", "mcp"]
 KEYS: dict[DeclaredKind, str] = {"hook": "hooks", "mcp": "mcpServers"}
 _DEFAULT_FILES: dict[DeclaredKind, str] = {"hook": "hooks/hooks.json", "mcp": ".mcp.json"}
 _STRAY_FILES: dict[DeclaredKind, tuple[str, ...]] = {
-    "hook": ("hooks.json", "hooks/hook.json", ".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json"),
+    "hook": (
+        *("hooks.json", "hooks/hook.json", "hook/hooks.json", "hooks/Hooks.json", "Hooks/hooks.json"),
+        *(".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json"),
+    ),
     "mcp": (".claude-plugin/.mcp.json", ".claude-plugin/mcp.json", "mcp.json"),
 }
 
@@ -29,10 +34,12 @@ def plugin_declarations(
         for file, manifest in manifests:
             found += [Declaration(kind, file, item, False) for item in manifest.get(key).items if item.mapping]
         yield from found
-        # Beside a sound declaration, a stray file is most likely there for another host.
-        for name in () if found else _STRAY_FILES[kind]:
+        # Beside a declaration, a stray file is most likely there for another host.
+        if found or any(manifest.get(key).value for _file, manifest in manifests):
+            continue
+        for name in _STRAY_FILES[kind]:
             if _is_json(tree, path := join(folder, name)):
-                reason = f"the host reads {_DEFAULT_FILES[kind]} at the plugin root, not {name}"
+                reason = f"{name} is in the wrong place; the host reads {_DEFAULT_FILES[kind]} at the plugin root"
                 cause: Literal["in-manifest-folder", "misplaced"] = (
                     "in-manifest-folder" if name.startswith(".claude-plugin") else "misplaced"
                 )
@@ -45,12 +52,20 @@ def project_declarations(tree: FileTree, folder: str, servers: str | None) -> It
             file = load_json(tree, path)
             if file.problem or file.root.get("hooks").value is not None:
                 yield Declaration("hook", path, file.root.get("hooks"), False, file.problem)
+            if (ignored := file.root.get("mcpServers")).mapping:
+                reason = f"mcpServers is ignored in {name}; move it to .mcp.json at the project root"
+                yield Declaration("mcp", path, ignored, False, obstacle=Obstacle("misplaced", reason))
     for name in ("hooks.json", "hooks/hooks.json"):
         if _is_json(tree, path := join(folder, name)):
-            reason = f"outside a plugin, hooks are read from settings.json, not from {name}"
+            reason = f"{name} is in the wrong place; outside a plugin, the host reads hooks from settings.json"
             yield _from_file(tree, "hook", path, Obstacle("misplaced", reason))
     if servers and _is_json(tree, servers):
         yield _from_file(tree, "mcp", servers)
+    elif servers:
+        for name in (".mcp.json", "mcp.json"):
+            if _is_json(tree, path := join(folder, name)):
+                reason = f".claude/{name} is in the wrong place; the host reads .mcp.json at the project root"
+                yield _from_file(tree, "mcp", path, Obstacle("misplaced", reason))
 
 
 def frontmatter_declaration(component: Component, plugin: Plugin) -> Declaration | None:
@@ -75,34 +90,53 @@ def declared_map(declaration: Declaration) -> Node:
     return declaration.node.mapping.get(KEYS[declaration.kind], declaration.node)
 
 
+class Item(Struct, frozen=True):
+    """One server, or one handler of a hook."""
+
+    id: str
+    name: str
+    key: str
+    """The server's name, or the event."""
+    node: Node
+    group: Node | None = None
+    """What holds a handler and its matcher; the handler itself, if its author left that level out."""
+
+
+def declared_items(declaration: Declaration) -> Iterator[Item]:
+    seen: dict[str, int] = {}
+
+    def item(name: str, key: str, node: Node, group: Node | None = None) -> Item:
+        count = seen[name] = seen.get(name, 0) + 1
+        return Item(f"{declaration.path}#{name}" + (f"#{count}" if count > 1 else ""), name, key, node, group)
+
+    for key, node in declared_map(declaration).mapping.items():
+        if declaration.kind == "mcp":
+            if isinstance(node.value, dict):
+                yield item(key, key, node)
+            continue
+        for group in (each for each in node.items if each.mapping):
+            matcher = group.get("matcher").text
+            name = f"{key} {matcher}" if matcher not in ("", "*") else key
+            yield from (item(name, key, handler, group) for handler in group.get("hooks").items or [group])
+
+
 def declared_components(declaration: Declaration, plugin: Plugin) -> Iterator[Component]:
     """A component for each server, and for each handler of each event."""
-    seen: dict[str, int] = {}
-    for name, node, fields in _declared_items(declaration):
-        seen[name] = seen.get(name, 0) + 1
-        summary = (fields.get(key, Node(1, None)).text for key in ("command", "url", "prompt", "tool"))
+    for item in declared_items(declaration):
+        fields = item.node.mapping
+        if item.group:
+            event = Node(declared_map(declaration).get(item.key).line, item.key)
+            fields = {"event": event, "matcher": item.group.get("matcher"), **fields}
+        summary = (item.node.get(key).text for key in ("command", "url", "prompt", "tool"))
         yield Component(
-            id=f"{declaration.path}#{name}" + (f"#{seen[name]}" if seen[name] > 1 else ""),
+            id=item.id,
             kind=declaration.kind,
-            name=name,
-            host_name=name,
+            name=item.name,
+            host_name=item.name,
             path=declaration.path,
-            line=node.line,
+            line=item.node.line,
             plugin=plugin.id,
             description=next(filter(None, summary), ""),
             frontmatter=Frontmatter("ok", fields),
             obstacle=declaration.obstacle or plugin.obstacle,
         )
-
-
-def _declared_items(declaration: Declaration) -> Iterator[tuple[str, Node, dict[str, Node]]]:
-    for key, node in declared_map(declaration).mapping.items():
-        if declaration.kind == "mcp":
-            if node.mapping:
-                yield key, node, node.mapping
-            continue
-        for group in (each for each in node.items if each.mapping):
-            matcher = group.get("matcher")
-            name = f"{key} {matcher.text}" if matcher.text not in ("", "*") else key
-            for handler in group.get("hooks").items or [group]:
-                yield name, handler, {"event": Node(node.line, key), "matcher": matcher, **handler.mapping}

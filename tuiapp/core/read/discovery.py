@@ -9,6 +9,7 @@ from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.read import manifests
 from tuiapp.core.read.declarations import plugin_declarations, project_declarations
 from tuiapp.core.read.installed import REGISTRY, Installed, installed_plugins
+from tuiapp.core.read.manifest_shapes import MANIFEST_TYPES, shape_faults
 from tuiapp.core.read.manifests import MANIFEST, MARKETPLACE, Entry
 from tuiapp.core.read.sites import SKILL_FILE, SiteFinder, has_frontmatter, is_sample
 from tuiapp.core.read.tree import FileTree, child
@@ -121,11 +122,7 @@ class _Discovery:
         tree = self._tree
         manifest = manifests.load_json(tree, join(folder, MANIFEST)) if self._has(folder, MANIFEST) else None
         sources = [(manifest.path, manifest.root)] if manifest else []
-        faults = (
-            list(manifests.shape_faults(manifest, manifest.root, manifests.MANIFEST_TYPES, ("name",)))
-            if manifest
-            else []
-        )
+        faults = list(shape_faults(manifest, manifest.root, MANIFEST_TYPES, ("name",))) if manifest else []
         if entry:
             sources.append((entry.marketplace, entry.node))
             faults += _conflicts(entry, manifest.root if manifest else None)

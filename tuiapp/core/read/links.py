@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.outline import Outline
+from tuiapp.core.read.path_uses import Lead, use_of, with_leads
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,400}?``|`[^`\n]{1,400}`")
 _INLINE_LINK = re.compile(
@@ -17,19 +18,18 @@ _MAY_HOLD_PATH = re.compile(r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|t
 _PATH = re.compile(
     r"(?<![\w/.:@~$*}>-])(@?)((?:\$\{?\w+\}?/|\{\w+\}/)?(?:[\w.-]+/)*+(?:[\w.-]*\.[A-Za-z]\w{0,8}(?![\w/*{<-])|(?<=/)(?=[`\s]|$)))"
 )
+_REST_OF_LINK = re.compile(r"[^\[(]{0,200}[\])]")
 _LONGEST_LINE = 4_000
 
 
 def find_links(outline: Outline) -> tuple[Link, ...]:
     """Markdown links outside code, and whatever looks like a path anywhere."""
     links: dict[tuple[str, int], Link] = {}
-    for block in outline.blocks:
-        if block.kind == "comment":
-            continue
+    for block, lead in with_leads(outline):
         in_code = block.kind in ("fence", "indented")
         for number, line in enumerate(outline.lines_of(block), block.line):
             if "]" in line or "/" in line or "." in line:
-                for link in _links_on(line[:_LONGEST_LINE], number, in_code):
+                for link in _links_on(line[:_LONGEST_LINE], number, in_code, lead):
                     links.setdefault((link.target, number), link)
     return tuple(links.values())
 
@@ -45,13 +45,19 @@ def link_targets(line: str) -> Iterator[tuple[int, int]]:
         yield match_.span(1)
 
 
-def _links_on(line: str, number: int, in_code: bool) -> Iterator[Link]:
-    if not in_code:
+def _links_on(line: str, number: int, in_code: bool, lead: Lead) -> Iterator[Link]:
+    labels_end = 0
+    if not in_code and "]" in line:
         for start, end in link_targets(line):
-            written = line[start:end]
+            written, labels_end = line[start:end], end
             if not _SCHEME.match(written):
-                yield Link(unquote(re.split("[#?]", written)[0]), number, "link")
+                use = use_of(line, line.rfind("[", 0, start), end, lead, is_link=True)
+                yield Link(unquote(re.split("[#?]", written)[0]), number, "link", use)
     if _MAY_HOLD_PATH.search(line):
-        for at, path in _PATH.findall(line):
+        for match in _PATH.finditer(line):
+            at, path = match.groups()
             if _MAY_HOLD_PATH.search(path):
-                yield Link(path, number, "attachment" if at and not in_code else "path")
+                # What stands in a link's label or address is judged as that link.
+                in_link = match.start() < labels_end and _REST_OF_LINK.match(line, match.end())
+                use = "sample" if in_link else use_of(line, match.start(), match.end(), lead, is_link=False)
+                yield Link(path, number, "attachment" if at and not in_code else "path", use)

@@ -1,0 +1,145 @@
+"""`skillscape check`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import click
+
+from tuiapp.cli.options import Subject, format_option, takes_subject
+from tuiapp.cli.output import emit, emit_json, note
+from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.text import plural
+
+if TYPE_CHECKING:
+    from tuiapp.core.model.snapshot import Snapshot
+    from tuiapp.core.workspace import Workspace
+
+_DIFF_COLOURS = {r"^\+(?!\+\+ ).*": "green", r"^-(?!-- ).*": "red", r"^@@.*": "cyan"}
+_MOST_FIX_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class _Report:
+    output_format: str
+    with_advice: bool
+
+    def print(self, snapshot: Snapshot) -> None:
+        findings = snapshot.focused_findings
+        if self.output_format == "json":
+            from tuiapp.report.finding_data import check_data
+
+            emit_json(check_data(snapshot, findings))
+        elif self.output_format == "text":
+            from tuiapp.report.findings_text import COLOURS, findings_text
+
+            emit(findings_text(snapshot, findings, self.with_advice), COLOURS)
+        else:
+            from tuiapp.report.findings_ci import github_lines, sarif_data
+
+            shown = [each for each in findings if self.with_advice or each.severity != "advice"]
+            if self.output_format == "sarif":
+                emit_json(sarif_data(snapshot.scope, shown))
+            elif shown:
+                emit("\n".join(github_lines(snapshot.scope, shown)))
+
+
+@click.command("check")
+@format_option("text", "json", "sarif", "github")
+@click.option("--strict", is_flag=True, help="Exit 1 for a warning too.")
+@click.option("--advice", is_flag=True, help="List advice as well. JSON always holds it.")
+@click.option("--watch", is_flag=True, help="Check again on every save, until Ctrl+C.")
+@click.option("--fix", is_flag=True, help="Apply the fixes that are certain, then check.")
+@click.option("--dry-run", is_flag=True, help="With --fix: print the changes as a diff, and write nothing.")
+@click.option("--explain", metavar="RULE", help="Say what a rule means and how to mend it; 'all' for every rule.")
+@takes_subject
+def command(
+    subject: Subject,
+    output_format: str,
+    strict: bool,
+    advice: bool,
+    watch: bool,
+    fix: bool,
+    dry_run: bool,
+    explain: str | None,
+) -> None:
+    """Show what will break. Exits 1 if there is an error."""
+    if explain is not None:
+        _explain(explain)
+        return
+    if dry_run and (not fix or output_format != "text"):
+        raise click.UsageError("--dry-run needs --fix, and prints a diff in place of a --format.")
+    if fix and watch:
+        raise click.UsageError("Give --fix or --watch, not both.")
+    workspace = subject.workspace()
+    snapshot = workspace.load()
+    report = _Report(output_format, advice)
+    if dry_run:
+        _print_fixes(snapshot)
+    else:
+        snapshot = _fixed(workspace, snapshot) if fix else snapshot
+        report.print(snapshot)
+    if watch:
+        _watch(workspace, snapshot, report)
+    failing = ("error", "warning") if strict else ("error",)
+    if any(each.severity in failing for each in snapshot.focused_findings):
+        click.get_current_context().exit(1)
+
+
+def _explain(name: str) -> None:
+    from tuiapp.core.checks.catalog import rule_named
+    from tuiapp.report.rules_text import rule_text, rules_page
+
+    emit(rules_page() if name == "all" else rule_text(rule_named(name)))
+
+
+def _print_fixes(snapshot: Snapshot) -> None:
+    from tuiapp.core.checks.fixes import preview
+
+    scope = snapshot.scope
+    file_fixes = preview(scope.root, snapshot.focused_findings, scope.shown)
+    for each in file_fixes:
+        if each.refusal:
+            note(f"{scope.shown(each.path)} cannot be fixed: {each.refusal}")
+        else:
+            emit(each.diff, _DIFF_COLOURS)
+    note(f"--fix would change {plural(sum(not each.refusal for each in file_fixes), 'file')}.")
+
+
+def _fixed(workspace: Workspace, snapshot: Snapshot) -> Snapshot:
+    """The snapshot after the fixes. One fix may bring another fault to light, so there are a few rounds."""
+    from tuiapp.core.checks.fixes import apply, preview
+
+    scope = snapshot.scope
+    refused: set[str] = set()
+    for _round in range(_MOST_FIX_ROUNDS):
+        file_fixes = [each for each in preview(scope.root, snapshot.focused_findings) if each.path not in refused]
+        if not file_fixes:
+            break
+        for each in file_fixes:
+            try:
+                apply(scope.root, each)
+                note(f"Fixed {scope.shown(each.path)}: {'; '.join(each.titles)}")
+            except SkillscapeError as error:
+                refused.add(each.path)
+                note(str(error))
+        snapshot = workspace.reload(each.path for each in file_fixes)
+    return snapshot
+
+
+def _watch(workspace: Workspace, snapshot: Snapshot, report: _Report) -> None:
+    import threading
+    import time
+
+    from tuiapp.core.watch import follow
+
+    def on_watch(refusal: str) -> None:
+        note(f"Polling for changes, as the system refused a watch: {refusal}" if refusal else "Watching; Ctrl+C stops.")
+
+    for latest in follow(workspace, snapshot, threading.Event(), on_watch):
+        before, after = ({each.identity for each in state.focused_findings} for state in (snapshot, latest))
+        note(f"\n{time.strftime('%H:%M:%S')}  {len(after - before)} new, {len(before - after)} fixed")
+        if workspace.settings_problem:
+            note(workspace.settings_problem)
+        report.print(snapshot := latest)

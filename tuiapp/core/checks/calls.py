@@ -1,0 +1,186 @@
+"""Calls that do not land."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.checks.wording import brief
+from tuiapp.core.graph.chains import find_chains
+from tuiapp.core.model.calls import Call
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.snapshot import Snapshot
+
+MISSING_TARGET = Rule(
+    "missing-target",
+    "error",
+    "A call to something that does not exist",
+    "A tool call or an `agent:` key names an agent or skill that neither the host nor these files have, so the call "
+    "fails. Built-in names and other plugins' prefixed names are taken on trust.",
+)
+MISSING_NAME = Rule(
+    "missing-name",
+    "warning",
+    "An instruction to use something that does not exist",
+    "The text sends the model to an agent, skill or command that is not there, and the model improvises. A missing "
+    "skill under an agent's `skills:` is skipped without a word.",
+)
+MISSING_PREFIX = Rule(
+    "missing-prefix",
+    "error",
+    "A plugin's agent called without its prefix",
+    "A plugin's agent is registered as `plugin:name`, with any subfolder between the two, and `subagent_type` must be "
+    "that whole name, also inside the same plugin. Skills answer to their bare names.",
+)
+WRONG_NAME = Rule(
+    "wrong-name",
+    "warning",
+    "A call by a name that the host does not register",
+    "The target exists, but under another name. The prefix is the manifest's `name`, not the folder's. An agent goes "
+    "by the `name` in its frontmatter, and a command by its file and subfolders.",
+)
+WRONG_KIND = Rule(
+    "wrong-kind",
+    "warning",
+    "A skill called as an agent, or an agent as a skill",
+    "The Agent tool and `agent:` take only agents. The Skill tool, `/name` and `skills:` take only skills and "
+    "commands.",
+)
+USER_ONLY = Rule(
+    "user-only",
+    "error",
+    "A call to a skill that only the user may invoke",
+    "The Skill tool refuses a skill or command with `disable-model-invocation: true`, even when another skill asks for "
+    "it, and an agent cannot preload it. Remove the key, or tell the user to type the command.",
+)
+MISSING_TOOL = Rule(
+    "missing-tool",
+    "error",
+    "A caller without the tool for the call",
+    "An agent with a `tools` list needs `Agent` (or `Task`) in it to start another agent, and `Skill` to invoke a "
+    "skill or command. Add the tool, or preload the skill under `skills:`.",
+)
+CHAIN_TOO_DEEP = Rule(
+    "chain-too-deep",
+    "error",
+    "Agents nested past the limit",
+    "Subagents nest three deep by default; the setting `nesting_limit` changes what Skillscape assumes. The agent past "
+    "the limit never starts. Let one manager call each step, or turn a step into a skill.",
+)
+CHAIN_LOOP = Rule(
+    "chain-loop",
+    "warning",
+    "Agents that call each other in a loop",
+    "Unless the loop has an exit, it runs until it meets the nesting limit. Have the callee return its result instead.",
+)
+RULES = (
+    *(MISSING_TARGET, MISSING_NAME, MISSING_PREFIX, WRONG_NAME, WRONG_KIND),
+    *(USER_ONLY, MISSING_TOOL, CHAIN_TOO_DEEP, CHAIN_LOOP),
+)
+
+_PASSED_ON_AS_WRITTEN = ("agent-tool", "skill-tool", "fork", "preload")
+_WANTED = {"agent-tool": "agent", "fork": "agent", "skill-tool": "skill", "preload": "skill", "slash": "command"}
+
+
+def check_calls(caller: Component, calls: tuple[Call, ...], around: Surroundings) -> Iterator[Finding]:
+    """A name that is wrong in one file is one finding, whose fix mends every line."""
+    found: dict[tuple[str, str, str], Finding] = {}
+    preloaded = {call.target for call in calls if call.route == "preload"}
+    for call in calls:
+        if call.relation != "invokes" or call.route in ("read", "prompt-file"):
+            continue
+        if call.route == "fork" and not caller.forks:
+            continue
+        target = around.components.get(call.target or "")
+        if call.status == "missing":
+            finding: Finding | None = _missing(call)
+        elif target:
+            finding = _misnamed(call, target, around) or _barred(call, caller, target, call.target in preloaded)
+        else:
+            finding = None
+        if finding:
+            first = found.setdefault(finding.identity, finding)
+            if first is not finding and first.fix and finding.fix:
+                found[first.identity] = replace(
+                    first, fix=replace(first.fix, edits=first.fix.edits + finding.fix.edits)
+                )
+    return iter(found.values())
+
+
+def _missing(call: Call) -> Finding:
+    name = brief(call.name)
+    remedy = f"did you mean {call.nearest}?" if call.nearest else "add it or mend the name"
+    what = f"the {_WANTED[call.route]} {name}" if call.route in _WANTED else name
+    result = "it is not preloaded" if call.route == "preload" else "the call fails"
+    rule = MISSING_TARGET if call.route in ("agent-tool", "skill-tool", "fork") else MISSING_NAME
+    return rule.at(call.source, call.line, f"{what} does not exist, so {result}; {remedy}", name)
+
+
+def _misnamed(call: Call, target: Component, around: Surroundings) -> Finding | None:
+    name, right = call.name, target.host_name
+    if call.route not in _PASSED_ON_AS_WRITTEN and call.route != "slash":
+        return None  # from prose, the model finds the right name in its listing
+    if call.as_written == "wrong-kind":
+        if target.kind == "agent":
+            message = f"{name} is an agent, not a skill, so it is not found; start it with the Agent tool as {right}"
+        else:
+            message = f"{name} is a {target.kind}, not an agent, so it is not found; invoke it with the Skill tool"
+        return WRONG_KIND.at(call.source, call.line, message, name)
+    if call.as_written == "needs-prefix":
+        message = f"the agent type {name} is not found: a plugin's agent needs its prefix; write {right}"
+        return MISSING_PREFIX.at(call.source, call.line, message, name, _rename(call, right))
+    layout = around.plugins[target.plugin].layout
+    answers_to_it = target.kind == "skill" and layout != "plugin" and name == target.frontmatter.text("name")
+    if call.as_written in ("wrong-prefix", "other-name") and not answers_to_it and layout != "library":
+        message = f"{name} is not found: the host registers that {target.kind} under the name {right}; write that"
+        return WRONG_NAME.at(call.source, call.line, message, name)
+    return None
+
+
+def _rename(call: Call, right: str) -> Fix | None:
+    if call.rule != "call-syntax":
+        return None
+    before = r"(?:subagent_type|agent_type|Task\(|Agent\()[\W_]{0,8}?"
+    pattern = rf"{before}(?<![\w-])({re.escape(call.name)})(?![\w-]|:\w)"
+    return Fix(f"Write {right}", call.source, (Edit(call.line, pattern, right),))
+
+
+def _barred(call: Call, caller: Component, target: Component, is_preloaded: bool) -> Finding | None:
+    if target.user_only:
+        result = "cannot be preloaded" if call.route == "preload" else "is refused by the Skill tool"
+        message = (
+            f"{target.host_name} {result}: it sets disable-model-invocation, so only the user can invoke it; "
+            "remove that key, or have the user type it"
+        )
+        return USER_ONLY.at(call.source, call.line, message, target.host_name)
+    tool = "Agent" if target.kind == "agent" else "Skill"
+    # An agent's lack of the Agent tool is a finding of its chain.
+    if is_preloaded or call.route == "fork" or caller.kind == target.kind == "agent" or caller.has_tool(tool):
+        return None
+    remedy = f"add {tool} to tools" if caller.kind == "agent" else f"take {tool} out of disallowed-tools"
+    message = f"{caller.name} cannot invoke {target.host_name}: it has no {tool} tool; {remedy}"
+    return MISSING_TOOL.at(call.source, call.line, message, tool)
+
+
+def check_chains(snapshot: Snapshot) -> Iterator[Finding]:
+    """An agent in several chains has its problem in each, and gets one finding."""
+    seen = set()
+    for chain in find_chains(snapshot):
+        for problem in (*chain.problems, *chain.loops):
+            call = problem.call
+            if (key := (problem.kind, call.source, problem.agent.name)) in seen:
+                continue
+            seen.add(key)
+            rule, wording = _CHAIN_RULES[problem.kind]
+            finding = rule.at(call.source, call.line, wording.format(problem.message), problem.agent.name)
+            yield replace(finding, component=call.caller, plugin=snapshot.components[call.caller].plugin)
+
+
+_CHAIN_RULES = {
+    "too_deep": (CHAIN_TOO_DEEP, "the chain is too deep: {}; let one agent call each step"),
+    "missing_agent_tool": (MISSING_TOOL, "{}; add Agent (or Task) to its tools"),
+    "loop": (CHAIN_LOOP, "the agents call each other in a loop (a cycle): {}; have one return its result"),
+}

@@ -1,0 +1,28 @@
+"""What hooks and MCP servers have in common: a declaration may be unreadable, or in the wrong place."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tuiapp.core.checks.hooks import check_hooks
+from tuiapp.core.checks.loading import MISPLACED
+from tuiapp.core.checks.manifests import INVALID_JSON
+from tuiapp.core.checks.servers import check_servers
+from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.layout import Declaration, Plugin
+from tuiapp.core.read.declarations import declared_items
+
+
+def check_declaration(declaration: Declaration, plugin: Plugin, around: Surroundings) -> Iterator[Finding]:
+    lost = f"its {'hooks' if declaration.kind == 'hook' else 'MCP servers'} do not load"
+    if declaration.obstacle:
+        first = next((item.id for item in declared_items(declaration)), None)
+        message = f"{lost}: {declaration.obstacle.reason}"
+        yield replace(MISPLACED.at(declaration.path, declaration.node.line, message, declaration.kind), component=first)
+    elif declaration.problem:
+        yield INVALID_JSON.at(declaration.path, declaration.node.line, f"{lost}: {declaration.problem}")
+    elif declaration.kind == "hook":
+        yield from check_hooks(declaration, plugin, around)
+    else:
+        yield from check_servers(declaration, plugin, around.tree)

@@ -1,0 +1,210 @@
+"""Hooks, wherever they are declared."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tuiapp.core.checks.matchers import EVENTS, TOOL_EVENTS, why_no_match
+from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.scripts import Launch, check_direct_call, check_shell_command
+from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.checks.wording import brief, listed, meant, rename_key, squashed
+from tuiapp.core.model.data import Node
+from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.layout import Declaration, Plugin
+from tuiapp.core.read.declarations import declared_items, declared_map
+
+HOOK_EVENT = Rule(
+    "hook-event",
+    "error",
+    "A hook on an event that does not exist",
+    "Event names are exact and case-sensitive, such as `PreToolUse` and `SessionStart`. A hook under any other name "
+    "never runs.",
+)
+HOOK_SHAPE = Rule(
+    "hook-shape",
+    "error",
+    "Hooks in the wrong shape",
+    'A hooks file is `{"hooks": {EVENT: [{"matcher": "...", "hooks": [HANDLER]}]}}`. In a manifest or frontmatter the '
+    "outer wrapper is left off. Each handler has a `type` and that type's keys: `command`, `url` for `http`, `server` "
+    "and `tool` for `mcp_tool`, and `prompt` for `prompt` and `agent`.",
+)
+HOOK_MATCHER = Rule(
+    "hook-matcher",
+    "warning",
+    "A matcher that never matches, or is ignored",
+    "Plain names joined by `|` or `,` match exactly; anything else is a JavaScript regular expression. On tool events "
+    "it is tested against the tool's name alone, never its arguments. Events such as `Stop` and `UserPromptSubmit` "
+    "ignore it.",
+)
+HOOK_OPTION = Rule(
+    "hook-option",
+    "warning",
+    "A hook option that does not do what it seems to",
+    "`timeout` is in seconds, not milliseconds. `matcher` belongs to the group around the handlers, and `if` works on "
+    "tool events alone. A misspelt option is ignored.",
+)
+UNKNOWN_EVENT = Rule(
+    "unknown-event",
+    "advice",
+    "An event or handler type that may be new",
+    "The name is not one that Skillscape knows, nor near one. If the host does not know it either, the hook never "
+    "runs.",
+)
+RULES = (HOOK_EVENT, HOOK_SHAPE, HOOK_MATCHER, HOOK_OPTION, UNKNOWN_EVENT)
+
+_HANDLER_KEYS = {
+    "command": ("command",),
+    "http": ("url",),
+    "mcp_tool": ("server", "tool"),
+    "prompt": ("prompt",),
+    "agent": ("prompt",),
+}
+_OPTIONS = ("matcher", "timeout", "statusMessage", "async", "shell", "args")
+_OTHER_TOOLS_EVENT = re.compile(
+    r"(?:Before|After|On)[A-Z]|(?:Pre|Post)(?:Commit|Push|Edit|Write|Bash|Tool|Install|Prompt|Response|Session)"
+    r"|Session(?:Stop|Begin)|(?:User)?Prompt(?:Submit)?$|ToolUse|Start(?:up)?$"
+)
+_ONE_GROUP = '[{"matcher": "...", "hooks": [{"type": "command", "command": "..."}]}]'
+
+
+def check_hooks(declaration: Declaration, plugin: Plugin, around: Surroundings) -> Iterator[Finding]:
+    path, items = declaration.path, list(declared_items(declaration))
+
+    def owned(findings: Iterator[Finding], event: str, group: Node | None = None) -> Iterator[Finding]:
+        inside = (each.id for each in items if each.key == event and (group is None or each.group is group))
+        owner = next(inside, None)
+        return (replace(finding, component=owner) for finding in findings)
+
+    yield from _wrapper(declaration)
+    events = declared_map(declaration).mapping
+    for event, groups in events.items():
+        if event in EVENTS or not isinstance(groups.value, str) or event not in ("description", "$schema", "version"):
+            yield from owned(_event(path, event, groups, events), event)
+            for group in groups.value if isinstance(groups.value, list) else ():
+                yield from owned(_group(path, event, group, plugin, around), event, group)
+    for item in items:
+        if item.node.mapping and (item.node is not item.group or "command" in item.node.mapping):
+            launch = Launch(f"the {item.key} hook", path, item.node.get("command").line, plugin, around.tree)
+            findings = _handler(launch, item.key, item.node, nested=item.node is not item.group)
+            yield from (replace(finding, component=item.id) for finding in findings)
+
+
+def _wrapper(declaration: Declaration) -> Iterator[Finding]:
+    path, node, events = declaration.path, declaration.node, declared_map(declaration)
+    wrapped = "hooks" in node.mapping
+    if not isinstance(events.value, dict):
+        message = f'the hooks do not load: "hooks" must be an object keyed by event, as in {{"Stop": {_ONE_GROUP}}}'
+        yield HOOK_SHAPE.at(path, events.line, message, "events")
+    elif declaration.whole_file and not wrapped and any(not each.text for each in events.mapping.values()):
+        message = (
+            'the hooks do not load: the top-level "hooks" wrapper is missing; write {"hooks": {...}} around the events'
+        )
+        yield HOOK_SHAPE.at(path, node.line, message, "wrapper")
+    elif wrapped and not declaration.whole_file:
+        message = 'the hooks do not load: "hooks" is nested twice; only a hooks file has that wrapper, so remove one'
+        yield HOOK_SHAPE.at(path, events.line, message, "wrapper")
+
+
+def _event(path: str, event: str, groups: Node, events: dict[str, Node]) -> Iterator[Finding]:
+    if event in EVENTS:
+        if not isinstance(groups.value, list):
+            message = f"the {event} hook does not load: its value must be a list (array) of groups, as in {_ONE_GROUP}"
+            yield HOOK_SHAPE.at(path, groups.line, message, event)
+    elif right := meant(event, EVENTS):
+        certain = squashed(right) == squashed(event) and right not in events
+        message = f"{event} is not an event, so its hooks never run; names are case-sensitive: write {right}"
+        yield HOOK_EVENT.at(
+            path, groups.line, message, event, rename_key(path, groups.line, event, right) if certain else None
+        )
+    elif not re.fullmatch(r"[A-Z][A-Za-z]+", event) or _OTHER_TOOLS_EVENT.match(event):
+        message = (
+            f"{brief(event)} is not an event, so its hooks never run; use one such as PreToolUse, Stop or SessionStart"
+        )
+        yield HOOK_EVENT.at(path, groups.line, message, event)
+    else:
+        yield UNKNOWN_EVENT.at(
+            path, groups.line, f"{event} is not a known event; unless it is new, it never fires", event
+        )
+
+
+def _group(path: str, event: str, group: Node, plugin: Plugin, around: Surroundings) -> Iterator[Finding]:
+    matcher, handlers = group.get("matcher"), group.get("hooks")
+    subject = f"{event} {matcher.text}".strip()
+    if not isinstance(handlers.value, list) or not all(each.mapping for each in handlers.value):
+        message = f'the {event} hook does not load: each group needs a nested "hooks" list (array) of handler objects'
+        yield HOOK_SHAPE.at(path, handlers.line, f"{message}, as in {_ONE_GROUP}", subject)
+    if not isinstance(matcher.value, str | None):
+        message = f'the {event} hook does not load: its matcher must be a string, such as "Edit|Write"'
+        yield HOOK_SHAPE.at(path, matcher.line, message, f"{event} matcher")
+    elif matcher.text:
+        members = around.components.values() if event.startswith("Subagent") else ()
+        agents = {each.name for each in members if each.kind == "agent" and each.plugin == plugin.id}
+        if why := why_no_match(event, matcher.text, plugin, agents):
+            yield HOOK_MATCHER.at(path, matcher.line, f'the {event} matcher "{brief(matcher.text)}" {why}', subject)
+    for key, node in group.mapping.items():
+        if key != "matcher" and "matcher" not in group.mapping and meant(key, ("matcher",)):
+            message = f'"{key}" is ignored, so the {event} hook runs every time; the host reads "matcher"'
+            yield HOOK_OPTION.at(
+                path, node.line, message, f"{event} {key}", rename_key(path, node.line, key, "matcher")
+            )
+
+
+def _handler(launch: Launch, event: str, handler: Node, nested: bool) -> Iterator[Finding]:
+    """A handler that is not `nested` in a group has its finding for that, and only its command is judged."""
+    if nested:
+        yield from _handler_shape(launch, handler)
+        yield from _options(launch, event, handler)
+    command = handler.get("command").text
+    if "args" in handler.mapping:
+        yield from check_direct_call(launch, command, [each.text for each in handler.get("args").items])
+    elif command and handler.get("shell").text != "powershell":
+        yield from check_shell_command(launch, command)
+
+
+def _handler_shape(launch: Launch, handler: Node) -> Iterator[Finding]:
+    kind = handler.get("type")
+    fails = f"{launch.what} does not load"
+    at_type = replace(launch, line=kind.line)
+    if kind.text not in _HANDLER_KEYS:
+        types = listed(list(_HANDLER_KEYS), "or")
+        if not kind.text:
+            yield at_type.finding(HOOK_SHAPE, f'{fails}: its "type" is missing; use {types}', "type")
+        elif meant(kind.text, tuple(_HANDLER_KEYS)) or handler.mapping.keys() & {"command", "script", "url", "prompt"}:
+            yield at_type.finding(HOOK_SHAPE, f'{fails}: the type "{brief(kind.text)}" is invalid; use {types}', "type")
+        else:
+            yield at_type.finding(UNKNOWN_EVENT, f"{launch.what} has the unknown type {brief(kind.text)}", "type")
+    for key in _HANDLER_KEYS.get(kind.text, ()):
+        if not handler.get(key).text.strip():
+            message = f'{fails}: a handler of type {kind.text} needs "{key}" as a string, and it is missing'
+            yield at_type.finding(HOOK_SHAPE, message, key)
+
+
+def _options(launch: Launch, event: str, handler: Node) -> Iterator[Finding]:
+    for key, node in handler.mapping.items():
+        here = replace(launch, line=node.line)
+        if key == "timeout":
+            yield from _timeout(here, node)
+        elif key == "matcher" and node.text not in ("", "*"):
+            message = f'"matcher" is ignored inside a handler, so {launch.what} runs every time; move it to the group'
+            yield here.finding(HOOK_OPTION, message, key)
+        elif key == "if" and event in EVENTS and event not in TOOL_EVENTS:
+            yield here.finding(HOOK_OPTION, f'{launch.what} never runs: "if" works on tool events alone', key)
+        elif key not in _OPTIONS and (right := meant(key, _OPTIONS)) and right not in handler.mapping:
+            yield here.finding(HOOK_OPTION, f'"{key}" is ignored in {launch.what}; the host reads "{right}"', key)
+
+
+def _timeout(launch: Launch, node: Node) -> Iterator[Finding]:
+    seconds = node.value
+    if not launch.path.endswith(".json") and re.fullmatch(r"\d{1,12}(?:\.\d+)?", node.text):
+        seconds = float(node.text)  # YAML values keep their text
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or seconds <= 0:
+        yield launch.finding(
+            HOOK_SHAPE, f"{launch.what} does not load: its timeout must be a number of seconds", "timeout"
+        )
+    elif 1000 <= seconds < 10**9 and seconds % 1000 == 0:
+        message = (
+            f"the timeout of {launch.what} is in seconds, not milliseconds: {seconds:.0f} is {seconds / 60:.0f} minutes"
+        )
+        yield launch.finding(HOOK_OPTION, f"{message}; write {seconds / 1000:.0f}", "timeout")

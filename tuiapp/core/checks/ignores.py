@@ -1,0 +1,68 @@
+"""The rules and paths that the settings ignore."""
+
+import os
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+
+from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.wording import brief
+from tuiapp.core.errors import Unreadable
+from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.scope import Scope, join
+from tuiapp.core.read.files import read_text
+from tuiapp.core.settings import SETTINGS_FILE, Settings
+from tuiapp.core.text import nearest
+
+UNKNOWN_RULE = Rule(
+    "unknown-rule",
+    "warning",
+    "An ignored rule that does not exist",
+    f"`ignore_rules` in `{SETTINGS_FILE}` takes the names of rules, as `check` prints them. A wrong name ignores "
+    f"nothing.",
+)
+RULES = (UNKNOWN_RULE,)
+
+
+def check_ignored_rules(settings: Settings, scope: Scope, known: Collection[str]) -> Iterator[Finding]:
+    for name in dict.fromkeys(settings.ignore_rules):
+        if name not in known:
+            file = _settings_folder(scope) / SETTINGS_FILE
+            near = "".join(f"; did you mean {each}?" for each in nearest(name, known, 1))
+            message = f"ignore_rules names {brief(name)}, which is not a rule{near}"
+            yield UNKNOWN_RULE.at(
+                Path(os.path.relpath(file, scope.root)).as_posix(), _line_of(name, file), message, name
+            )
+
+
+def path_filter(settings: Settings, scope: Scope) -> Callable[[str], bool]:
+    """Tells whether `ignore_paths` covers a path from the root."""
+    return _matcher(settings.ignore_paths, scope.root.relative_to(_settings_folder(scope)).as_posix())
+
+
+@lru_cache(maxsize=8)
+def _matcher(patterns: tuple[str, ...], root: str) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    lines: list[str] = []
+    for pattern in patterns:
+        try:
+            GitIgnoreSpec.from_lines([pattern])
+        except ValueError:
+            continue  # as git passes over a malformed pattern
+        lines.append(pattern[1:] if pattern.startswith("./") else pattern)
+    rules = GitIgnoreSpec.from_lines(lines)
+    return cache(lambda path: rules.match_file(join(root, path)))
+
+
+def _settings_folder(scope: Scope) -> Path:
+    folders = (each for each in (scope.root, *scope.root.parents) if each.is_relative_to(scope.boundary))
+    return next((each for each in folders if os.path.lexists(each / SETTINGS_FILE)), scope.root)
+
+
+def _line_of(text: str, file: Path) -> int:
+    try:
+        before, found, _rest = read_text(file).partition(text or "ignore")
+    except Unreadable:
+        return 1
+    return before.count("\n") + 1 if found else 1

@@ -1,0 +1,162 @@
+"""Frontmatter keys and values that the host ignores."""
+
+import re
+from collections.abc import Iterator
+
+from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.wording import brief, listed, meant, rename_key, squashed
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.layout import Plugin
+
+IGNORED_KEY = Rule(
+    "ignored-key",
+    "warning",
+    "A key that is ignored in this kind of file",
+    "Skills and agents have different keys, and the host ignores the other kind's. An agent is restricted by `tools`, "
+    "so one with `allowed-tools` gets every tool. A plugin's agents lose `permissionMode`, `hooks`, `mcpServers` and "
+    "`initialPrompt`. A command is named by its file and has no `paths`. `agent` counts only with `context: fork`.",
+)
+MISSPELT_KEY = Rule(
+    "misspelt-key",
+    "warning",
+    "A misspelt key",
+    "The host ignores a key that it does not know, however near it is to one that it does. Skills use hyphens "
+    "(`allowed-tools`, but `when_to_use`) and agents use camel case (`disallowedTools`).",
+)
+INVALID_VALUE = Rule(
+    "invalid-value",
+    "warning",
+    "A value that the key does not take",
+    "A value outside a key's choices, or of the wrong type, is dropped or fails when the component runs. Switches "
+    "take true or false, and in skills and commands also yes, no, on, off, 1 and 0.",
+)
+NOT_INVOCABLE = Rule(
+    "not-invocable",
+    "error",
+    "A skill that nobody can invoke",
+    "`disable-model-invocation: true` keeps it from the model and `user-invocable: false` from the user. Remove one.",
+)
+UNKNOWN_KEY = Rule(
+    "unknown-key",
+    "advice",
+    "Keys that the host does not know",
+    "They have no effect in Claude Code, unless they are newer than Skillscape, and an upload to claude.ai refuses "
+    "them. Data for other tools belongs under `metadata`.",
+)
+RULES = (IGNORED_KEY, MISSPELT_KEY, INVALID_VALUE, NOT_INVOCABLE, UNKNOWN_KEY)
+
+_SHARED = ("name", "description", "model", "effort", "background", "hooks")
+_SKILL_ONLY = (
+    *("when_to_use", "argument-hint", "arguments", "disable-model-invocation", "user-invocable", "allowed-tools"),
+    *("disallowed-tools", "context", "agent", "paths", "shell"),
+)
+_AGENT_ONLY = (
+    *("tools", "disallowedTools", "skills", "maxTurns", "memory", "isolation", "omitClaudeMd", "permissionMode"),
+    *("mcpServers", "initialPrompt"),
+)
+_HARMLESS = frozenset({"license", "compatibility", "metadata", "color", "experimental"})
+_READ_BY_SKILLSCAPE = frozenset({"inputs", "outputs", "workflows"})
+_NOT_IN_PLUGIN_AGENTS = frozenset({"permissionMode", "hooks", "mcpServers", "initialPrompt"})
+_COUNTERPARTS = {"allowed-tools": "tools", "tools": "allowed-tools"}
+
+_EFFORTS = ("low", "medium", "high", "xhigh", "max")
+_SKILL_CHOICES = {"effort": _EFFORTS, "context": ("fork", "inline"), "shell": ("bash", "powershell")}
+_AGENT_CHOICES = {"effort": _EFFORTS, "memory": ("user", "project", "local"), "isolation": ("worktree", "remote")}
+_SWITCHES = frozenset({"disable-model-invocation", "user-invocable", "background", "omitClaudeMd"})
+_MODELS = ("sonnet", "opus", "haiku", "fable", "inherit")
+_MODEL = re.compile(
+    rf"(?:{'|'.join(_MODELS)}|opusplan|default|best)(?:\[\w+\])?|\S*(?:claude-|[/:$])\S*", re.IGNORECASE
+)
+
+
+def check_keys(component: Component, plugin: Plugin) -> Iterator[Finding]:
+    fields = component.frontmatter.fields
+    own, foreign = (_AGENT_ONLY, _SKILL_ONLY) if component.kind == "agent" else (_SKILL_ONLY, _AGENT_ONLY)
+    unknown = []
+    for key, node in fields.items():
+        if key in _SHARED or key in own:
+            if why := _why_ignored(component, plugin, key):
+                yield IGNORED_KEY.at(component.path, node.line, why, key)
+            elif node.value is not None and (wanted := _wanted_value(component, key)):
+                written = brief(component.frontmatter.text(key)) or "as written"
+                yield INVALID_VALUE.at(component.path, node.line, f"{key}: {written} is invalid; {wanted}", key)
+        elif key not in _HARMLESS and key not in _READ_BY_SKILLSCAPE:
+            finding = _stray_key(component, key, _SHARED + own, foreign)
+            if finding:
+                yield finding
+            else:
+                unknown.append(key)
+    if unknown:
+        message = f"the host ignores {listed([brief(key) for key in unknown])} in the frontmatter"
+        yield UNKNOWN_KEY.at(component.path, fields[unknown[0]].line, message)
+    if component.user_only and component.frontmatter.flag("user-invocable") is False:
+        message = "nobody can invoke it: disable-model-invocation bars the model, user-invocable: false the user"
+        yield NOT_INVOCABLE.at(component.path, fields["user-invocable"].line, f"{message}; remove one")
+
+
+def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tuple[str, ...]) -> Finding | None:
+    """The finding for a key that is surely meant to do something here."""
+    fields, path = component.frontmatter.fields, component.path
+    node = fields[key]
+    if node.value in (None, []):
+        return None
+    if (right := meant(key, own)) and (right not in fields or squashed(right) == squashed(key)):
+        fix = None if right in fields else rename_key(path, node.line, key, right)
+        return MISSPELT_KEY.at(path, node.line, f"the key {key} is ignored; the host reads {right}", key, fix)
+    other = next((each for each in foreign if squashed(each) == squashed(key)), None)
+    if other is None or (right := _COUNTERPARTS.get(other)) in fields:
+        return None
+    if other == "allowed-tools":
+        message = f"{key} is ignored in an agent, so it gets every tool; restrict it with tools"
+        # Only an agent's list must have commas, so a list with spaces needs more than a new name.
+        certain = component.frontmatter.entries(key) == component.frontmatter.entries(key, spaces=True)
+        return IGNORED_KEY.at(
+            path, node.line, message, key, rename_key(path, node.line, key, "tools") if certain else None
+        )
+    if other == "tools":
+        message = (
+            f"{key} is ignored in a {component.kind}: allowed-tools pre-approves tools, disallowed-tools removes them"
+        )
+    elif component.kind == "agent":
+        message = f"{key} is ignored in an agent; only skills and commands have it"
+    else:
+        message = f"{key} is ignored in a {component.kind}; only agents have it"
+    return IGNORED_KEY.at(path, node.line, message, key)
+
+
+def _why_ignored(component: Component, plugin: Plugin, key: str) -> str:
+    text = component.frontmatter.text(key)
+    if component.kind == "agent":
+        if key in _NOT_IN_PLUGIN_AGENTS and plugin.layout == "plugin" and text != "default":
+            remedy = "declare them for the whole plugin, or " if key in ("hooks", "mcpServers") else ""
+            return f"{key} is ignored in a plugin's agent; {remedy}move the agent to .claude/agents/"
+    elif key == "agent" and text and not component.forks:
+        return f"agent: {brief(text)} is ignored without context: fork, so it runs in the main conversation; add that"
+    elif component.kind == "command" and key == "paths":
+        return "paths is ignored in a command; make it a skill"
+    elif component.kind == "command" and key == "name" and text:
+        last_word = squashed(component.name.rpartition(":")[2])
+        if not squashed(text).endswith(last_word):
+            return (
+                f"name is ignored in a command: it is /{component.host_name}, after its file name, not /{brief(text)}"
+            )
+    return ""
+
+
+def _wanted_value(component: Component, key: str) -> str:
+    """What the key takes, if its value is something else."""
+    frontmatter = component.frontmatter
+    text = frontmatter.text(key)
+    choices = (_AGENT_CHOICES if component.kind == "agent" else _SKILL_CHOICES).get(key)
+    if choices and text.lower() not in choices and not (key == "effort" and text.isdigit()):
+        return f"the host ignores it and takes {listed(choices, 'or')}"
+    if key in _SWITCHES and frontmatter.flag(key) is None:
+        return "the host takes true or false"
+    if key == "maxTurns" and not (text.isdigit() and text.strip("0")):
+        return "the host takes a whole number above 0"
+    if key == "model" and not _MODEL.fullmatch(text[:200]):
+        return f"there is no such model: use {', '.join(_MODELS)} or a full model ID"
+    if key in ("name", "description", "when_to_use") and not isinstance(frontmatter.get(key).value, str):
+        return "YAML reads it as a list or map, not as a string; put the text in quotes"
+    return ""

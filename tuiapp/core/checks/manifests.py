@@ -1,0 +1,154 @@
+"""Manifests and marketplaces."""
+
+import re
+from collections.abc import Iterator
+
+from tuiapp.core.checks.loading import MISPLACED
+from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.wording import meant, rename_key
+from tuiapp.core.model.data import Node
+from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.layout import Fault, Marketplace, Plugin
+from tuiapp.core.model.scope import join, parent
+from tuiapp.core.read.manifest_shapes import ENTRY_TYPES, MANIFEST_TYPES, PATH_KEYS
+from tuiapp.core.read.manifests import MANIFEST, MARKETPLACE, load_json
+from tuiapp.core.read.sites import is_sample
+from tuiapp.core.read.tree import FileTree, child
+
+INVALID_JSON = Rule(
+    "invalid-json",
+    "error",
+    "JSON that cannot be read",
+    "Bad JSON in `plugin.json` stops the plugin, and in `marketplace.json` the whole marketplace. A hooks, settings or "
+    "MCP file loses its own contents. JSON allows no comments and no comma after the last item.",
+)
+MANIFEST_SHAPE = Rule(
+    "manifest-shape",
+    "error",
+    "A manifest with a missing key or a wrong type",
+    "A manifest needs `name`, without spaces, `@`, `:` or slashes. A marketplace needs `name`, `owner` and `plugins`, "
+    "and each entry a `source` and a `name` of its own. A known key of the wrong type, such as `author` as text, stops "
+    'the plugin from loading. So does `"strict": false` in an entry that lists components for a plugin that has its '
+    "own `plugin.json`.",
+)
+MANIFEST_PATH = Rule(
+    "manifest-path",
+    "error",
+    "A manifest path that the host refuses",
+    "Each path in a manifest or marketplace starts with `./`, exists, and stays inside the plugin. It starts at the "
+    "folder that holds `.claude-plugin/`. `agents` takes `.md` files and no folders; `skills` takes folders.",
+)
+MANIFEST_KEY = Rule(
+    "manifest-key",
+    "warning",
+    "A misspelt manifest key",
+    "The host drops keys that it does not know, so the components under a misspelt key, such as `mcp_servers`, never "
+    "load. Rename the key.",
+)
+HOOKS_TWICE = Rule(
+    "hooks-twice",
+    "error",
+    "A hooks file loaded twice",
+    "`hooks/hooks.json` is loaded by default. Naming it under `hooks` as well, or naming another file twice, gives a "
+    "duplicate-file error at load (seen up to Claude Code 2.1.259). List only further hooks files.",
+)
+NOT_IN_MARKETPLACE = Rule(
+    "not-in-marketplace",
+    "warning",
+    "A plugin that its marketplace leaves out",
+    "Only the plugins that `marketplace.json` lists can be installed from it. Add an entry with `name` and `source`.",
+)
+PLUGIN_CLAUDE_MD = Rule(
+    "plugin-claude-md",
+    "warning",
+    "Instructions in a plugin's CLAUDE.md",
+    "A `CLAUDE.md` in a plugin is never loaded for the plugin's users. Put the instructions in a skill, or print them "
+    "from a `SessionStart` hook. A file that reads as notes for the plugin's own developers is left in peace.",
+)
+RULES = (INVALID_JSON, MANIFEST_SHAPE, MANIFEST_PATH, MANIFEST_KEY, HOOKS_TWICE, NOT_IN_MARKETPLACE, PLUGIN_CLAUDE_MD)
+
+_KEYS_THAT_LOAD = (*PATH_KEYS, "userConfig", "dependencies")
+_DEVELOPERS_NOTES = re.compile(
+    rb"contribut|repo\b|repositor|pull request|develop|codebase|architect|guidance|maintain|\btests?\b|\bplugin|^\s*@"
+    rb"|\.md\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def check_marketplace(marketplace: Marketplace) -> Iterator[Finding]:
+    yield from (_from_fault(fault, "marketplace") for fault in marketplace.faults)
+
+
+def check_plugin(plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
+    if plugin.layout != "plugin":
+        return
+    yield from (_from_fault(fault, "plugin") for fault in plugin.faults)
+    if plugin.manifest:
+        yield from _misspelt_keys(plugin.manifest.path, plugin.manifest.root, MANIFEST_TYPES)
+        yield from _hooks_twice(plugin.manifest.path, plugin.manifest.root, plugin, tree)
+    if plugin.marketplace and plugin.entry:
+        yield from _misspelt_keys(plugin.marketplace, plugin.entry, ENTRY_TYPES)
+    yield from _stray_manifests(plugin, tree)
+    obstacle = plugin.obstacle
+    if obstacle and obstacle.cause == "not-in-marketplace":
+        folder = parent(parent(obstacle.other))
+        if not is_sample(child(plugin.path, MANIFEST), folder) and not is_sample(child(plugin.path, "."), folder):
+            message = f"{plugin.name} cannot be installed: it is not listed in marketplace.json; add an entry for it"
+            yield NOT_IN_MARKETPLACE.at(
+                plugin.manifest.path if plugin.manifest else obstacle.other, 1, message, plugin.name
+            )
+    notes = child(plugin.path, "CLAUDE.md")
+    if plugin.manifest and tree.kind(notes) and (text := tree.peek(notes)) and not _DEVELOPERS_NOTES.search(text):
+        message = "a plugin's CLAUDE.md is not loaded, so its users never get these instructions; put them in a skill"
+        yield PLUGIN_CLAUDE_MD.at(notes, 1, message)
+
+
+def _from_fault(fault: Fault, whole: str) -> Finding:
+    if fault.kind == "json":
+        return INVALID_JSON.at(fault.path, fault.line, f"the {whole} does not load: {fault.message}")
+    fix = None
+    if fault.kind == "bare":
+        # The lookahead keeps a key, and the lookbehinds a name or category, that reads the same as the path.
+        others = "".join(f'(?<!"{key}":{gap})' for key in ("name", "category") for gap in ("", " "))
+        edit = Edit(fault.line, rf'{others}"(){re.escape(fault.subject)}"(?!\s*:)', "./")
+        fix = Fix(f"Write ./{fault.subject}", fault.path, (edit,))
+    rule = MANIFEST_PATH if fault.kind in ("bare", "missing", "outside", "folder") else MANIFEST_SHAPE
+    return rule.at(fault.path, fault.line, fault.message, fault.subject, fix)
+
+
+def _misspelt_keys(path: str, manifest: Node, known: dict[str, tuple[type, ...]]) -> Iterator[Finding]:
+    for key, node in manifest.mapping.items():
+        if key not in known and (right := "mcpServers" if key.lower() == "mcp" else meant(key, _KEYS_THAT_LOAD)):
+            fix = None if right in manifest.mapping else rename_key(path, node.line, key, right)
+            message = f'the unknown key "{key}" is ignored, with all that it holds; the host reads "{right}"'
+            yield MANIFEST_KEY.at(path, node.line, message, f"{manifest.get('name').text} {key}", fix)
+
+
+def _hooks_twice(path: str, manifest: Node, plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
+    default = join(plugin.path, "hooks/hooks.json")
+    seen = {default}
+    for item in manifest.get("hooks").items:
+        file = join(plugin.path, item.text)
+        if item.text and file in seen and tree.kind(file):
+            why = "it is loaded by default" if file == default else "it is listed already"
+            message = f'{item.text} is loaded twice, which fails as a duplicate: {why}, so remove it from "hooks"'
+            yield HOOKS_TWICE.at(path, item.line, message, item.text)
+        seen.add(file)
+
+
+def _stray_manifests(plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
+    """Beside a sound manifest, a stray one is most likely there for another host."""
+    if plugin.manifest or plugin.entry:
+        return
+    for right, key in ((MANIFEST, "name"), (MARKETPLACE, "plugins")):
+        name = right.rpartition("/")[2]
+        inner = tree.listing(join(plugin.path, ".claude-plugin")).files
+        near = [f".claude-plugin/{each}" for each in inner if each != name and _stands_for(each, name)]
+        for stray in [name, *near] if name not in inner else ():
+            if tree.kind(path := join(plugin.path, stray)) == "file" and key in load_json(tree, path).root.mapping:
+                message = f"{stray} is ignored: it is in the wrong place or misnamed; the host reads exactly {right}"
+                yield MISPLACED.at(path, 1, message)
+
+
+def _stands_for(written: str, name: str) -> bool:
+    return bool(meant(written, (name,))) or (written, name) == ("manifest.json", "plugin.json")

@@ -1,0 +1,39 @@
+"""Looking for a written path on the disk."""
+
+from tuiapp.core.model.layout import Plugin
+from tuiapp.core.model.scope import is_within, join
+from tuiapp.core.read.tree import FileTree, child
+
+
+def on_disk(tree: FileTree, path: str) -> str | None:
+    """The path as the disk spells it, which may differ in letter case; None if nothing is there."""
+    if path.startswith("../"):
+        return path if tree.within_boundary(path) and tree.kind(path) else None
+    found = "."
+    names = path.split("/") if path != "." else []
+    for index, name in enumerate(names):
+        listing = tree.listings.get(found)
+        if listing is None:
+            rest = child(found, "/".join(names[index:]))
+            return rest if tree.kind(rest) else None
+        if name not in listing.files and name not in listing.folders:
+            lower = name.lower()
+            name = next((each for each in listing.files + listing.folders if each.lower() == lower), "")
+            if not name:
+                return None
+        found = child(found, name)
+    return found
+
+
+def project_root(plugin: Plugin) -> str:
+    """The folder that holds a project's `.claude`; for other layouts, their own folder."""
+    return join(plugin.path, "..") if plugin.layout == "project" else plugin.path
+
+
+def leaves_plugin(path: str, plugin: Plugin) -> bool:
+    return plugin.layout == "plugin" and not is_within(path, plugin.path)
+
+
+def from_folder(path: str, folder: str) -> str:
+    """The path of something inside `folder`, from there."""
+    return path.removeprefix(f"{folder}/")

@@ -1,0 +1,231 @@
+"""The scripts that hooks, servers and inline shell run."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from tuiapp.core.checks.paths import from_folder, leaves_plugin, on_disk, project_root
+from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.shell import FileUse, files_in_call, files_in_line, simple_commands
+from tuiapp.core.checks.variables import WRONG_VARIABLE, why_unset
+from tuiapp.core.checks.wording import brief
+from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.layout import Plugin
+from tuiapp.core.model.scope import is_within, join, parent
+from tuiapp.core.read.tree import FileTree
+
+MISSING_SCRIPT = Rule(
+    "missing-script",
+    "error",
+    "A script that is not there",
+    "The hook, server or inline command fails each time it runs. Letter case counts on Linux. Installing copies the "
+    "plugin's folder alone, so a path that leaves it, or that lies in the author's home folder, works for nobody else.",
+)
+NOT_EXECUTABLE = Rule(
+    "not-executable",
+    "error",
+    "A script that cannot be executed",
+    "A script that is run by its path needs the execute bit, and a `#!` first line unless it is a shell script. Run "
+    "`chmod +x` and commit the mode, or name the interpreter in the command.",
+)
+CRLF_SCRIPT = Rule(
+    "crlf-script",
+    "error",
+    "A script with Windows line ends",
+    "On macOS and Linux the carriage return becomes part of the `#!` line and of each shell command, so the script "
+    "fails. Save it with LF line ends, and keep them with `*.sh text eol=lf` in `.gitattributes`.",
+)
+RELATIVE_PATH = Rule(
+    "relative-path",
+    "warning",
+    "A path that depends on the working directory",
+    "Hooks, servers, commands and agents run in the user's current folder, which is not the plugin's and moves with "
+    "each `cd`. Start a plugin's paths with `${CLAUDE_PLUGIN_ROOT}` and a project's with `${CLAUDE_PROJECT_DIR}`.",
+)
+UNQUOTED_ROOT = Rule(
+    "unquoted-root",
+    "warning",
+    "A root variable without quotes",
+    "A hook's command goes through a shell, which splits an unquoted path at spaces, so the hook fails for anyone with "
+    "a space in that path. Put it in double quotes, or use `args`, which needs no shell.",
+)
+BAD_COMMAND = Rule(
+    "bad-command",
+    "error",
+    "A command line where a program is expected",
+    "An MCP server, and a hook with `args`, start without a shell. `command` is then the program alone: spaces do not "
+    "split it and quotes are part of its name. Put each argument in `args`.",
+)
+RULES = (BAD_COMMAND, MISSING_SCRIPT, NOT_EXECUTABLE, CRLF_SCRIPT, RELATIVE_PATH, UNQUOTED_ROOT)
+
+_ROOTED = re.compile(r"\$\{?(CLAUDE_PLUGIN_ROOT|CLAUDE_PROJECT_DIR|CLAUDE_SKILL_DIR)\}?/(.+)")
+_ROOT_VARIABLE = re.compile(r"\$\{?CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\b\}?")
+_PLAIN_WORD = re.compile(r"[\w${}/.+@-]+")
+_GUARD = re.compile(r"(?:\[|\btest) +(?:! +)?-[efrsx] |\bchmod\b|\bcommand -v\b")
+_COMPUTED = re.compile(r"[$*?{<`]|://|^[~@]")
+_SOMEONES_HOME = re.compile(r"/(?:Users|home)/[^/]+/|[A-Za-z]:[\\/]Users[\\/]")
+_INSTALLED_LATER = re.compile(r"(?:^|/)(?:node_modules|\.?venv)/")
+
+
+class Launch(Struct, frozen=True):
+    """A place that starts a program."""
+
+    what: str
+    """Such as `the Stop hook`."""
+    path: str
+    line: int
+    plugin: Plugin
+    tree: FileTree
+
+    def finding(self, rule: Rule, message: str, about: str, fix: Fix | None = None) -> Finding:
+        return rule.at(self.path, self.line, message, f"{self.what} {about}", fix)
+
+
+def check_shell_command(launch: Launch, command: str) -> Iterator[Finding]:
+    """A hook's command, which a shell splits."""
+    yield from _unquoted(launch, command)
+    for words in simple_commands(command):
+        for word in words:
+            if word.raw.startswith("'$CLAUDE_") and words[0].text not in ("sh", "bash"):
+                message = f"in {launch.what}, single quotes keep {brief(word.text)} from expanding; use double quotes"
+                yield launch.finding(WRONG_VARIABLE, message, word.text)
+    yield from check_variables(launch, command)
+    yield from check_files(launch, files_in_line(command), guarded=bool(_GUARD.search(command)))
+
+
+def check_direct_call(launch: Launch, program: str, arguments: list[str], folder: str = "") -> Iterator[Finding]:
+    """A program that is started without a shell."""
+    first, space, _rest = program.partition(" ")
+    if program.startswith(('"', "'")) or (space and "/" not in first and "\\" not in first and first[:1] != "$"):
+        message = (
+            f"{launch.what} does not start: no shell splits or unquotes {brief(program)}; "
+            'give the program alone in "command", without quotes, and the rest in "args"'
+        )
+        yield launch.finding(BAD_COMMAND, message, "command")
+        return
+    yield from check_variables(launch, " ".join([program, *arguments]))
+    yield from check_files(launch, files_in_call(program, arguments, folder))
+
+
+def check_variables(launch: Launch, text: str) -> Iterator[Finding]:
+    for variable, why in why_unset(text, launch.plugin):
+        yield launch.finding(WRONG_VARIABLE, f"{launch.what} uses {variable}, {why}", variable)
+
+
+def _unquoted(launch: Launch, command: str) -> Iterator[Finding]:
+    words = (word for words in simple_commands(command) for word in words)
+    # Quotes start afresh inside $( ), and an assignment is not split.
+    bare = [w for w in words if _ROOT_VARIABLE.search(w.unquoted) and not re.search(r"\$\(|^\w+=", w.raw)]
+    if not bare:
+        return
+    message = (
+        f"{brief(bare[0].raw)} is unquoted, so {launch.what} fails where that path has a space; put it in double quotes"
+    )
+    yield launch.finding(UNQUOTED_ROOT, message, bare[0].text, _quoting(launch, command, {w.raw for w in bare}))
+
+
+def _quoting(launch: Launch, command: str, bare: set[str]) -> Fix | None:
+    """The fix, where the command is simple enough to be sure of it."""
+    if not launch.path.endswith(".json") or re.search("[\"']", command) or not all(map(_PLAIN_WORD.fullmatch, bare)):
+        return None
+    quoted = _PLAIN_WORD.sub(lambda word: f'"{word[0]}"' if word[0] in bare else word[0], command)
+    old, new = (json.dumps(text, ensure_ascii=False) for text in (command, quoted))
+    return Fix("Put the path in quotes", launch.path, (Edit(launch.line, f"({re.escape(old)})", new),))
+
+
+def check_files(launch: Launch, uses: Iterable[FileUse], guarded: bool = False) -> Iterator[Finding]:
+    """`guarded` says that the command tests for its files itself."""
+    for use in dict.fromkeys(uses):
+        if _SOMEONES_HOME.match(use.path):
+            if launch.plugin.layout == "plugin":
+                message = f"{launch.what} runs the absolute path {brief(use.path)}, which other machines lack"
+                yield launch.finding(MISSING_SCRIPT, f"{message}; start it with ${{CLAUDE_PLUGIN_ROOT}}", use.path)
+        elif rooted := _ROOTED.match(use.path):
+            if not _COMPUTED.search(rooted[2]) and not _INSTALLED_LATER.search(rooted[2]):
+                yield from _rooted(launch, use, rooted[1], rooted[2], guarded)
+        elif use.runner != "none" and not use.path.startswith("/") and not _COMPUTED.search(use.path):
+            yield from _relative(launch, use, guarded)
+
+
+def _rooted(launch: Launch, use: FileUse, variable: str, rest: str, guarded: bool) -> Iterator[Finding]:
+    plugin = launch.plugin
+    if variable == "CLAUDE_SKILL_DIR":
+        if launch.path.endswith("SKILL.md"):
+            yield from _script(launch, use, parent(launch.path), rest, guarded)
+    elif (variable, plugin.layout) in (("CLAUDE_PLUGIN_ROOT", "plugin"), ("CLAUDE_PROJECT_DIR", "project")):
+        yield from _script(launch, use, project_root(plugin), rest, guarded)
+    elif plugin.layout == "plugin" and not rest.startswith(".") and not guarded and use.runner != "none":
+        is_its_own = variable == "CLAUDE_PROJECT_DIR" and on_disk(launch.tree, join(plugin.path, rest))
+        if is_its_own:
+            message = (
+                f"{launch.what} looks for the plugin's {rest} under CLAUDE_PROJECT_DIR, which is the user's project; "
+                "use ${CLAUDE_PLUGIN_ROOT}"
+            )
+            yield launch.finding(WRONG_VARIABLE, message, rest)
+
+
+def _relative(launch: Launch, use: FileUse, guarded: bool) -> Iterator[Finding]:
+    plugin, tree = launch.plugin, launch.tree
+    if _INSTALLED_LATER.search(use.path) or plugin.layout == "user":
+        return
+    bases = (project_root(plugin), parent(launch.path))
+    base = next((each for each in bases if on_disk(tree, join(each, use.path))), None)
+    in_project = plugin.layout == "project"
+    if base is None:
+        # A plugin may mean a script of the user's project.
+        if in_project and "/" in use.path:
+            yield from _script(launch, use, bases[0], use.path, guarded)
+        return
+    # A project's servers start in its root, and stay there.
+    if not (in_project and base == bases[0] and not launch.what.endswith("hook")):
+        variable = "CLAUDE_PROJECT_DIR" if in_project else "CLAUDE_PLUGIN_ROOT"
+        right = f"${{{variable}}}/{from_folder(join(base, use.path), bases[0])}"
+        when = "once the working directory changes" if in_project and base == bases[0] else "from the working directory"
+        message = f"{launch.what} runs the relative path {use.path}, which is not found {when}; write {right}"
+        yield launch.finding(RELATIVE_PATH, message, use.path)
+    yield from _script(launch, use, base, use.path, guarded)
+
+
+def _script(launch: Launch, use: FileUse, base: str, written: str, guarded: bool) -> Iterator[Finding]:
+    path, tree = join(base, written), launch.tree
+    runs = f"{launch.what} runs {written}"
+    if leaves_plugin(path, launch.plugin):
+        message = f"{runs}, which is outside the plugin and is not copied when it is installed; move it inside"
+        yield launch.finding(MISSING_SCRIPT, message, written)
+    elif (found := on_disk(tree, path)) is None:
+        if not guarded and (use.runner != "none" or is_within(path, join(base, "scripts"))):
+            yield launch.finding(
+                MISSING_SCRIPT, f"{runs}, which does not exist; add the missing file or mend the path", written
+            )
+    elif found != path:
+        message = f"{runs}, which does not exist on Linux: the letter case differs from {from_folder(found, base)}"
+        yield launch.finding(MISSING_SCRIPT, message, written)
+    elif use.runner in ("itself", "shell") and tree.kind(path) == "file" and tree.within_boundary(path):
+        yield from _runnable(launch, use, path, runs, guarded)
+
+
+def _runnable(launch: Launch, use: FileUse, path: str, runs: str, guarded: bool) -> Iterator[Finding]:
+    head, name = launch.tree.peek(path), path.rpartition("/")[2]
+    if use.runner == "itself" and not path.endswith((".exe", ".bat", ".ps1")):
+        if not guarded and not is_executable(launch.tree, path):
+            message = f"{runs}, which is not executable, so it fails with Permission denied; run chmod +x on it"
+            yield launch.finding(NOT_EXECUTABLE, message, path, make_executable(path))
+        elif head and not head.startswith(b"#!") and path.endswith((".py", "js", ".ts", ".rb")):
+            message = f"{runs}, which does not start with a #! (shebang) line, so a shell tries to execute it; add one"
+            yield launch.finding(NOT_EXECUTABLE, message, path)
+    judged = head if use.runner == "shell" or path.endswith(".sh") else head[: head.find(b"\n") + 1]
+    if b"\r\n" in judged and b"\0" not in head and not path.endswith((".cmd", ".bat", ".ps1")):
+        fix = Fix(f"Give {name} LF line ends", path, drop_carriage_returns=True)
+        message = f"{runs}, which has Windows line endings (CRLF), and the carriage returns break it; save it with LF"
+        yield launch.finding(CRLF_SCRIPT, message, path, fix)
+
+
+def is_executable(tree: FileTree, path: str) -> bool:
+    return os.name == "nt" or bool((tree.mode(path) or 0) & 0o111)
+
+
+def make_executable(path: str) -> Fix:
+    return Fix(f"Make {path.rpartition('/')[2]} executable", path, make_executable=True)

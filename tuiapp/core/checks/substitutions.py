@@ -1,0 +1,130 @@
+"""Text in a body that the host replaces or runs."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from tuiapp.core.checks.frontmatter import DESCRIPTION_CUT
+from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.scripts import Launch, check_files
+from tuiapp.core.checks.shell import files_in_line, program_words, simple_commands
+from tuiapp.core.checks.wording import brief, listed
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.hazard import Hazard
+from tuiapp.core.model.layout import Plugin
+from tuiapp.core.model.snapshot import grouped
+from tuiapp.core.read.tree import FileTree
+
+DOLLAR_REPLACED = Rule(
+    "dollar-replaced",
+    "warning",
+    "A price or parameter that an argument replaces",
+    "In a skill or command, a free-standing `$0` to `$9` is replaced by that word of the arguments, in prose and code "
+    "fences alike. A price, an `awk` field or an SQL parameter then reaches the model as another word. Write `\\$1`, "
+    "or move the code to a supporting file.",
+)
+WRONG_PLACEHOLDER = Rule(
+    "wrong-placeholder",
+    "warning",
+    "A placeholder that gets another argument, or none",
+    "Numbered arguments count from zero: `$0` is the first and `$1` the second. All of them are `$ARGUMENTS`, spelt "
+    "exactly so. To name them, list the names under `arguments`.",
+)
+LIVE_SAMPLE = Rule(
+    "live-sample",
+    "warning",
+    "A sample of inline shell that runs",
+    "An exclamation mark before a command in backticks runs that command each time the skill loads, also inside a "
+    "code fence, a code span or a comment. If it fails or lacks permission, the skill does not load. Move the sample "
+    "to a supporting file, where nothing runs.",
+)
+INLINE_SHELL = Rule(
+    "inline-shell",
+    "warning",
+    "Inline shell that does not run",
+    "Inline shell runs only where the `!` starts a line or follows a space. It cannot ask for permission, so a command "
+    "that does more than read needs a matching `Bash(...)` rule in `allowed-tools`; without one, the call is aborted "
+    "for each user who has not allowed that command.",
+)
+RULES = (DOLLAR_REPLACED, WRONG_PLACEHOLDER, LIVE_SAMPLE, INLINE_SHELL)
+
+_READS_ONLY = re.compile(
+    r"(?:\[\[?|basename|cat|cd|cut|date|diff|dirname|done|du|echo|false|fi|find|for|grep|head|hostname|id|jq|ls|printf"
+    r"|pwd|realpath|rg|sed|sort|stat|tail|test|tr|tree|true|uname|uniq|wc|which|whoami|\S+ (?:--version|-v)"
+    r"|git (?:blame|branch|config --get|describe|diff|log|ls-files|merge-base|remote|rev-list|rev-parse|shortlog|show"
+    r"|stash list|status|symbolic-ref|tag|worktree list))(?: |$)"
+)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+
+def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
+    path = component.path
+    hazards = grouped(component.facts.hazards, lambda hazard: hazard.kind)
+    for each in hazards.get("comment", ()):
+        message = (
+            f'the description is cut at " #", which starts a YAML comment, so "{brief(each.text)}" is lost; quote it'
+        )
+        yield DESCRIPTION_CUT.at(path, each.line, message, "comment")
+    for group in grouped([*hazards.get("literal", ()), *hazards.get("unclear", ())], lambda each: each.block).values():
+        yield _replaced(path, group)
+    yield from _counted_from_one(component, hazards.get("argument", []))
+    for each in hazards.get("misspelt", ())[:1]:
+        message = f"{each.text} is not a placeholder, so it is not substituted; write $ARGUMENTS"
+        yield WRONG_PLACEHOLDER.at(path, each.line, message, each.text)
+    for first, *_others in grouped(hazards.get("sample-shell", ()), lambda each: each.block).values():
+        message = (
+            f"the sample !`{brief(first.text)}` is live: the host runs that shell command each time the "
+            f"{component.kind} loads, even inside code; move the sample to a supporting file"
+        )
+        yield LIVE_SAMPLE.at(path, first.line, message, first.text)
+    for each in hazards.get("inert-shell", ()):
+        message = f"the shell command !`{brief(each.text)}` is not run: the ! must start the line or follow a space"
+        yield INLINE_SHELL.at(path, each.line, message, each.text)
+    for each in hazards.get("shell", ()):
+        yield from _permission(component, each)
+        yield from check_files(Launch("the inline shell", path, each.line, plugin, tree), files_in_line(each.text))
+
+
+def _replaced(path: str, group: list[Hazard]) -> Finding:
+    """One finding for a paragraph or fence."""
+    first = min(group, key=lambda each: each.line)
+    names = sorted({each.text for each in group})
+    fix = None
+    if all(each.kind == "literal" for each in group):
+        edits = (Edit(each.line, rf"(?<![\\\w$])()\{each.text}(?!\w|[.,]\d)", "\\") for each in group)
+        fix = Fix(f"Escape {listed(names)}", path, tuple(edits))
+    message = (
+        f"{first.text} is an argument placeholder, so the {_ORDINALS[int(first.text[1])]} word of the arguments is "
+        f"substituted for it; write \\{first.text} to keep it"
+    )
+    return DOLLAR_REPLACED.at(path, first.line, message, " ".join(names), fix)
+
+
+def _counted_from_one(component: Component, arguments: list[Hazard]) -> Iterator[Finding]:
+    names = {each.text for each in arguments}
+    if names and "$0" not in names and "arguments" not in component.frontmatter.fields:
+        lowest = min(arguments, key=lambda each: each.text)
+        number = int(lowest.text[1])
+        message = (
+            f"{lowest.text} is replaced by the {_ORDINALS[number]} argument, as placeholders are zero-based, and "
+            f"nothing uses the first; write $0 for the first, or \\{lowest.text} to keep the text"
+        )
+        yield WRONG_PLACEHOLDER.at(component.path, lowest.line, message, "zero-based")
+
+
+def _permission(component: Component, hazard: Hazard) -> Iterator[Finding]:
+    entries = component.frontmatter.entries("allowed-tools", spaces=True)
+    if "Bash" in entries or "*" in entries or component.frontmatter.text("shell") == "powershell":
+        return
+    rules = [re.sub(r"""["']""", "", entry[5:-1]) for entry in entries if entry.startswith("Bash(")]
+    patterns = [re.sub(r"[: ]\*$", "*", rule).replace("[", "[[]") for rule in rules]
+    for words in simple_commands(hazard.text):
+        command = " ".join(program_words(words))
+        if command and not _READS_ONLY.match(command) and not any(fnmatchcase(command, each) for each in patterns):
+            message = (
+                f"allowed-tools has no Bash rule for the inline shell command `{brief(command)}`, so the "
+                f"{component.kind} is aborted unless the user has given that permission; add one"
+            )
+            yield INLINE_SHELL.at(component.path, hazard.line, message, hazard.text)
+            return

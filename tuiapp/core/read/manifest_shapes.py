@@ -1,0 +1,74 @@
+"""The keys and types that the host demands of plugin.json and marketplace.json."""
+
+import re
+from collections.abc import Iterator
+
+from tuiapp.core.model.data import Node
+from tuiapp.core.model.layout import Fault, JsonFile
+
+_TYPE_NAMES = {str: "a string", list: "a list (array)", dict: "an object", bool: "true or false"}
+PATH_KEYS: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(("skills", "agents", "outputStyles", "workflows"), (str, list)),
+    **dict.fromkeys(("commands", "hooks", "mcpServers", "lspServers"), (str, list, dict)),
+}
+MANIFEST_TYPES: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(("name", "displayName", "version", "description", "homepage", "repository", "license"), (str,)),
+    **dict.fromkeys(("author", "metadata", "userConfig", "settings", "experimental"), (dict,)),
+    **dict.fromkeys(("keywords", "dependencies", "channels"), (list,)),
+    "defaultEnabled": (bool,),
+    **PATH_KEYS,
+}
+ENTRY_TYPES = MANIFEST_TYPES | {"source": (str, dict), "category": (str,), "tags": (list,), "strict": (bool,)}
+MARKETPLACE_TYPES: dict[str, tuple[type, ...]] = {"name": (str,), "owner": (dict,), "plugins": (list,)}
+_REMOTE_SOURCES = {
+    "github": ("repo",),
+    "url": ("url",),
+    "git-subdir": ("url", "path"),
+    "npm": ("package",),
+    "archive": ("url",),
+    "command": ("command",),
+}
+_MISTAKEN_SOURCES = frozenset({"git", "gitlab", "local", "path", "file", "directory", "relative", "http", "https"})
+_BAD_NAME = re.compile(r"^$|[\s@:/\\]")
+
+
+def shape_faults(
+    file: JsonFile, node: Node, types: dict[str, tuple[type, ...]], required: tuple[str, ...], owner: str = ""
+) -> Iterator[Fault]:
+    """Bad JSON, missing keys, wrong types and a bad name."""
+    where = f" in {owner}" if owner else ""
+    if file.problem or not isinstance(node.value, dict):
+        cause = file.problem or f"{owner or 'it'} must be a JSON object"
+        yield Fault("json" if file.problem else "type", file.path, node.line, owner, cause)
+        return
+    for key in required:
+        if key not in node.value:
+            yield Fault(
+                "required", file.path, node.line, f"{owner} {key}".strip(), f'the required "{key}" is missing{where}'
+            )
+    for key, value in node.value.items():
+        subject = f"{owner} {key}".strip()
+        if key in types and not isinstance(value.value, types[key]):
+            wanted = " or ".join(_TYPE_NAMES[each] for each in types[key])
+            yield Fault(
+                "type", file.path, value.line, subject, f'"{key}"{where} has the wrong type: it must be {wanted}'
+            )
+        elif key == "name" and _BAD_NAME.search(value.text):
+            cause = f'the name "{value.text}" is invalid: write it in kebab-case, without spaces, @, : or slashes'
+            yield Fault("name", file.path, value.line, subject, cause)
+        elif key in ("keywords", "tags") and key in types and not all(isinstance(i.value, str) for i in value.items):
+            yield Fault("type", file.path, value.line, subject, f'"{key}"{where} must be a list of strings')
+        elif key == "owner" and key in types and not value.get("name").text:
+            yield Fault("required", file.path, value.line, subject, 'the required "name" is missing in "owner"')
+
+
+def remote_faults(path: str, entry: Node) -> Iterator[Fault]:
+    source, name = entry.get("source"), entry.get("name").text
+    sort = source.get("source").text
+    if not sort or sort in _MISTAKEN_SOURCES or (sort not in _REMOTE_SOURCES and sort.lower() in _REMOTE_SOURCES):
+        wrong = f' has the invalid type "{sort}"; it' if sort else ""
+        cause = f'the source of {name}{wrong} needs a "source" key that is one of {", ".join(_REMOTE_SOURCES)}'
+        yield Fault("required", path, source.line, f"{name} source", cause)
+    for key in _REMOTE_SOURCES.get(sort, ()):
+        if not source.get(key).text:
+            yield Fault("required", path, source.line, f"{name} {key}", f'the {sort} source of {name} needs "{key}"')

@@ -1,0 +1,111 @@
+"""What the text around a path does with it: read it, run it, create it, or only show it."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from tuiapp.core.model.facts import Use
+from tuiapp.core.model.outline import Block, Outline
+
+_SHELL_FENCES = frozenset({"", "bash", "sh", "shell", "zsh", "console"})
+_SAMPLE = re.compile(
+    r"\b(?:examples?\b(?![/.-]\w)|e\.g\b|for instance|such as|like\b|bad\b|wrong\b|good\b|instead of|never\b|don't"
+    r"|do not)|[❌✅✗✓]",
+    re.IGNORECASE,
+)
+_SAMPLE_TITLE = re.compile(
+    r"\b(?:examples?|samples?|templates?|output|format|mistakes?|anti-?patterns?)\b", re.IGNORECASE
+)
+_READING_TITLE = re.compile(
+    r"\b(?:resources?|references?|see also|supporting|bundled|further reading)\b", re.IGNORECASE
+)
+_VERB = re.compile(
+    r"\b(?:(read|see|load|follow|consult|refer|open|use|copy|fill in|described in|documented in|details in|listed in)"
+    r"|(run|execute|call)|creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generat(?:e|es|ed|ing)|outputs?"
+    r"|produces?|append|add|stored?|move|put|place|extract|record|export|emit)\b(?![/.-]\w)",
+    re.IGNORECASE,
+)
+_OPTIONAL = re.compile(
+    r"\bif\b[^.;]{0,80}\b(?:exists?|present|available|missing|has one|there is)\b|\b(?:optional|planned|future|TODO"
+    r"|TBD|coming soon)\b|\b(?:user's|project's|your|their|current project|target repo\w*)\b",
+    re.IGNORECASE,
+)
+_INTERPRETER = re.compile(r"""\b(?:(?:ba|z)?sh|python[\d.]*|node|bun|run|ruby|perl|tsx|source|cat) +["']?$""")
+_COMMAND_START = re.compile(r"""(?:^\s*(?:\$ +)?|[;|(&] *)["']?$""")
+_REDIRECTION = re.compile(r"""(?:>|\b(?:tee|touch|mkdir(?: -p)?)|\s-o|--out[\w-]*)[ =]*["']?$""")
+_SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".cjs")
+_REACH = 160
+
+
+class Lead(Struct, frozen=True, gc=False):
+    """Where a block stands."""
+
+    fence: str | None
+    """The language of a code block; None for prose."""
+    title: str
+    """The heading above."""
+    intro: str
+    """The last line of the paragraph that announces it with a colon."""
+
+
+def with_leads(outline: Outline) -> Iterator[tuple[Block, Lead]]:
+    title = intro = ""
+    prose = Lead(None, title, intro)
+    for block in outline.blocks:
+        if block.kind == "heading":
+            title, intro = block.text[:_REACH], ""
+            prose = Lead(None, title, intro)
+        elif block.kind == "paragraph" and intro and not block.quoted:
+            intro, prose = "", Lead(None, title, "")
+        if block.kind in ("fence", "indented"):
+            yield block, Lead(block.text.lower() if block.kind == "fence" else "text", title, intro)
+        elif block.kind != "comment":
+            yield block, prose
+        if block.kind == "paragraph" and (last := outline.lines[block.end_line - 1]).endswith((":", ":**")):
+            intro = last[-_REACH:]
+            prose = Lead(None, title, intro)
+
+
+def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use:
+    """The use of the path, or the whole link, that stands between `start` and `end`."""
+    before = line[max(0, start - _REACH) : start]
+    if lead.fence is not None:
+        return _in_code(line, before, end, lead)
+    sentence = before.rpartition(". ")[2]
+    verbs = list(_VERB.finditer(sentence))
+    verb = verbs[-1] if verbs else None
+    if verb and not verb[1] and not verb[2] and (not is_link or len(sentence) - verb.end() < 24):
+        return "output"
+    if not is_link and _INTERPRETER.search(before) and before.count("`") % 2:
+        return "sample" if _SAMPLE.search(sentence) else "run"
+    says_read = bool(verb and verb[1] and verb[1].lower() != "use")
+    if _SAMPLE.search(sentence[verb.start() if verb and says_read else 0 :]) or (
+        _SAMPLE.search(lead.intro) and not says_read and not is_link
+    ):
+        return "sample"
+    if is_link:
+        return "read"
+    if _OPTIONAL.search(sentence + line[end : end + _REACH].partition(". ")[0]):
+        return "sample"
+    if verb and verb[2]:
+        return "started" if line[:end].endswith(_SCRIPT_ENDINGS) and before.endswith(("`", '`"')) else "named"
+    opens_entry = not before.strip(" \t-*+`|0123456789.")
+    return "read" if verb or (opens_entry and _READING_TITLE.search(lead.title)) else "named"
+
+
+def _in_code(line: str, before: str, end: int, lead: Lead) -> Use:
+    if _REDIRECTION.search(before):
+        return "output"
+    if (
+        lead.fence not in _SHELL_FENCES
+        or "#" in before
+        or _SAMPLE_TITLE.search(lead.title)
+        or _SAMPLE.search(lead.intro)
+    ):
+        return "sample"
+    if _INTERPRETER.search(before):
+        return "run"
+    return (
+        "started" if lead.fence and _COMMAND_START.search(before) and line[:end].endswith(_SCRIPT_ENDINGS) else "sample"
+    )
