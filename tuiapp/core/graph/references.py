@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tuiapp.core.graph.detect.candidates import find_candidates
 from tuiapp.core.graph.detect.certainty import mention_certainty
+from tuiapp.core.graph.detect.cues import LISTING_CUES
 from tuiapp.core.graph.detect.declared import declared_calls
 from tuiapp.core.graph.detect.judge import judge_passage
 from tuiapp.core.graph.detect.passages import read_passages
@@ -24,7 +27,14 @@ def find_references(outline: Outline, frontmatter: Frontmatter, role: Role) -> t
 def _all_references(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator[Reference]:
     yield from declared_calls(frontmatter, role)
     for passage in read_passages(outline):
-        yield from judge_passage(passage)
+        for each in judge_passage(passage):
+            # A supporting file's lists and tables often describe some other system.
+            is_doubtful = role == "support" and each.certainty == "explicit" and each.rule in LISTING_CUES
+            yield replace(each, certainty="name") if is_doubtful else each
+    yield from _frontmatter_mentions(outline)
+
+
+def _frontmatter_mentions(outline: Outline) -> Iterator[Reference]:
     for number, line in enumerate(outline.lines[: outline.body_line - 1], 1):
         if not line.startswith("name:"):
             for each in find_candidates(line):

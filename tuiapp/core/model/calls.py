@@ -10,11 +10,12 @@ Route = Literal["agent-tool", "skill-tool", "slash", "prose", "read", "prompt-fi
 
 AsWritten = Literal["resolves", "needs-prefix", "wrong-prefix", "wrong-kind", "other-name", "unknown"]
 
-Certainty = Literal["word", "name", "explicit"]
+Certainty = Literal["word", "name", "optional", "explicit"]
 """How surely a reference is a name at all.
 
 A `word` may be ordinary English, so it counts only within its own plugin. A `name` counts wherever it resolves.
-An `explicit` one is a call even if nothing has that name.
+An `explicit` one is a call even if nothing has that name. So is an `optional` one, whose author knows that the
+target may be absent.
 """
 
 Wanted = Literal["", "agent", "skill", "command", "file"]

@@ -21,28 +21,24 @@ _SYNTAX = re.compile(
         [Ss]ubagent[_ ][Tt]ype[*`"']*+(?:\s?[:=][*`]*+\s*+|\s(?=[`"']))
       | (?P<tool>Task|Agent|Subagent|Skill|SlashCommand)(?:\(|(?:\ tool)?\ \((?=general-purpose|\w[\w-]*:\w))\s*+
         (?:\{{\s*+)?(?:(?:skill|command|skill_name)\s?[:=]\s?)?(?!["']?subagent_type|s\))
+      | Task\ (?=[\w:]++-[\w:-]++\()
       | (?:USE|INVOKE)\ (?P<directive>AGENT|SKILL|COMMAND):[*\s]*+
     )[`"']*+[/@]?(?:(?<=@)(?:agent|skill)-)?(?P<name>{_NAME})""",
     re.VERBOSE,
 )
-_SYNTAX_HINTS = (
-    "agent_type",
-    "agent type",
-    "agent Type",
-    "Task(",
-    "gent(",
-    "Skill(",
-    "Command(",
-    " (general-",
-    "ool (",
-    "USE ",
-)
+_SIGNS_OF_SYNTAX = ("gent", "Task", "Skill", "Command(", "AGENT:", "SKILL:", "COMMAND:")
 _ENDS_ARGUMENT = re.compile(r"""[`"']?\s*[,)}]|["']|\s--""")
+_LETTER = re.compile(r"[A-Za-z]")
 _TOOLS: dict[str, tuple[Wanted, Route]] = {"Skill": ("skill", "skill-tool"), "SlashCommand": ("command", "skill-tool")}
+
+# Two quick tests that spare most texts most of the patterns.
+_NAME_MARK = re.compile(r"-\w|[`/@]|:\w|\*\*[a-z]")
+_TELLING_WORD = re.compile(r"gent|kill|task|command|\.md|spawn|launch|dispatch|invoke|delegate|route|hand off")
 
 _SHAPED = re.compile(
     rf"""(?<![\w/.:$@<{{\\~=#-])(?:
-        [^\W\d]\w*+(?:(?:(?:-|::?){_PART})++|(?=`|\*\*|["']?\s(?:{_KIND})))
+        [^\W\d]\w*+(?:(?:(?:-|::?){_PART})++|(?=`|["'*]*+\s(?:{_KIND})))
+      | (?<=\*\*)[a-z]\w*+(?=\*\*)
       | (?<![)\]}}>*])[/@](?=[^\W\d]){_NAME} | (?<=\*\*)/{_NAME}
     )(?![\w/=(*]\w|/|\.\w|\()""",
     re.VERBOSE,
@@ -51,11 +47,11 @@ _AFTER_VERB = re.compile(
     r"\b(?:spawn|launch|dispatch|invoke|(?:delegate|route|hand off)s?(?: [\w-]+){0,3}? to)\s(?:the |an? )?+"
     r"([a-z]{3,}+)(?![\w/(:-]\w|\.\w)"
 )
-_AFTER_VERB_HINTS = ("spawn", "launch", "dispatch", "invoke", "delegate", "route", "hand off")
 _IN_WORDS = re.compile(r"\b(?:the|an?) \**([A-Za-z]+(?: [A-Za-z]+){1,2}?)\** (?:sub-?)?(?:agent|skill)\b")
+_LONE_WORD = re.compile(r"(?:^|[|→>] {0,3})([a-z]{2,}+)(?= *+(?:$|[|:(—–]|- ))")
 _PATH = re.compile(r"(?<![\w/.:$}-])(?:\$?\{?\w+\}?/)?+(?:[\w.-]++/)*+[\w-]++(?:\.\w++)?\.md\b")
 _KIND_AFTER = re.compile(rf"""(?:\s[^`\n]{{1,60}}(?=`))?[`*"']*+\s[*]*({_KIND})""")
-_KIND_BEFORE = re.compile(rf"""\b({_KIND})[*]*+(?:\s(?:named|called)|:)?[*]*+\s[`*"']+$""")
+_KIND_BEFORE = re.compile(rf"""\b({_KIND})[*]*+(?:\s(?:named|called|tool\s(?:with|for|on))|:)?[*]*+\s[`*"']+$""")
 _NO_NAMES = word_set(
     """the this that these those each every any all another other same one two three its their your our and for
     with via per from sub new agent agents skill skills command subagent subagents sub-agent sub-agents
@@ -85,35 +81,27 @@ class Candidate(Struct, gc=False):
 
 def find_candidates(text: str) -> list[Candidate]:
     """In the order of the text, and never overlapping."""
-    found = [each for match in _SHAPED.finditer(text) if (each := _shaped(text, match))]
     lower = lowered(text)
-    others = find_call_syntax(text)
-    if ".md" in text:
-        others += (Candidate(each[0], *each.span(), "path", "file", "read") for each in _PATH.finditer(text))
-    if " agent" in text or " skill" in text or "subagent" in text:
-        others += (
-            _labelled(text, Candidate(each[1], *each.span(1), "bare"))
-            for each in _IN_WORDS.finditer(text)
-            if _NO_NAMES.isdisjoint(each[1].lower().split())
-        )
-    if any(hint in lower for hint in _AFTER_VERB_HINTS):
-        found += (
-            Candidate(text[each.start(1) : each.end(1)], *each.span(1), "bare")
-            for each in _AFTER_VERB.finditer(lower)
-            if each[1] not in _NO_NAMES
-        )
-    elif not others:
-        return found
-    return _without_overlaps(others + found)
+    if not _TELLING_WORD.search(lower):
+        return _shaped_names(text) if _NAME_MARK.search(text) else []
+    paths = (
+        [Candidate(each[0], *each.span(), "path", "file", "read") for each in _PATH.finditer(text)]
+        if ".md" in text
+        else []
+    )
+    found = find_call_syntax(text) + paths + _in_words(text) + _shaped_names(text) + _after_verbs(text, lower)
+    return without_overlaps(found)
 
 
 def find_call_syntax(text: str) -> list[Candidate]:
-    if not any(hint in text for hint in _SYNTAX_HINTS):
+    if not any(sign in text for sign in _SIGNS_OF_SYNTAX):
         return []
     found = []
     for match in _SYNTAX.finditer(text):
         start = match.start()
-        if text[start - 1 : start].isalnum() or (match["tool"] and not _ENDS_ARGUMENT.match(text, match.end())):
+        if _LETTER.match(text[start - 1 : start]) or match["name"] in _NO_NAMES:
+            continue
+        if match["tool"] and not _ENDS_ARGUMENT.match(text, match.end()):
             continue
         wanted, route = _TOOLS.get(match["tool"], ("agent", "agent-tool"))
         if match["directive"]:
@@ -122,16 +110,37 @@ def find_call_syntax(text: str) -> list[Candidate]:
     return found
 
 
+def find_lone_words(text: str) -> list[Candidate]:
+    """Unmarked words that fill a cell, follow an arrow or open an entry. They are names only where calls are listed."""
+    return [Candidate(each[1], *each.span(1), "bare") for each in _LONE_WORD.finditer(text)]
+
+
 def lowered(text: str) -> str:
     """In lower case with every offset kept. `İ` is the one letter that grows."""
     return text.replace("İ", "I").lower()
+
+
+def _in_words(text: str) -> list[Candidate]:
+    """Such as "the code reviewer agent"."""
+    matches = (each for each in _IN_WORDS.finditer(text) if _NO_NAMES.isdisjoint(each[1].lower().split()))
+    return [_labelled(text, Candidate(each[1], *each.span(1), "bare")) for each in matches]
+
+
+def _after_verbs(text: str, lower: str) -> list[Candidate]:
+    """Such as "spawn planner"."""
+    spans = (each.span(1) for each in _AFTER_VERB.finditer(lower) if each[1] not in _NO_NAMES)
+    return [Candidate(text[start:end], start, end, "bare") for start, end in spans]
+
+
+def _shaped_names(text: str) -> list[Candidate]:
+    return [each for match in _SHAPED.finditer(text) if (each := _shaped(text, match))]
 
 
 def _shaped(text: str, match: re.Match[str]) -> Candidate | None:
     name = match[0]
     start, end = match.span()
     if name[0] == "/":
-        return _labelled(text, Candidate(name[1:], start, end, "slash", route="slash"))
+        return _labelled(text, Candidate(name[1:], start, end, "slash", "command", "slash"))
     if name.startswith(("@agent-", "@skill-")):
         return Candidate(name[7:], start, end, "at", _wanted(name[1:6]))
     mark = text[start - 1 : start]
@@ -152,7 +161,7 @@ def _labelled(text: str, candidate: Candidate) -> Candidate:
     start, end = candidate.start, candidate.end
     kind = _KIND_AFTER.match(text, end)
     if not kind and start and text[start - 1] in "`*\"'":
-        kind = _KIND_BEFORE.search(text, max(start - 24, 0), start)
+        kind = _KIND_BEFORE.search(text, max(start - 32, 0), start)
     if kind and (kind[1].lower() != "command" or candidate.form in ("slash", "prefixed")):
         candidate.wanted, candidate.labelled = _wanted(kind[1]), True
     return candidate
@@ -163,7 +172,7 @@ def _wanted(word: str) -> Wanted:
     return "skill" if "skill" in word else "agent" if "agent" in word else "command"
 
 
-def _without_overlaps(candidates: list[Candidate]) -> list[Candidate]:
+def without_overlaps(candidates: list[Candidate]) -> list[Candidate]:
     kept: list[Candidate] = []
     for each in sorted(candidates, key=lambda each: each.start):
         if not kept or each.start >= kept[-1].end:

@@ -3,7 +3,7 @@
 import re
 
 from tuiapp.core.graph.detect.candidates import Candidate
-from tuiapp.core.graph.detect.cues import Use
+from tuiapp.core.graph.detect.cues import Use, column_title
 from tuiapp.core.graph.detect.passages import Passage
 from tuiapp.core.model.calls import Certainty
 
@@ -11,11 +11,15 @@ _ADJECTIVE = re.compile(
     r"^(?:multi|non|sub|cross|per|self|single|high|low|long|third|built|well|re|haiku|sonnet|opus)-|"
     r"-(?:only|specific|level|purpose|party|facing|aware|side|up|in|like|\w+ed)$"
 )
+_ROLE = re.compile(r"(?:[eo]r|[iy]st|architect|expert|lead|pro)$")
+_KIND_IN_NAME = re.compile(r"-\w+-(?:agent|skill)$")
 _INDEFINITE = re.compile(r"\b(?:an?|each|another|multiple|several|\d+|one|two|three|four|five)\b")
 _BY_TOOL = re.compile(r" (?:via|with|using|through) (?:the )?(?:task|agent|skill)\b")
 _HEDGE = re.compile(
     r"\b(?:(?:if|when|where) [^,.]{0,50}(?:available|installed|exists?|present|enabled)|future|planned|todo)\b"
 )
+_OF_AGENTS = re.compile(r"agent|specialist|delegat|spawn", re.IGNORECASE)
+_SKILL_OF_THE_PLUGIN = re.compile(r"(?:\$\{CLAUDE_PLUGIN_ROOT\}/skills|skills|\.\.)/[\w-]+/SKILL\.md")
 _PROSE_LANGUAGES = frozenset({"", "text", "txt", "plaintext", "json", "xml"})
 
 
@@ -23,12 +27,40 @@ def mention_certainty(candidate: Candidate) -> Certainty:
     return "name" if candidate.is_compound or candidate.form in ("syntax", "at", "path") else "word"
 
 
-def call_certainty(use: Use) -> Certainty:
-    if _is_explicit(use) and not _HEDGE.search(f"{use.sentence.head}_ {use.sentence.tail}"):
-        return "explicit"
+def call_certainty(use: Use, cue: str) -> Certainty:
+    if _is_explicit(use, cue):
+        return "optional" if _HEDGE.search(f"{use.sentence.head}_ {use.sentence.tail}") else "explicit"
     candidate = use.candidate
     is_marked = candidate.form == "slash" or (candidate.labelled and candidate.form != "bare")
     return "name" if is_marked else mention_certainty(candidate)
+
+
+def _is_explicit(use: Use, cue: str) -> bool:
+    candidate, verb = use.candidate, use.sentence.verb
+    if use.passage.is_code and _may_be_a_sample(use.passage):
+        return candidate.form in ("syntax", "at") and ":" in candidate.name
+    if candidate.form in ("syntax", "at"):
+        return True
+    if candidate.form == "path":
+        return bool(_SKILL_OF_THE_PLUGIN.fullmatch(candidate.name))
+    if candidate.form == "prefixed":
+        mark = use.passage.text[candidate.start - 1 : candidate.start]
+        return candidate.labelled or mark == "`" or not (mark == '"' or (verb and verb.force == "faint"))
+    if candidate.form == "slash":
+        return (
+            candidate.labelled
+            or candidate.is_compound
+            or bool(verb and verb.stem in ("run", "rerun", "invoke", "execute"))
+        )
+    if cue != "imperative" or not verb:
+        return _is_listed_component(use, cue)
+    is_component = candidate.labelled or bool(_BY_TOOL.match(use.sentence.tail))
+    starts_one = verb.stem in ("spawn", "delegate", "invoke", "dispatch") and not verb.ending
+    is_role = bool(_ROLE.search(candidate.name))
+    if candidate.form == "code":
+        is_started = (starts_one and _is_slug(candidate)) or (verb.stem == "spawn" and is_role)
+        return is_component or is_started or bool(_KIND_IN_NAME.search(candidate.name))
+    return (is_component or (starts_one and is_role)) and _names_rather_than_describes(use)
 
 
 def _may_be_a_sample(code: Passage) -> bool:
@@ -36,25 +68,31 @@ def _may_be_a_sample(code: Passage) -> bool:
     return code.block.text.lower() not in _PROSE_LANGUAGES or code.text.startswith(("#", "//", "tools:"))
 
 
-def _is_explicit(use: Use) -> bool:
-    candidate, sentence, verb = use.candidate, use.sentence, use.sentence.verb
-    if use.passage.is_code and _may_be_a_sample(use.passage):
-        return candidate.form in ("syntax", "at") and ":" in candidate.name
-    if candidate.form in ("syntax", "at"):
-        return True
-    if candidate.form == "prefixed":
-        is_value = use.passage.text[candidate.start - 1 : candidate.start] == '"'
-        return candidate.labelled or (not is_value and not (verb and verb.force == "faint"))
-    if not verb or (verb.force == "faint" and not candidate.labelled) or candidate.form == "path":
+def _is_slug(candidate: Candidate) -> bool:
+    return candidate.is_compound and candidate.name.islower()
+
+
+def _is_listed_component(use: Use, cue: str) -> bool:
+    """A marked name in a list or table that is said to hold agents."""
+    candidate, passage = use.candidate, use.passage
+    if candidate.form not in ("code", "bold") or not (
+        _is_slug(candidate) or (candidate.form == "code" and _ROLE.search(candidate.name))
+    ):
         return False
-    if candidate.form == "slash":
-        return verb.stem in ("run", "rerun", "invoke", "execute") or candidate.labelled
-    if candidate.form == "code":
-        starts_agent = verb.stem in ("spawn", "delegate", "invoke") and candidate.is_compound
-        return candidate.labelled or starts_agent or bool(_BY_TOOL.match(sentence.tail))
-    # Unmarked, "the read-only agent" and "a test-writing agent" describe an agent without naming one.
-    is_named = candidate.is_compound and candidate.name.islower() and not _ADJECTIVE.search(candidate.name)
+    if cue == "hand-over" or candidate.labelled:
+        return True
+    if passage.header:
+        return bool(_OF_AGENTS.search(column_title(use)))
+    opens_entry = cue == "listed" and not use.sentence.head.strip()
+    return opens_entry and passage.lead is not None and bool(_OF_AGENTS.search(passage.lead.text[-80:]))
+
+
+def _names_rather_than_describes(use: Use) -> bool:
+    """Words such as "the read-only agent" and "a fact-finding agent" describe an agent without naming one."""
+    candidate, sentence = use.candidate, use.sentence
+    if not candidate.name.islower() or " " in candidate.name or _ADJECTIVE.search(candidate.name):
+        return False
     if candidate.form == "bold":
-        return candidate.labelled and candidate.name.islower() and not _ADJECTIVE.search(candidate.name)
+        return True
     is_one = not _INDEFINITE.search(sentence.gap) and not sentence.tail.startswith((" agents", " skills", " subagents"))
-    return is_named and is_one and (candidate.labelled or bool(_BY_TOOL.match(sentence.tail)))
+    return candidate.is_compound and (is_one or bool(_ROLE.search(candidate.name)))

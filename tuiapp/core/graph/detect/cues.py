@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tuiapp.core.graph.detect.candidates import Candidate
 from tuiapp.core.graph.detect.passages import Passage
-from tuiapp.core.graph.detect.sentences import Sentence
+from tuiapp.core.graph.detect.sentences import Sentence, has_verb
 from tuiapp.core.graph.detect.stances import is_delegated
 
 
@@ -19,6 +19,7 @@ class Use(Struct):
     passage: Passage
 
 
+_SIGNS_OF_CUE = re.compile(r"agent|skill|task|command|\.md|[→⇒>]")
 _ENDS_PHRASE = re.compile(
     r"\s*(?:$|[^\w\s'’]|(?:to|for|with|without|via|on|in|at|as|by|and|or|if|when|first|then|before|after|instead|now|"
     r"again|next|once|using|from|per|against|so|which|that|over|until|unless|only|here|too|\w+ly)\b)"
@@ -26,15 +27,24 @@ _ENDS_PHRASE = re.compile(
 _BORROWED = re.compile(
     r"\)?(?: (?:sub-?)?(?:agent|skill))?(?:['’]s\b| (?:principles?|patterns?|templates?|scripts?|formats?|outputs?|"
     r"results?|conventions?|guidelines|style|schema|files?|folder|directory|config\w*|findings|reports?|docs|"
-    r"documentation|flag|option|field|parameter|label|branch|package|library|cli|definition|methodology)\b)"
+    r"documentation|flag|option|field|parameter|label|branch|package|library|cli|definition|methodology|endpoint|route|path|header)\b)"
 )
 _HAND_OVER = re.compile(r"\b(?:required|next) sub-?skills?: ?$|\brequired skills?: ?$")
-_STEP_LABEL = re.compile(r"(?:^|[(,—-] ?)(?:sub-?)?(?:agent|skill)(?: type| to \w+)?: ?$")
-_ARROW = re.compile(r"(?:→|->|=>|⇒) ?(?:the )?$")
+_STEP_LABEL = re.compile(r"(?:^|[(,—-] ?)(?:sub-?)?(?:agent|skill)(?: type| to \w+| \d+)?: ?$")
+_CASE = re.compile(r"(?:→|->|=>|⇒|^(?:if|when) [^:]{1,100}:) ?(?:the )?$")
 _ENTRY_START = re.compile(r"\W*|[^:]{1,60}(?::| [—–-]|\() ?(?:the )?")
 _CALLING_COLUMN = re.compile(r"\b(?:delegate|route|invoke|spawn|dispatch|launch|load|call|subagent_type)|\bto use\b")
 _CALLEE_COLUMN = re.compile(r"\b(?:(?:sub-?)?agents?|skills?|specialist|handler)\b")
+_READS_ORDERS = re.compile(r"^\W*(?:read|load|open)\b.*\b(?:instructions|in full|completely|entirely)\b")
+_LONGEST_HEADER = 1_000
 _FOLLOW = re.compile(r"\b(?:follow|execute|apply|do as|carry out|adopt|act as|perform|obey)")
+
+
+def may_hold_cue(passage: Passage, lower: str) -> bool:
+    """A quick test that spares most passages the rules below."""
+    if passage.header or lower.startswith(("if ", "when ", "**if ", "**when ")):
+        return True
+    return bool(_SIGNS_OF_CUE.search(lower)) or has_verb(lower) or is_delegated(passage)
 
 
 def _call_syntax(use: Use) -> bool:
@@ -69,6 +79,10 @@ def _read_and_follow(use: Use) -> bool:
         return False
     if sentence.verb and sentence.verb.stem in ("follow", "load", "invoke", "execute", "run", "apply"):
         return True
+    if _READS_ORDERS.search(
+        sentence.head + (sentence.verb.stem if sentence.verb else "") + sentence.gap + sentence.tail
+    ):
+        return True
     return bool(_FOLLOW.search(sentence.head) or _FOLLOW.search(sentence.tail)) and not sentence.head.endswith("see ")
 
 
@@ -78,10 +92,10 @@ def _hand_over(use: Use) -> bool:
     return use.candidate.form != "path" and bool(_HAND_OVER.search(head) or _STEP_LABEL.search(head))
 
 
-def _routing_arrow(use: Use) -> bool:
-    """`condition → x`, but not a diagram of several arrows."""
+def _routing(use: Use) -> bool:
+    """`case → x` or `If case: x`, but not a diagram of several arrows."""
     candidate, sentence = use.candidate, use.sentence
-    if use.passage.block.kind != "item" or candidate.form == "path" or not _ARROW.search(sentence.head):
+    if use.passage.block.kind != "item" or candidate.form == "path" or not _CASE.search(sentence.head):
         return False
     is_marked = candidate.is_plainly_a_name or (candidate.form != "slash" and candidate.is_compound)
     arrows = use.passage.text.count("→") + use.passage.text.count("->")
@@ -104,11 +118,19 @@ def _routing_table(use: Use) -> bool:
     passage = use.passage
     if not passage.header or use.candidate.form == "path" or use.sentence.head.strip() or not _stands_alone(use):
         return False
-    column = passage.text.count("|", 1, use.candidate.start)
-    title = "".join(passage.header.lower().strip("|").split("|")[column : column + 1])
+    title = column_title(use)
     if _CALLING_COLUMN.search(title):
         return True
-    return (column > 0 or bool(_CALLEE_COLUMN.search(title))) and is_delegated(passage)
+    return (_column(use) > 0 or bool(_CALLEE_COLUMN.search(title))) and is_delegated(passage)
+
+
+def column_title(use: Use) -> str:
+    column = _column(use)
+    return "".join(use.passage.header[:_LONGEST_HEADER].lower().strip("|").split("|")[column : column + 1])
+
+
+def _column(use: Use) -> int:
+    return use.passage.text.count("|", 1, use.candidate.start)
 
 
 def _stands_alone(use: Use) -> bool:
@@ -123,7 +145,8 @@ CUES: dict[str, Callable[[Use], bool]] = {
     "imperative": _imperative,
     "read-and-follow": _read_and_follow,
     "hand-over": _hand_over,
-    "routing-arrow": _routing_arrow,
+    "routing": _routing,
     "listed": _listed,
     "routing-table": _routing_table,
 }
+LISTING_CUES = ("routing", "listed", "routing-table")

@@ -1,17 +1,25 @@
 """The references of one passage: each candidate, put to the cues and the vetoes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.graph.detect.candidates import Candidate, find_call_syntax, find_candidates, lowered
+from tuiapp.core.graph.detect.candidates import (
+    Candidate,
+    find_call_syntax,
+    find_candidates,
+    find_lone_words,
+    lowered,
+    without_overlaps,
+)
 from tuiapp.core.graph.detect.certainty import call_certainty, mention_certainty
-from tuiapp.core.graph.detect.cues import CUES, Use
+from tuiapp.core.graph.detect.cues import CUES, Use, may_hold_cue
 from tuiapp.core.graph.detect.data_passed import data_passed
 from tuiapp.core.graph.detect.passages import Passage
 from tuiapp.core.graph.detect.prompt_files import hands_over_prompt
 from tuiapp.core.graph.detect.sentences import read_sentence
+from tuiapp.core.graph.detect.stances import is_delegated
 from tuiapp.core.graph.detect.vetoes import veto_of
 from tuiapp.core.model.calls import Reference
 
@@ -19,40 +27,56 @@ _PROSE_FENCES = frozenset({"", "text", "txt", "plaintext"})
 _FENCE_HINTS = ("gent", "kill", "Task")
 _JOINS_SERIES = re.compile(
     r"""[`*"')]*+(?:\s(?:sub-?)?(?:agent|skill)s?)?(?:\s\([^()]{0,80}\)|\sfor\s[^,.;]{1,60}?)?"""
-    r"""(?:,?\s(?:and|or|then|and then|\+|&)|,)\s(?:the\s|an?\s)?[`*"']*"""
+    r"""(?:,?\s(?:and|or|then|and then|\+|&)|,)\s(?:(?:the|an?|\d+|one|two)\s)?[`*"']*"""
 )
 _COMPONENT_FILE = re.compile(r"SKILL\.md$|(?:^|/)(?:agents|commands)/")
 
 
-def judge_passage(passage: Passage) -> Iterator[Reference]:
-    text = passage.text
+def judge_passage(passage: Passage) -> list[Reference]:
     candidates = _candidates(passage)
     if not candidates:
-        return
-    lower = lowered(text)
-    data = None
+        return []
+    lower = lowered(passage.text)
+    placed = zip(candidates, _lines(candidates, passage), strict=True)
+    if not may_hold_cue(passage, lower):
+        return [_mention(each, line) for each, line in placed]
+    found = [each for use, line in _uses(placed, passage, lower) if (each := _judge(use, line))]
+    if not any(each.invokes for each in found):
+        return found
+    passage.calls = any(
+        each.invokes and each.wanted != "file" and (each.certainty != "word" or f"`{each.name}`" in lower)
+        for each in found
+    )
+    data = data_passed(passage.text)
+    return [replace(each, data=data) if each.invokes else each for each in found]
+
+
+def _lines(candidates: list[Candidate], passage: Passage) -> Iterator[int]:
     line, counted_to = passage.first_line, 0
+    for each in candidates:
+        line, counted_to = line + passage.text.count("\n", counted_to, each.end), each.end
+        yield line
+
+
+def _uses(placed: Iterable[tuple[Candidate, int]], passage: Passage, lower: str) -> Iterator[tuple[Use, int]]:
+    """In a series, "spawn a, b and c", the later names share the verb of the first."""
     previous: Use | None = None
-    for candidate in candidates:
-        line, counted_to = line + text.count("\n", counted_to, candidate.end), candidate.end
-        use = Use(candidate, read_sentence(text, lower, candidate), passage)
-        if previous and _JOINS_SERIES.fullmatch(text, previous.candidate.end, candidate.start):
-            use.sentence = replace(previous.sentence, tail=use.sentence.tail)
-        previous = use
-        reference = _judge(use, line)
-        if reference and reference.invokes:
-            data = data_passed(text) if data is None else data
-            passage.calls |= reference.certainty != "word" and candidate.form != "path"
-            yield replace(reference, data=data)
-        elif reference:
-            yield reference
+    for candidate, line in placed:
+        sentence = read_sentence(passage.text, lower, candidate)
+        if previous and _JOINS_SERIES.fullmatch(passage.text, previous.candidate.end, candidate.start):
+            sentence = replace(previous.sentence, tail=sentence.tail)
+        previous = Use(candidate, sentence, passage)
+        yield previous, line
 
 
 def _candidates(passage: Passage) -> list[Candidate]:
     """In code, only what cannot be anything but a component's name."""
     text = passage.text
     if not passage.is_code:
-        return find_candidates(text)
+        found = find_candidates(text)
+        if passage.block.kind in ("item", "row") and is_delegated(passage):
+            return without_overlaps(found + find_lone_words(text))
+        return found
     if passage.block.text.lower() in _PROSE_FENCES and (
         text.lstrip()[:1] == "/" or any(hint in text for hint in _FENCE_HINTS)
     ):
@@ -70,7 +94,11 @@ def _judge(use: Use, line: int) -> Reference | None:
     cue = next((name for name, holds in CUES.items() if holds(use)), "")
     veto = veto_of(use) if cue else "named"
     if not veto:
-        return Reference(candidate.name, line, call_certainty(use), cue, candidate.wanted, candidate.route, True)
+        return Reference(candidate.name, line, call_certainty(use, cue), cue, candidate.wanted, candidate.route, True)
     if candidate.form == "bare" and not candidate.is_compound and not candidate.labelled:
         return None
-    return Reference(candidate.name, line, mention_certainty(candidate), veto, candidate.wanted, candidate.route)
+    return _mention(candidate, line, veto)
+
+
+def _mention(candidate: Candidate, line: int, rule: str = "named") -> Reference:
+    return Reference(candidate.name, line, mention_certainty(candidate), rule, candidate.wanted, candidate.route)

@@ -20,7 +20,7 @@ class Passage(Struct):
     """Without its list or heading marker, or its fence lines."""
     sections: tuple[str, ...]
     """The tags and headings around it, innermost last. The title of the file is not among them."""
-    lead: Passage | None
+    lead: Passage | None = None
     """The item that holds it, or the paragraph that introduces its list, table or code block."""
     header: str = ""
     """For a row, the first row of its table."""
@@ -64,31 +64,52 @@ class _Sections:
         self.titles = tuple(title for _, title in self._open)
 
 
+class _Leads:
+    """Gives each passage of a section its lead-in."""
+
+    def __init__(self) -> None:
+        self._holders: list[Passage | None] = [None]
+        """The latest paragraph outside any list, then the latest item or paragraph at each depth of list."""
+        self._previous: Passage | None = None
+
+    def place(self, passage: Passage) -> None:
+        block, holders, previous = passage.block, self._holders, self._previous
+        if block.kind == "item":
+            del holders[max(block.depth, 1) :]
+            passage.lead = holders[-1]
+            holders.append(passage)
+        elif block.kind == "paragraph" and not block.quoted:
+            del holders[block.depth + 1 :]
+            holder = holders[-1]
+            if holder and block.depth:
+                passage.lead = holder if holder.block.kind == "item" else holder.lead
+            holders[-1] = passage
+        elif previous and previous.block.kind in ("paragraph", "item"):
+            passage.lead = holders[-1]
+        elif previous and previous.block.kind == block.kind == "row" and previous.block.line + 1 == block.line:
+            passage.lead, passage.header = previous.lead, previous.header or previous.text
+        self._previous = passage
+
+    def note_last_line(self, item: Passage, line: str) -> None:
+        """To Markdown, a lead-in right below a list continues the last item. To its author it does not."""
+        if line[:1] not in " \t" and line.endswith((":", ":**")):
+            self._holders = [Passage(item.block, line, item.sections)]
+
+
 def read_passages(outline: Outline) -> Iterator[Passage]:
     sections = _Sections()
-    holders: list[Passage | None] = [None]
-    """The latest paragraph outside any list, then the latest passage at each depth of list."""
-    previous = None
+    leads = _Leads()
     for block in outline.blocks:
-        kind = block.kind
-        if kind in ("heading", "tag", "end_tag"):
+        if block.kind in ("heading", "tag", "end_tag"):
             sections.enter(block)
-            holders, previous = [None], None
-            if kind == "heading":
-                yield Passage(block, block.text, sections.titles[:-1], None)
-        elif kind != "comment":
-            passage = Passage(block, _text(outline, block), sections.titles, None)
-            if kind == "item":
-                del holders[max(block.depth, 1) :]
-                passage.lead = holders[-1]
-                holders.append(passage)
-            elif kind == "row" and previous and previous.block.kind == "row" and previous.block.line + 1 == block.line:
-                passage.lead, passage.header = previous.lead, previous.header or previous.text
-            elif kind == "paragraph" and not block.quoted and not block.depth:
-                holders = [passage]
-            elif previous and previous.block.kind in ("paragraph", "item"):
-                passage.lead = holders[-1]
-            previous = passage
+            leads = _Leads()
+            if block.kind == "heading":
+                yield Passage(block, block.text, sections.titles[:-1])
+        elif block.kind != "comment":
+            passage = Passage(block, _text(outline, block), sections.titles)
+            leads.place(passage)
+            if block.kind == "item" and block.end_line > block.line:
+                leads.note_last_line(passage, outline.lines[block.end_line - 1])
             yield passage
 
 

@@ -53,7 +53,6 @@ _FILLER = (
 )
 _GAP = re.compile(rf"(?:(?:{_FILLER})\b|[\s:,(\[])*+")
 _OBJECT_THEN_TO = re.compile(r"(?:\s[\w'/-]+,?){0,7}?\sto\b|\s(?:with|into)\b")
-_MARKS = str.maketrans("", "", '*`"“”')
 _SENTENCE_END = re.compile(r"""(?<!e\.g)(?<!i\.e)[.!?]["”*)]*\s|\n(?=[A-Z][a-z]|\*\*[A-Z])|\|""")
 
 
@@ -81,8 +80,12 @@ def read_sentence(text: str, lower: str, candidate: Candidate) -> Sentence:
     return Sentence(plain(lower[start:opens_at]), verb, gap, plain(tail), opens_at)
 
 
+def has_verb(lower: str) -> bool:
+    return not VERBS.keys().isdisjoint(_WORD.findall(lower))
+
+
 def plain(text: str) -> str:
-    return text.translate(_MARKS).replace("\n", " ")
+    return text.replace("*", "").replace("`", "").replace('"', "").replace("“", "").replace("”", "").replace("\n", " ")
 
 
 def _governing_verb(lower: str, name_at: int) -> tuple[Verb | None, int, str]:

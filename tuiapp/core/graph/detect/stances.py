@@ -85,11 +85,13 @@ _LEAD_INS = _patterns(
         "delegation",
         r"\b(?:spawn|launch|dispatch|delegate|invoke)(?:e?s)?\b|\b(?:routing|delegation)\b|"
         r"\broutes? (?:\w+ ){0,3}(?:to|by|based)\b|"
-        r"\b(?:use|run|load|call|start|activate|apply)\b.{0,40}\b(?:(?:sub-?)?agents|skills|in parallel|together)\b|"
+        r"\b(?:use|run|load|call|start|activate|apply)\b.{0,40}\b(?:(?:sub-?)?agents|skills|(?:agent|skill) for|"
+        r"in parallel|together)\b|"
         r"\b(?:agents?|skills?) to (?:use|load|run|call)|^required (?:sub.?)?skills?|"
         r"(?:^|, |\bthen )(?:use|run|load|call|execute)(?: the following| these)?(?: \w+)?:$",
     ),
 )
+_STARTS_AGENTS = re.compile(r"(?:^|[.,] |\*\*)(?:[Ss]pawn|[Ll]aunch|[Dd]ispatch)\b[^.]{0,60}agents\b")
 _NUMBERING = re.compile(r"^\W*(?:(?:step|phase|stage|part) \w{1,4}\b|\d+\w?\b)?[\W\d]*")
 _LAST_SENTENCE = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|\n(?=[A-Z*]))")
 _LEAD_IN_REACH = 240
@@ -104,24 +106,27 @@ def title_stance(title: str) -> Stance:
 
 @lru_cache(maxsize=256)
 def lead_in_stance(text: str) -> Stance:
-    """Only its last sentence leads in, and only if that ends in a colon or is a label."""
+    """Its last sentence leads in, if that ends in a colon or is a label. An order to start agents does anywhere."""
     text = text[-_LEAD_IN_REACH:]
-    words = plain(_LAST_SENTENCE.sub("", text, count=1)).lower().replace("’", "'").strip()
-    if words.endswith(":"):
-        return next((stance for stance, pattern in _LEAD_INS if pattern.search(words)), "")
-    return title_stance(text) if text.endswith("**") and len(text) < _SHORT_LABEL else ""
+    stance: Stance = ""
+    if text.endswith((":", ":**", ":*")):
+        words = plain(_LAST_SENTENCE.sub("", text, count=1)).lower().replace("’", "'").strip()
+        stance = next((stance for stance, pattern in _LEAD_INS if pattern.search(words)), "")
+    elif text.endswith("**") and len(text) < _SHORT_LABEL:
+        stance = title_stance(text)
+    return stance or ("delegation" if "agents" in text and _STARTS_AGENTS.search(text) else "")
 
 
 def stances(passage: Passage) -> list[Stance]:
-    """What its lead-ins and sections say, nearest first."""
-    found = [lead_in_stance(lead.text) for lead in passage.leads()]
-    found += map(title_stance, reversed(passage.sections))
-    return list(filter(None, found))
+    """What its lead-ins and then its sections say, nearest first."""
+    return [*(lead_in_stance(lead.text) for lead in passage.leads()), *map(title_stance, reversed(passage.sections))]
 
 
 def is_delegated(passage: Passage) -> bool:
-    """Whether it stands right below a lead-in or a title that announces calls."""
-    stance = lead_in_stance(passage.lead.text) if passage.lead else ""
-    if not stance and passage.sections and passage.block.depth <= 1:
-        stance = title_stance(passage.sections[-1])
-    return stance == "delegation"
+    """Whether the nearest lead-in that says anything, or else the title right above, announces calls."""
+    lead = passage.lead
+    while lead:
+        if stance := lead_in_stance(lead.text):
+            return stance == "delegation"
+        lead = lead.lead
+    return bool(passage.sections) and title_stance(passage.sections[-1]) == "delegation"

@@ -7,6 +7,8 @@ from tuiapp.core.graph.detect.cues import Use
 from tuiapp.core.graph.detect.stances import is_delegated, stances
 
 _CLAUSE_START = re.compile(r"(?s).*(?:[,;:(—–→]|->|\s--?\s|\b(?:but|then|so)\b)")
+_STATEMENT_START = re.compile(r"(?s).*(?:;|\s—\s$)")
+_NOT_MY_JOB = re.compile(r"\bnot (?:responsible for|your job|meant for|intended for)|^\W*not for\b|\bout of scope\b")
 _NEGATION = re.compile(
     r"\b(?:never|not|no need to|no longer|cannot|avoid|without|instead of|rather than|unlike|skip|nor)\b|n['’]t\b"
 )
@@ -40,11 +42,12 @@ _TIMING = re.compile(r"\b(?:after|before|when|while|from|of|by|like|than|as|vs\.
 _PEER = re.compile(
     r"\b(?:work|coordinate|collaborate|integrate|pair|combine|align|share|compatible|conjunction)\w* (?:\w+ )?$"
 )
+_IS_SUBJECT = re.compile(r"\)? (?:is|are|was|has|will|can|does|provides|handles|covers|defines)\b")
+_POINTER = re.compile(r"\b(?:to|in|on|alongside|(?:see|see also|references?|source|specification|details|related):) $")
 _GLOSS = re.compile(r"\)?\s*(?:[—–:]|--?)\s")
 _SAMPLE_LANGUAGES = frozenset({"dot", "mermaid", "diff"})
 _WHOLE_DOCUMENT = re.compile(r"\s*(?:---\n|#{1,3} |<example)")
 _QUOTE_REACH = 400
-_SILENCING = ("related", "example", "scope-note", "advice")
 
 
 def _clause(use: Use) -> str:
@@ -55,6 +58,11 @@ def _line(use: Use) -> str:
     text, at = use.passage.text, use.candidate.start
     before, after = text[max(at - _QUOTE_REACH, 0) : at], text[at : at + _QUOTE_REACH]
     return before.rpartition("\n")[2] + after.partition("\n")[0]
+
+
+def _is_firm_order(use: Use) -> bool:
+    verb, candidate = use.sentence.verb, use.candidate
+    return verb is not None and not verb.ending and (verb.force == "firm" or candidate.is_plainly_a_name)
 
 
 def _negation(use: Use) -> bool:
@@ -87,8 +95,21 @@ def _quoted(use: Use) -> bool:
 
 
 def _advice(use: Use) -> bool:
-    """Meant for the human."""
-    return bool(_ADVICE.search(use.sentence.head))
+    """Meant for the human. What to do once the human has picked an option is an order again."""
+    if _ADVICE.search(_STATEMENT_START.sub("", use.sentence.head, count=1)):
+        return True
+    around = stances(use.passage)
+    return "advice" in (around[:1] if _is_firm_order(use) and not use.passage.is_code else around)
+
+
+def _scope_note(use: Use) -> bool:
+    """It says whose job something is, so that the reader picks another component."""
+    return bool(_NOT_MY_JOB.search(use.sentence.head)) or "scope-note" in stances(use.passage)
+
+
+def _related(use: Use) -> bool:
+    """Under "See also", "Reports to:", "Called by:" and the like."""
+    return "related" in stances(use.passage)
 
 
 def _example(use: Use) -> bool:
@@ -101,14 +122,14 @@ def _example(use: Use) -> bool:
         )
         if is_document or language in _SAMPLE_LANGUAGES:
             return True
-    return bool(_EXAMPLE.search(use.sentence.head[-60:]))
+    return bool(_EXAMPLE.search(use.sentence.head[-60:])) or "example" in stances(passage)
 
 
 def _description(use: Use) -> bool:
     """The sentence tells what something else does, or when. It gives no order."""
     head, verb = use.sentence.head, use.sentence.verb
     if not verb:
-        return bool(_TIMING.search(head))
+        return False
     if verb.ending == "s":
         return not _OWN_SUBJECT.match(head)
     if verb.ending == "ing":
@@ -140,10 +161,7 @@ def _callee_work(use: Use) -> bool:
 
 def _aside(use: Use) -> bool:
     """Under "Usage", "Next steps" and the like, only a firm order is addressed to the model."""
-    candidate, verb = use.candidate, use.sentence.verb
-    if verb and not verb.ending and (verb.force == "firm" or candidate.is_plainly_a_name):
-        return False
-    return "aside" in stances(use.passage)
+    return not _is_firm_order(use) and "aside" in stances(use.passage)
 
 
 def _catalogue(use: Use) -> bool:
@@ -151,6 +169,8 @@ def _catalogue(use: Use) -> bool:
     candidate, passage = use.candidate, use.passage
     if candidate.form != "syntax" or use.sentence.verb or passage.is_code or is_delegated(passage):
         return False
+    if _TIMING.search(use.sentence.head) or _POINTER.search(use.sentence.head) or _IS_SUBJECT.match(use.sentence.tail):
+        return True
     if passage.block.kind == "row":
         return not use.sentence.head.strip() and passage.text.count("|", 0, candidate.start) <= 1
     is_bullet = passage.block.kind == "item" and passage.block.number is None
@@ -158,19 +178,19 @@ def _catalogue(use: Use) -> bool:
 
 
 _VETOES: dict[str, Callable[[Use], bool]] = {
+    "related": _related,
+    "scope-note": _scope_note,
     "negation": _negation,
     "quoted": _quoted,
     "advice": _advice,
     "example": _example,
+    "catalogue": _catalogue,
     "description": _description,
     "callee-work": _callee_work,
     "aside": _aside,
-    "catalogue": _catalogue,
 }
 
 
 def veto_of(use: Use) -> str:
     """The name of the first rule that holds against the use, if any does."""
-    if silencing := next((stance for stance in stances(use.passage) if stance in _SILENCING), ""):
-        return silencing
     return next((name for name, holds in _VETOES.items() if holds(use)), "")

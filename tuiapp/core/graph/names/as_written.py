@@ -5,8 +5,10 @@ from tuiapp.core.model.calls import AsWritten, Reference
 
 
 def as_written(reference: Reference, target: Entry) -> AsWritten:
-    if not fits(target, "command" if reference.route == "slash" else reference.wanted):
+    if not fits(target, reference.wanted):
         return "wrong-kind"
+    if " " in reference.name:
+        return "unknown"  # a description in words, which no model would pass on as it is
     written, name, host_name = fold(reference.name), fold(target.name), fold(target.host_name)
     if written == host_name and "::" not in reference.name:
         return "resolves"

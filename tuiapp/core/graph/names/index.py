@@ -37,7 +37,7 @@ class NameIndex:
         self.by_name: dict[str, list[Entry]] = defaultdict(list)
         """By folded name, without a plugin's prefix."""
         self._by_plugin: dict[str, list[Entry]] = defaultdict(list)
-        self._plugins = plugins
+        self.plugins = plugins
         self._prefixes: dict[str, list[str]] = defaultdict(list)
         self._circles = {key: _circles(plugin) for key, plugin in plugins.items()}
         self._by_circle: dict[str, dict[str, list[Entry]]] = {}
@@ -61,9 +61,7 @@ class NameIndex:
         if not keys or near in keys:
             return near if keys else None
         around = set(self._circles[near])
-        return max(
-            keys, key=lambda key: (len(around.intersection(self._circles[key])), not self._plugins[key].obstacle)
-        )
+        return max(keys, key=lambda key: (len(around.intersection(self._circles[key])), not self.plugins[key].obstacle))
 
     def has_agents(self, plugin: str) -> bool:
         return any(each.kind == "agent" for each in self._by_plugin[plugin])
@@ -125,8 +123,9 @@ def _rank(entry: Entry, name: str, wanted: Wanted, caller: str) -> tuple[object,
     return (
         not fits(entry, wanted),
         entry.id == caller,
-        entry.kind != wanted if wanted else entry.kind == "command",
+        wanted == "skill" and entry.kind != "skill",
         not entry.loads,
+        entry.kind == "command",
         fold(entry.name) != name,
         entry.id,
     )

@@ -2,9 +2,13 @@
 
 import re
 
+from msgspec.structs import replace
+
 from tuiapp.core import host
-from tuiapp.core.graph.names.index import fold
+from tuiapp.core.graph.names.index import NameIndex, fold
 from tuiapp.core.graph.words import word_set
+from tuiapp.core.model.calls import Call, Reference
+from tuiapp.core.model.component import Component
 
 _BUILT_IN_AGENTS = frozenset(map(fold, host.BUILT_IN_AGENTS)) | {"bash", "output-style-setup"}
 _BUILT_IN_COMMANDS = word_set(
@@ -15,23 +19,56 @@ _BUILT_IN_COMMANDS = word_set(
     remote-control rename resume review rewind run sandbox schedule security-review simplify skills stats
     status statusline tasks terminal-setup theme todos update-config upgrade usage verify vim voice"""
 )
-_TEMPLATED = re.compile(r"[${<\[]|[a-z][:-][A-Z]{3,}$")
+_TEMPLATED = re.compile(r"[${<\[]|[a-z][:-][A-Z]{3,}$|^[A-Z_]+$|_(?:name|type|id)$")
+"""Such as `handler-${kind}`, `<agent>`, `handler-KIND` or a variable."""
 _PLACEHOLDER = re.compile(
     r"(?:^|:)(?:(?:my|your|some|other|another|example|sample)-[\w-]+|foo|bar|baz|x+|y|z|[a-c]|name|type|string|str|"
     r"null|none|true|false|(?:(?:sub-?)?agent|skill|command|plugin)(?:-(?:name|type|id|[a-cx-z\d]))?)$"
 )
-_CONSTANT = re.compile(r"[A-Z_]+|[a-z]+(?:_[a-z]+)*_(?:name|type|id)")
+"""Such as `my-agent` or `plugin:skill-name`."""
 
 
-def is_built_in(name: str, *, agent: bool) -> bool:
-    return fold(name) in (_BUILT_IN_AGENTS if agent else _BUILT_IN_COMMANDS)
+def is_built_in(reference: Reference) -> bool:
+    if reference.wanted == "agent" or reference.name == "general-purpose":
+        return fold(reference.name) in _BUILT_IN_AGENTS
+    return bool(reference.wanted) and fold(reference.name) in _BUILT_IN_COMMANDS
 
 
-def is_templated(name: str) -> bool:
-    """Such as `handler-${kind}`, `<agent>` or a variable."""
-    return bool(_TEMPLATED.search(name) or _CONSTANT.fullmatch(name))
+def dangle(call: Call, reference: Reference, caller: Component, index: NameIndex) -> Call | None:
+    """The edge of a call to no component, with its status. None if it may be no call at all."""
+    if is_built_in(reference):
+        return replace(call, status="external")
+    name = fold(_name_in(reference))
+    if reference.certainty not in ("explicit", "optional") or _PLACEHOLDER.search(name):
+        return None
+    call = replace(call, as_written="unknown")
+    if _TEMPLATED.search(reference.name) and reference.wanted != "file":
+        return replace(call, status="dynamic")
+    prefix, _, last = name.rpartition(":")
+    if not prefix and any(fold(path).endswith(f"/{name}.md") for path in caller.files):
+        return None
+    plugin = index.plugin_called(prefix.partition(":")[0], caller.plugin) if prefix else caller.plugin
+    if (
+        not plugin
+        or reference.certainty == "optional"
+        or (not prefix and _lies_elsewhere(name, reference, caller, index))
+    ):
+        return replace(call, status="external")
+    return replace(call, status="missing", nearest=index.nearest_name(last, plugin, reference.wanted))
 
 
-def is_placeholder(name: str) -> bool:
-    """Such as `my-agent` or `plugin:skill-name`."""
-    return bool(_PLACEHOLDER.search(fold(name)))
+def _name_in(reference: Reference) -> str:
+    """For the path of a SKILL.md, its folder."""
+    return reference.name.split("/")[-2:][0]
+
+
+def _lies_elsewhere(name: str, reference: Reference, caller: Component, index: NameIndex) -> bool:
+    """Whether something other than a mistake explains an unknown bare name."""
+    if index.plugin_called(name, caller.plugin) not in (None, caller.plugin):
+        return True
+    in_full = (fold(each.name) for each in caller.facts.references if each.name.endswith(f":{reference.name}"))
+    if any(not index.plugin_called(each.partition(":")[0], caller.plugin) for each in in_full):
+        return True
+    # Loose skills are installed beside agents that their library does not hold.
+    is_library = index.plugins[caller.plugin].layout == "library"
+    return reference.wanted == "agent" and is_library and not index.has_agents(caller.plugin)
