@@ -1,5 +1,7 @@
 """The wording of an eval analysis, shared by its text and Markdown reports and its screen."""
 
+from msgspec import Struct
+
 from tuiapp.core.evals.analysis import Analysis, Point
 from tuiapp.core.evals.assessment import Assessment
 from tuiapp.core.evals.comparison import FATES, Comparison
@@ -14,6 +16,14 @@ TREND_HEADER = ("Iteration", "Evals", "Skill", "Baseline", "Lift", "")
 _MOST_FILES = 4
 
 
+class FigureLine(Struct, frozen=True):
+    name: str
+    value: str
+    """With the reason, if it is n/a."""
+    basis: str = ""
+    evals: int = 0
+
+
 def title(analysis: Analysis) -> str:
     return f"Skill Analysis Report: {analysis.skill_name}"
 
@@ -25,7 +35,13 @@ def summary(assessment: Assessment) -> str:
 
 
 def figure_rows(assessment: Assessment) -> list[tuple[str, str, str]]:
-    """Each figure's name, its value, and what is behind it or why it has none."""
+    return [
+        (each.name, each.value, each.basis + (f", {plural(each.evals, 'eval')}" if each.evals else ""))
+        for each in figure_lines(assessment)
+    ]
+
+
+def figure_lines(assessment: Assessment) -> list[FigureLine]:
     figures = assessment.figures
     source = "stored deviation" if figures.deviation_source == "stored" else "sample deviation"
     return [
@@ -94,20 +110,22 @@ def comparison_lines(comparison: Comparison) -> list[str]:
         f"Tokens: {_change(comparison.tokens, 'tokens', comparison)}",
     ]
     for fate, label in FATES.items():
-        if (weaknesses := comparison.weaknesses[fate]) or fate in ("resolved", "new"):
-            lines.append(f"{label}: {'; '.join(each.title for each in weaknesses) or 'none'}")
-    for passes, label in ((True, "Now passes"), (False, "Now fails")):
-        if flips := [f"{each.assertion} (in {each.eval})" for each in comparison.flips if each.passes == passes]:
-            lines.append(f"{label}: {'; '.join(flips)}")
+        titles = [each.title for each in comparison.weaknesses[fate]] or (
+            ["none"] if fate in ("resolved", "new") else []
+        )
+        lines += [f"{label}: {each}" for each in titles]
+    lines += [
+        f"Now {'passes' if each.passes else 'fails'}: {each.assertion} (in {each.eval})" for each in comparison.flips
+    ]
     if comparison.evals_not_retested:
         lines.append(f"Evals not retested: {', '.join(comparison.evals_not_retested)}")
     return lines
 
 
-def _row(name: str, figure: Figure, basis: str, signed: bool = False) -> tuple[str, str, str]:
+def _row(name: str, figure: Figure, basis: str, signed: bool = False) -> FigureLine:
     if figure.value is None:
-        return name, f"n/a ({figure.reason})", ""
-    return name, decimal(figure.value, signed), basis + (f", {plural(figure.evals, 'eval')}" if figure.evals else "")
+        return FigureLine(name, f"n/a ({figure.reason})")
+    return FigureLine(name, decimal(figure.value, signed), basis, figure.evals)
 
 
 def _against(means: Pair | None, measure: Measure) -> str:

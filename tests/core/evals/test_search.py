@@ -47,7 +47,9 @@ def test_other_results_below_the_path_are_named(tmp_path):
 def owned(root):
     skills = skills_of(load(root))
     found = results_by_skill(Disk(), skills, skills)
-    return {skill.name: [each.folder.removeprefix(f"{root}/") for each in sets] for skill, sets in found.items()}
+    return {
+        skill and skill.name: [each.folder.removeprefix(f"{root}/") for each in sets] for skill, sets in found.items()
+    }
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,7 @@ def test_a_skill_and_its_results_find_each_other(tmp_path, folder):
 def test_shared_results_belong_to_the_skill_that_they_name(tmp_path):
     plugin(tmp_path, {"skills/ship/SKILL.md": page("ship"), "skills/pack/SKILL.md": page("pack")})
     iteration(tmp_path / "evals", ONE, "iteration-2")
-    assert owned(tmp_path) == {}
+    assert owned(tmp_path) == {None: ["evals"]}
     benchmark = {"metadata": {"skill_name": "pack"}, "runs": [benchmark_run(1, "with_skill", 1, 1)]}
     write(tmp_path, {"evals/iteration-1/benchmark.json": benchmark})
     assert owned(tmp_path) == {"pack": ["evals"]}
@@ -82,7 +84,7 @@ def test_an_only_skill_takes_no_results_of_another_or_from_outside(tmp_path):
     root = plugin(tmp_path / "kit", {"skills/ship/SKILL.md": page("ship")})
     for folder in (tmp_path / "evals", root / "skills/removed-workspace", root / "evals/workspace"):
         iteration(folder, ONE)
-    assert owned(root) == {"ship": ["evals/workspace"]}
+    assert owned(root) == {"ship": ["evals/workspace"], None: ["skills/removed-workspace"]}
 
 
 def test_the_workspace_beside_a_repository_that_is_one_skill(tmp_path):

@@ -29,7 +29,7 @@ _MOST_NAMED = 3
 
 class NoResults(SkillscapeError):
     def __init__(self, where: str, warnings: Sequence[str] = ()) -> None:
-        self.warnings = tuple(warnings)
+        self.where, self.warnings = where, tuple(warnings)
         causes = f" ({_some(warnings, '; ')})" if warnings else ""
         super().__init__(f"no readable eval results in {where}{causes}: expected {LAYOUTS}")
 
@@ -50,7 +50,14 @@ class Analysis(Struct, frozen=True, kw_only=True):
     comparison: Comparison | None
     trend: list[Point]
     """Every iteration, readable or not: the numbered ones in order, then the others."""
+    default: str
+    """The iteration that is shown when none is asked for."""
     warnings: list[str]
+
+    @property
+    def choices(self) -> list[str]:
+        """The names of the readable iterations, as the trend lists them."""
+        return [each.iteration.name for each in self.trend if each.iteration.readable]
 
     @property
     def skill_path(self) -> str | None:
@@ -151,6 +158,7 @@ def _analysis(
         assessment=assessment,
         comparison=compare(assess(earlier), assessment) if earlier else None,
         trend=[Point(each, compute_figures(each)) for each in ordered],
+        default=(_chosen(iterations, None) or chosen).name,
         warnings=[*chosen.warnings, *warnings],
     )
 

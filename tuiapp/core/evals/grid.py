@@ -1,6 +1,7 @@
 """Every assertion by every eval."""
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from msgspec import Struct
 
@@ -62,7 +63,7 @@ class Row(Struct):
 
 
 def folded(text: str) -> str:
-    return "".join(text.casefold().split())
+    return "".join(normalize("NFC", text).casefold().split())
 
 
 def assertion_grid(evals: tuple[Eval, ...]) -> list[Row]:

@@ -29,7 +29,7 @@ def _watch(disk: Disk, stop: threading.Event) -> None:
         watch_filter=None,
         recursive=False,
         debounce=250,
-        step=30,
+        step=50,
         stop_event=stop,
         rust_timeout=250,
         yield_on_timeout=True,

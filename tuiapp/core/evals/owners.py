@@ -11,6 +11,7 @@ from tuiapp.core.errors import Unreadable
 from tuiapp.core.evals.benchmark import BENCHMARK, stated_skill
 from tuiapp.core.evals.disk import Disk
 from tuiapp.core.evals.search import RESULT_WORDS, Results, find_iterations, is_named_iteration, results_of
+from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.text import slug
 
@@ -31,17 +32,22 @@ class Skill(Struct, frozen=True):
         return os.path.dirname(self.file)
 
 
-def skills_of(snapshot: Snapshot) -> list[Skill]:
-    skills = (each for each in snapshot.components.values() if each.kind == "skill")
+def skills_of(snapshot: Snapshot, components: Iterable[Component] | None = None) -> list[Skill]:
+    """Those among `components`, or all."""
+    among = snapshot.components.values() if components is None else components
+    skills = (each for each in among if each.kind == "skill")
     return [Skill(each.name, os.path.normpath(snapshot.scope.root / each.path), each.id) for each in skills]
 
 
-def results_by_skill(disk: Disk, skills: Sequence[Skill], wanted: Iterable[Skill]) -> dict[Skill, list[Results]]:
-    """The results in and beside each wanted skill, nearest first. `skills` are all that could own them."""
-    owners = _Owners(disk, skills)
-    owned: dict[Skill, list[str]] = {skill: [] for skill in wanted}
+def results_by_skill(disk: Disk, skills: Sequence[Skill], wanted: Iterable[Skill]) -> dict[Skill | None, list[Results]]:
+    """The results in and beside each wanted skill, nearest first, and under None those that no skill owns.
+
+    `skills` are all that could own them.
+    """
+    owners, wanted = _Owners(disk, skills), list(wanted)
+    owned: dict[Skill | None, list[str]] = {skill: [] for skill in (*wanted, None)}
     # A linked skill is usually tested where it really lies.
-    homes = dict.fromkeys(folder for skill in owned for folder in (skill.folder, os.path.realpath(skill.folder)))
+    homes = dict.fromkeys(folder for skill in wanted for folder in (skill.folder, os.path.realpath(skill.folder)))
     around = dict.fromkeys(folder for home in homes for folder in _around(home))
     beside = [os.path.join(up, name) for up in around for name in disk.listing(up).folders if RESULT_WORDS.search(name)]
     for up in dict.fromkeys(map(os.path.dirname, homes)):

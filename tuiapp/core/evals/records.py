@@ -55,10 +55,12 @@ def measured(value: object) -> float | None:
 
 
 def label(source: Fields, *keys: str) -> str:
-    """The first of these fields that holds text or a whole number, on one line."""
+    """The first of these fields that holds text or a number, on one line."""
     for key in keys:
         value = source.get(key)
-        if type(value) in (str, int) and (text := printable(one_line(str(value)))):
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) in (str, int, float) and (text := printable(one_line(str(value)))):
             return text
     return ""
 

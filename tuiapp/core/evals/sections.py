@@ -26,6 +26,7 @@ _FILLER = frozenset(
 )
 _TITLE_WEIGHT = 2.0
 _ENOUGH_WORDS, _ENOUGH_SHARE = 2, 0.25
+_FEW_WORDS = 3
 _MOST_FAILURES = 20
 
 
@@ -78,7 +79,7 @@ class SkillText:
         # A heading wins only if no line below it says as much.
         lines = [*range(section.line + 1, section.end_line + 1), section.line]
         line = max(lines, key=lambda each: sum(map(self._rarity, words.keys() & self._stems[each - 1])))
-        text = f"{section.noun} “{section.title}” shares the words {', '.join(words.values())}"
+        text = f"{section.noun} “{section.title}” shares the word{'s' * (len(words) > 1)} {', '.join(words.values())}"
         return Place(text, line, section.title, tuple(words.values()))
 
     def _shared(self, section: _Section, wanted: Iterable[dict[str, str]]) -> dict[str, str]:
@@ -86,8 +87,8 @@ class SkillText:
         shared: dict[str, str] = {}
         for words in wanted:
             found = {stem: word for stem, word in words.items() if stem in section.stems}
-            weight = len(found) + len(section.title_stems & found.keys())
-            if weight >= max(min(_ENOUGH_WORDS, len(words)), _ENOUGH_SHARE * len(words)):
+            is_titled = len(words) <= _FEW_WORDS and not section.title_stems.isdisjoint(found)
+            if is_titled or len(found) >= max(min(_ENOUGH_WORDS, len(words)), _ENOUGH_SHARE * len(words)):
                 shared = found | shared
         return shared
 
