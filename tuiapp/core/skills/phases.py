@@ -1,6 +1,7 @@
 """A body's phases, each with its sub-steps and measures."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.phase import MAIN, Confidence, Phase
@@ -30,16 +31,8 @@ def find_phases(outline: Outline, tokenizer: str) -> tuple[Phase, ...]:
     phases = []
     for (key, title), (step, end) in zip(names, spans, strict=True):
         inner = _sub_steps(outline, sequences, procedure, step, end)
-        children = (
-            [
-                prose.phase(ids.take(name := each.title), name, _confidence(inner), each.line, min(last, end))
-                for each, last in inner.spans()
-                if each.line <= end
-            ]
-            if inner
-            else []
-        )
-        phases.append(prose.phase(key, title, _confidence(procedure), step.line, end, tuple(children)))
+        children = tuple(_children(prose, ids, inner, end)) if inner else ()
+        phases.append(prose.phase(key, title, _confidence(procedure), step.line, end, children))
     return tuple(phases)
 
 
@@ -54,6 +47,13 @@ class _Ids:
             key = f"{stem}-{self._uses[stem]}"
         self._uses[key] = 1
         return key
+
+
+def _children(prose: Prose, ids: _Ids, steps: Sequence, end: int) -> Iterator[Phase]:
+    for step, last in steps.spans():
+        if step.line <= end:
+            title = step.title
+            yield prose.phase(ids.take(title), title, _confidence(steps), step.line, min(last, end))
 
 
 def _sequences(outline: Outline) -> list[Sequence]:

@@ -46,15 +46,23 @@ def save_analysis(scope: Scope, skill: Component, *, consent: bool = False) -> P
     return path
 
 
+def has_folder(component: Component) -> bool:
+    return component.kind == "skill" and Path(component.path).name.lower() == "skill.md"
+
+
 def shown_target(scope: Scope, skill: Component) -> str:
     return scope.shown(f"{skill.folder}/{FILE_NAME}".removeprefix("./"))
 
 
 def check_target(scope: Scope, skill: Component, *, consent: bool = False) -> Path:
     """Where `save_analysis` would write. It raises as that would, and changes nothing."""
-    if skill.kind != "skill" or Path(skill.path).name.lower() != "skill.md":
+    if not has_folder(skill):
         raise SkillscapeError(f"{skill.name} has no skill folder to save {FILE_NAME} in")
+    if not skill.phases:
+        raise SkillscapeError(f"{scope.shown(skill.path)} cannot be read, so there is no analysis to save")
     path = scope.root / skill.folder / FILE_NAME
+    if path.is_dir() and not path.is_symlink():
+        raise SkillscapeError(f"cannot write {shown_target(scope, skill)}: it is a folder")
     if os.path.lexists(path):
         version = _version_of(path)
         if version and version > FORMAT_VERSION:

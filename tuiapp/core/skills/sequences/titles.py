@@ -1,6 +1,7 @@
 """Reading the marker and the title of a step, such as `🔍 **Phase 2b:** Survey`."""
 
 import re
+from functools import reduce
 
 from msgspec import Struct
 
@@ -126,7 +127,9 @@ def sentence_title(text: str) -> str:
     if lead and (" " in lead[0] or not lead[1][:1].isalnum() or lead[0].endswith((":", "."))):
         return _shortened(plain(lead[0]).rstrip(":：. "))
     whole = plain(text)
-    ends = (end.start() for end in _CLAUSE_END.finditer(whole))
+    code = [span for span in re.findall(r"`([^`]+)`", text[:_LONGEST_READ]) if _CLAUSE_END.search(span)]
+    masked = reduce(lambda line, span: line.replace(span, "x" * len(span)), code, whole)
+    ends = (end.start() for end in _CLAUSE_END.finditer(masked))
     return _shortened(
         next((whole[:end] for end in ends if " " in whole[:end] or not whole.isascii()), whole).rstrip(":. ")
     )

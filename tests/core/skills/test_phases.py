@@ -1,0 +1,192 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tuiapp.core.facts.parsed import parse
+from tuiapp.core.tokens import estimate_tokens
+
+FILLER = "Some words about it.\n\n" * 40
+
+
+def phases_of(body):
+    return parse(body.encode(), "skill", "claude-3").facts.phases
+
+
+def titles(body):
+    return [phase.title for phase in phases_of(body) if not phase.is_whole_body]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("## Phase 1: Mix", "## Phase 2: Bake"),
+        ("### Step 0 – Mix", "### Step 0.5 — Bake"),
+        ("## STAGE 1 - Mix", "## STAGE 1b. Bake"),
+        ("### Steps 1-2: Mix", "### Step 3: Bake"),
+        ("## 🥣 Phase 1: Mix", "## 🔥 **Phase 2:** Bake"),
+        ("## **Step 1: Mix**", "## *Step 2*: `Bake`"),
+        ("## Step One: Mix", "## Step Two: Bake"),
+        ("## Phase A: Mix", "## Phase B: Bake"),
+        ("## Phase I: Mix", "## Phase II: Bake"),
+        ("## First step: Mix", "## Second step: Bake"),
+        ("## [Step 1] Mix", "## [Step 2] Bake"),
+        ("## Step 1/2: Mix", "## Step 2 of 2: Bake"),
+        ("# Phase 1 Mix", "# Phase 2 Bake"),
+        ("## Schritt 1: Mix", "## Schritt 2: Bake"),
+        ("## Étape 1 : Mix", "## Étape 2 : Bake"),
+        ("## Шаг 1. Mix", "## Шаг 2. Bake"),
+        ("## 第一步：Mix", "## 第二步：Bake"),
+        ("## 阶段1：Mix", "## 阶段2：Bake"),
+        ("## 1단계: Mix", "## 2단계: Bake"),
+        ("**Step 1:** Mix", "**Step 2:** Bake"),
+        ("**Step 1: Mix** – gently", "**Step 2: Bake** (20 min)"),
+        ("Step 1: Mix", "Step 2: Bake"),
+        ("- **Phase 1**: Mix", "- **Phase 2**: Bake"),
+        ("1. Phase 1: Mix", "2. Phase 2: Bake"),
+        ("## Phase 0: Mix\n\n## Pipeline", "### Phase 1: Bake"),
+    ],
+)
+def test_explicit_markers(first, second):
+    phases = phases_of(f"{first}\n\nText.\n\n{second}\n\nText.\n")
+    assert [(each.title, each.confidence) for each in phases] == [("Mix", "high"), ("Bake", "high")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "## 1. Read it\n\n## 2. Sort it\n\n## 3. Send it\n",
+        "## 1️⃣ Read it\n\n## 2️⃣ Sort it\n\n## 3️⃣ Send it\n",
+        "## ① Read it\n\n## ② Sort it\n\n## ③ Send it\n",
+        "## I. Read it\n\n## II. Sort it\n\n## III. Send it\n",
+        "## Part 1: Read it\n\n## Part 2: Sort it\n\n## Part 3: Send it\n",
+        "## Rules\n1. Never shout\n2. Be kind\n\n## Workflow\n1. Read it\n2. Sort it\n3. Send it\n",
+        "## Instructions\n1. **Read it** twice\n1. Sort it: by size\n1. Send it. Then rest.\n",
+        "# Post\n\nWhen invoked:\n0. Read it\n1. Sort it\n2. Send it\n",
+        "<RULES>\n1. Use pens\n2. Use ink\n</RULES>\n<Steps>\n1. Read it\n1.5 **Sort it**\n2. Send it\n</Steps>\n",
+        "## Process\n**1. Read it:**\nText.\n\n**2. Sort it:**\nText.\n\n**3. Send it:**\n",
+        "<WORKFLOW>\n**Read it:**\n\n**Sort it:**\n\n**Send it:**\n</WORKFLOW>\n",
+        "## Workflow\n### Read it\n### Sort it\n### Send it\n### Notes\n",
+        "# Steps\n## Read it\n## Sort it\n## Send it\n",
+        "## Read → Sort → Send\n### Read it\n### Sort it\n### Send it\n### Stamps\n",
+        "## Workflow\n1. Read it\n\n### Stamps\nThey stick.\n\n2. Sort it\n3. Send it\n",
+        "## 工作流程\n1. Read it\n2. Sort it\n3. Send it\n",
+        "## Workflow\n### Letters\n1. Read it\n2. Sort it\n3. Send it\n### Parcels\n1. Wrap it\n2. Tag it\n",
+    ],
+)
+def test_numbering_or_order_alone(body):
+    phases = phases_of(body)
+    assert [(each.title, each.confidence) for each in phases] == [
+        (title, "medium") for title in ("Read it", "Sort it", "Send it")
+    ]
+
+
+def test_step_tags():
+    body = '<process>\n<step name="load_flour">\nText.\n</step>\n<step n="2">\nBake it\n</step>\n</process>\nAfter.\n'
+    assert [(each.title, each.line, each.end_line) for each in phases_of(body)] == [
+        ("Load flour", 2, 4),
+        ("Bake it", 5, 7),
+    ]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "## Best Practices\n1. Use salt\n2. Check the oven\n",
+        "## Core Concepts\n### 1. Gluten\n### 2. Yeast\n",
+        "## 1. Gluten\n## 2. Yeast\n## 3. Ovens\n",
+        "## Pattern 1: Fold\n## Pattern 2: Roll\n",
+        "**Options:**\n1. **Send it**\n2. **Stop here**\n",
+        "## add\nSteps:\n1. Read it\n2. Add one\n## drop\nSteps:\n1. Read it\n2. Remove one\n",
+        f"## Flour\n{FILLER}## Ovens\n**Step 1: Install**\n\n**Step 2: Heat**\n\n## Salt\n{FILLER}",
+        "## Error recovery steps\n1. Stop\n2. Report it\n",
+        "## Flour\n### Phase 2 exit checks\n",
+        "```markdown\n## Step 1: Mix\n## Step 2: Bake\n```\n",
+        "<!--\n## Step 1: Mix\n## Step 2: Bake\n-->\n",
+        "Step 1 mixes the dough.\n\nStep 2 bakes it.\n",
+        "## Done?\n- [ ] Step 1: mixed\n- [ ] Step 2: baked\n",
+        "# Branching Workflow\n1. Trunk\n2. Feature branches\n",
+    ],
+)
+def test_no_phases(body):
+    (main,) = phases_of(body)
+    assert (main.id, main.title, main.confidence) == ("main", "Main", "low")
+
+
+def test_sub_steps_are_children_even_with_a_keyword_of_their_own():
+    first, second = phases_of(
+        "## 1. Load\n### Step 1a: Flour\n### Step 1b: Salt\n## 2. Write\n1. Open it\n2. Save it\n"
+    )
+    assert [(each.title, each.line, each.end_line) for each in first.children] == [("Flour", 2, 2), ("Salt", 3, 3)]
+    assert [each.title for each in second.children] == ["Open it", "Save it"]
+
+
+def test_lettered_phases_inside_a_phase_are_its_children():
+    phases = phases_of("## Phase 1: Ask\n### Phase A: Who\n### Phase B: Why\n## Phase 2: Draw\n")
+    assert [(each.title, len(each.children)) for each in phases] == [("Ask", 2), ("Draw", 0)]
+
+
+def test_a_nested_list_is_an_items_children():
+    first, _second = phases_of("## Steps\n1. Mix\n   1. Add flour\n   2. Add salt\n2. Bake\n")
+    assert [each.title for each in first.children] == ["Add flour", "Add salt"]
+
+
+def test_the_keyword_may_lapse_midway():
+    assert titles("## Phase 0: Shop\n## 1. Mix\n## 2. Bake\n## Phase 3: Eat\n") == ["Shop", "Mix", "Bake", "Eat"]
+
+
+def test_echoes_lose_to_the_real_steps():
+    contents = "## Contents\n1. Step 1: One\n2. Step 2: Two\n"
+    assert titles(f"{contents}## Step 1: Mix\n## Step 2: Bake\n") == ["Mix", "Bake"]
+    assert titles("## Steps\n1. Mix\n2. Bake\n## More\n### Step 2: Baking in full\n") == ["Mix", "Bake"]
+
+
+def test_a_heading_that_a_broken_fence_swallowed_is_taken_back():
+    body = "## Step 1: Mix\n```\nsample\n```\nloose\n```\n## Step 2: Bake\n```\n## Step 3: Eat\n"
+    assert titles(body) == ["Mix", "Bake", "Eat"]
+
+
+def test_a_template_that_counts_again_stays_in_its_fence():
+    body = "## Step 1: Mix\n## Step 2: Write\n```\n## Step 1: A\n## Step 2: B\n## Step 3: C\n```\n"
+    assert titles(body) == ["Mix", "Write"]
+
+
+def test_ranges_ids_and_tokens():
+    body = (
+        "---\nname: x\n---\n## Step 1: Check\n1. Run a\n2. Run b\n\n## Step 2: Check\nMore.\n## Notes\nNot a phase.\n"
+    )
+    first, second = phases_of(body)
+    assert [(each.id, each.line, each.end_line) for each in (first, second)] == [("check", 4, 7), ("check-2", 8, 9)]
+    assert first.tokens == estimate_tokens("## Step 1: Check\n1. Run a\n2. Run b\n\n", "claude-3")
+
+
+def test_a_colon_in_code_does_not_end_a_title():
+    assert titles("## Steps\n1. Set the `Due:` field: today\n2. Save\n") == ["Set the Due: field", "Save"]
+
+
+def test_a_file_as_windows_saves_it_gives_the_same_phases():
+    body = "---\nname: x\n---\n## Step 1: Mix\nIf dry, add water.\n## Step 2: Bake\nUse `Bash`.\n"
+    assert phases_of("\ufeff" + body.replace("\n", "  \r\n").rstrip()) == phases_of(body)
+
+
+LINES = [
+    *("# T", "## Workflow", "## Step 1: A", "### Step 2", "## Phase 0", "## 2. Run", "### 1.1 Read", "## Step 3 x"),
+    *("1. Run it", "2. Read", "   1. Add", "   2. Cut", "**Step 1:**", "**Step 2:** b", "**Run:**", "- Step 3: c"),
+    *("<step>", "</step>", "<Steps>", "</Steps>", "```", "", "If so, ask the user.", "> 1. q", "### Read", "---"),
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(LINES), max_size=40), min_size=10, max_size=10))
+def test_phases_always_nest_in_order_within_the_file(bodies):
+    def check(phases, line, end_line):
+        for phase in phases:
+            assert line <= phase.line <= phase.end_line <= end_line
+            assert phase.title and 0 <= phase.tangle <= 100
+            check(phase.children, phase.line + 1, phase.end_line)
+            line = phase.end_line + 1
+
+    for lines in bodies:
+        phases = phases_of("\n".join(lines) + "\n")
+        check(phases, 1, max(len(lines), 1))
+        ids = [each.id for phase in phases for each in (phase, *phase.children)]
+        assert len(ids) == len(set(ids))

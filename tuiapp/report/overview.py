@@ -1,0 +1,135 @@
+"""Everything under PATH at a glance: in brief, or with each component's phases and calls."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from tuiapp.core.graph.chains import abridged, focused_chains
+from tuiapp.core.model.calls import Call
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.finding import SEVERITIES
+from tuiapp.core.model.layout import KINDS
+from tuiapp.core.model.snapshot import Snapshot, grouped
+from tuiapp.core.text import compact, plural
+from tuiapp.report.document import Heading, Items, Line, Part, Properties, Table, as_text
+from tuiapp.report.phase_words import line_range, short_title, tangle_words
+
+_TOP = 5
+
+
+def overview_text(snapshot: Snapshot) -> str:
+    """About one screen, however large the root."""
+    parts = [*_counts(snapshot), *_leaders(snapshot), *_chains(snapshot, _TOP), *_problems(snapshot)]
+    return as_text(parts)
+
+
+def full_overview(snapshot: Snapshot) -> Iterator[Part]:
+    yield from _counts(snapshot)
+    if unloaded := [each for each in snapshot.focused if each.obstacle]:
+        yield Heading("Does not load")
+        yield Items(_unloaded(snapshot, unloaded))
+    for component in _written(snapshot):
+        yield from _component(snapshot, component)
+    # The conclusions come last, where a long report leaves them on screen.
+    yield from _leaders(snapshot)
+    yield from _chains(snapshot, None)
+    yield from _problems(snapshot)
+
+
+def _written(snapshot: Snapshot) -> list[Component]:
+    return [each for each in snapshot.focused if each.is_markdown]
+
+
+def _counts(snapshot: Snapshot) -> Iterator[Part]:
+    plugins = {each.plugin: snapshot.plugins[each.plugin] for each in snapshot.focused}
+    if len(plugins) == 1:
+        (plugin,) = plugins.values()
+        yield Heading(f"{plugin.name} {plugin.version}", 1)
+    else:
+        name = snapshot.marketplaces[0].name if snapshot.marketplaces else snapshot.scope.root.name
+        yield Heading("Installed skills and plugins" if snapshot.scope.installed else name, 1)
+    kinds = Counter(each.kind for each in snapshot.focused)
+    counts = [plural(len(plugins), "plugin")] if len(plugins) > 1 else []
+    counts += [plural(kinds[kind], "MCP server" if kind == "mcp" else kind) for kind in KINDS if kinds[kind]]
+    unloaded = sum(not each.loads for each in snapshot.focused)
+    yield Line((", ".join(counts) or "No components") + (f"; {unloaded:,} will not load" if unloaded else ""))
+
+
+def _unloaded(snapshot: Snapshot, components: list[Component]) -> list[str]:
+    """One line for each reason: a plugin that does not load would otherwise fill the screen."""
+    lines = []
+    for reason, group in grouped(components, lambda each: each.obstacle and each.obstacle.reason).items():
+        paths = ", ".join(snapshot.scope.shown(each.path) for each in group[:3])
+        lines.append(f"{paths}{f' and {len(group) - 3:,} more' if group[3:] else ''}: {reason}")
+    return lines
+
+
+def _component(snapshot: Snapshot, component: Component) -> Iterator[Part]:
+    state = "" if component.loads else ", does not load"
+    path, tokens = snapshot.scope.shown(component.path), compact(component.facts.tokens)
+    yield Heading(f"{component.kind.capitalize()} {component.host_name} ({path}, {tokens} tokens{state})", 3)
+    phases = component.phases
+    if not phases:
+        yield Line("It cannot be read.")
+    elif phases[0].is_whole_body and phases[0].type == "prose":
+        yield Line(f"No phases; complexity {phases[0].complexity}, tangle {tangle_words(phases[0])}")
+    else:
+        rows = [
+            (number, short_title(each), line_range(each), each.type, each.complexity, tangle_words(each))
+            for number, each in enumerate(phases, 1)
+        ]
+        yield Table(("#", "Phase", "Lines", "Type", "Complexity", "Tangle"), rows, (0,))
+    calls = [call for call in snapshot.calls.get(component.id, ()) if call.relation == "invokes"]
+    if calls:
+        yield Properties([("Calls", ", ".join(dict.fromkeys(_callee(snapshot, call) for call in calls)))])
+
+
+def _callee(snapshot: Snapshot, call: Call) -> str:
+    if target := snapshot.components.get(call.target or ""):
+        return f"{target.name} ({target.kind})"
+    return call.name if call.status == "resolved" else f"{call.name} ({call.status})"
+
+
+def _leaders(snapshot: Snapshot) -> Iterator[Part]:
+    components = _written(snapshot)
+    if not components:
+        return
+    shown = snapshot.scope.shown
+    heaviest = sorted(components, key=lambda each: -each.facts.tokens)[:_TOP]
+    yield Heading("Heaviest")
+    yield Table(
+        ("Tokens", "Name", "Kind"), [(compact(each.facts.tokens), each.host_name, each.kind) for each in heaviest], (0,)
+    )
+    phases = sorted(((phase, each) for each in components for phase in each.phases), key=lambda pair: -pair[0].tangle)
+    if phases:
+        rows = [
+            (tangle_words(phase), short_title(phase), f"{shown(of.path)}:{phase.line}") for phase, of in phases[:_TOP]
+        ]
+        yield Heading("Most tangled")
+        yield Table(("Tangle", "Phase", "Where"), rows)
+
+
+def _chains(snapshot: Snapshot, most: int | None) -> Iterator[Part]:
+    chains = sorted(focused_chains(snapshot), key=lambda chain: (chain.runnable, -chain.depth))
+    lines = [
+        f"{abridged([agent.name for agent in chain.longest_path])} ({chain.shape}, depth {chain.depth}"
+        + (")" if chain.runnable else ", cannot run)")
+        for chain in chains
+    ]
+    yield Heading("Agent chains")
+    yield Items(_first(lines, most, "chains")) if lines else Line("None: no agent calls another.")
+
+
+def _problems(snapshot: Snapshot) -> Iterator[Part]:
+    by_severity = grouped(snapshot.focused_findings, lambda finding: finding.severity)
+    errors, warnings, advice = (by_severity.get(severity, []) for severity in SEVERITIES)
+    yield Heading("Problems")
+    yield Line(f"{plural(len(errors), 'error')}, {plural(len(warnings), 'warning')}, {len(advice):,} advice")
+    shown = snapshot.scope.shown
+    lines = [f"{shown(each.path)}:{each.line}: {each.severity}: {each.message}" for each in errors + warnings]
+    yield Items(_first(lines, _TOP, "check"))
+
+
+def _first(lines: Sequence[str], most: int | None, command: str) -> Sequence[str]:
+    if most is None or len(lines) <= most:
+        return lines
+    return [*lines[:most], f"and {len(lines) - most:,} more, which skillscape {command} lists"]

@@ -1,0 +1,29 @@
+"""How the text and Markdown reports put a phase."""
+
+from tuiapp.core.model.phase import Phase
+
+_MEASURES = {
+    "conditionals": "conditionals",
+    "tool_calls": "tools",
+    "user_interactions": "questions",
+    "state_variables": "variables",
+    "prose_lines": "length",
+    "node_count": "nodes",
+    "branch_depth": "depth",
+}
+_WIDEST_TITLE = 44
+
+
+def short_title(phase: Phase) -> str:
+    if phase.is_whole_body:
+        return "Main (the whole body)"
+    return phase.title if len(phase.title) <= _WIDEST_TITLE else phase.title[: _WIDEST_TITLE - 1].rstrip() + "…"
+
+
+def line_range(phase: Phase) -> str:
+    return f"{phase.line}-{phase.end_line}" if phase.end_line > phase.line else str(phase.line)
+
+
+def tangle_words(phase: Phase) -> str:
+    """Such as `42 (conditionals)`: the score, and its dominant measure."""
+    return f"{phase.tangle:.0f} ({_MEASURES[phase.dominant]})" if phase.dominant else "-"
