@@ -1,0 +1,1 @@
+"""The Graph view and the workflow screen, which share one drawn diagram."""

@@ -1,0 +1,166 @@
+"""A section, laid out in cells."""
+
+from itertools import accumulate
+
+from msgspec import Struct
+from msgspec.structs import replace
+from rich.cells import cell_len
+
+from tuiapp.core.model.snapshot import grouped
+from tuiapp.ui.graph.drawing.bundles import AFTER, BEFORE, Bundle, bundle_wires
+from tuiapp.ui.graph.drawing.channels import Trunk, route
+from tuiapp.ui.graph.drawing.labels import LONGEST_NAME, fitted, label_width, shortened
+from tuiapp.ui.graph.drawing.placement import Net, Port, Slot, connect, order, spread
+from tuiapp.ui.graph.drawing.shapes import Box, Room, Section
+from tuiapp.ui.graph.drawing.strokes import ARROWS, DOWN, LEFT, RIGHT, UP, Point, Stroke
+
+_LIST_GAP = 2
+
+
+class Exit(Struct, frozen=True):
+    """Where a wire leaves a frame."""
+
+    point: Point
+    direction: int
+    label: str
+
+
+class Placed(Struct, frozen=True):
+    box: Box
+    x: int
+    y: int
+    width: int
+    height: int
+    framed: bool
+    exits: tuple[Exit, ...] = ()
+
+
+class Layout(Struct, frozen=True):
+    boxes: dict[str, Placed]
+    strokes: list[tuple[Bundle, Stroke]]
+
+
+def lay_out(section: Section, room: Room) -> Layout:
+    ranks = {rank: index for index, rank in enumerate(sorted({box.rank for box in section.boxes}))}
+    boxes = [replace(shortened(box, LONGEST_NAME), rank=ranks[box.rank]) for box in section.boxes]
+    if not section.wires and all(box.frame != "always" for box in boxes):
+        return _as_list(boxes, room)
+    return _Builder(boxes, bundle_wires(section.wires, {box.key: box.rank for box in boxes}), room).build()
+
+
+def _as_list(boxes: list[Box], room: Room) -> Layout:
+    """Boxes without wires fill as many columns as fit."""
+    width = max(map(label_width, boxes)) + _LIST_GAP
+    rows = -(-len(boxes) // max(1, room.width // width))
+    placed = (
+        Placed(replace(box, rank=index // rows), index // rows * width, index % rows, label_width(box), 1, False)
+        for index, box in enumerate(boxes)
+    )
+    return Layout({each.box.key: each for each in placed}, [])
+
+
+class _Builder:
+    def __init__(self, boxes: list[Box], bundles: list[Bundle], room: Room) -> None:
+        self._room = room
+        self._bundles = bundles
+        self._ranks, self._nets = connect(boxes, bundles)
+        self._pitch = 1
+        self._extents: dict[Slot, tuple[int, int]] = {}
+        """Where each slot starts along the diagram, and where the next cell is."""
+
+    def build(self) -> Layout:
+        order(self._ranks)
+        for rank in self._ranks:
+            self._size_across(rank)
+        spread(self._ranks, gap=int(self._room.downwards))
+        nets = grouped(self._nets, lambda net: net.channel)
+        trunks = [route(nets.get(channel, [])) for channel in range(len(self._ranks))]
+        leads, lengths = self._size_channels(nets, trunks)
+        depths = self._size_along(sum(lengths))
+        starts = [0, *accumulate(depth + length for depth, length in zip(depths, lengths, strict=True))]
+        for rank, start, depth in zip(self._ranks, starts, depths, strict=False):
+            for slot in rank:
+                self._extents[slot] = start, start + (label_width(slot.box) if slot.box and not slot.framed else depth)
+        strokes = [Stroke() for _ in self._bundles]
+        by_net = grouped((trunk for channel in trunks for trunk in channel), lambda trunk: trunk.net)
+        for net in self._nets:
+            first_track = starts[net.channel] + depths[net.channel] + leads[net.channel]
+            self._draw_net(strokes[net.bundle], net, by_net.get(net, []), first_track)
+        boxes = {slot.box.key: self._placed(slot, slot.box) for rank in self._ranks for slot in rank if slot.box}
+        return Layout(boxes, list(zip(self._bundles, strokes, strict=True)))
+
+    def _size_across(self, rank: list[Slot]) -> None:
+        roomy = sum(bool(slot.box and slot.box.frame != "rarely") for slot in rank) <= self._room.frames
+        for slot in rank:
+            if slot.box and self._room.downwards:
+                for port in (*slot.ports[BEFORE], *slot.ports[AFTER]):
+                    port.span = 2 + cell_len(self._label(port))
+                spans = (sum(port.span for port in ports) for ports in slot.ports)
+                slot.framed, slot.size = True, 2 + max(label_width(slot.box), *spans)
+            elif slot.box:
+                most = max(1, *map(len, slot.ports))
+                slot.framed = most > 1 or slot.box.frame == "always" or (roomy and slot.box.frame == "roomy")
+                slot.size = most + 2 * slot.framed
+
+    def _size_channels(self, nets: dict[int, list[Net]], trunks: list[list[Trunk]]) -> tuple[list[int], list[int]]:
+        """The cells before the first track of each channel, and its whole length. Arrows need a cell of their own."""
+        tracks = [max((trunk.track + 1 for trunk in channel), default=0) for channel in trunks]
+        if self._room.downwards:
+            ports = ([port for net in nets.get(index, []) for port in net.ports[AFTER]] for index in range(len(trunks)))
+            leads = [int(any(port.is_target for port in channel)) for channel in ports]
+            return leads, [lead + count + 1 for lead, count in zip(leads, tracks, strict=True)]
+        widths = (max(label_width(slot.box) + 2 for slot in rank if slot.box) for rank in self._ranks)
+        spacious = sum(widths) + 2 * sum(tracks) + 4 * len(nets) <= self._room.width
+        lead = self._pitch = 1 + spacious
+        lengths = [
+            lead + count * self._pitch + 1 + spacious if index in nets else 0 for index, count in enumerate(tracks)
+        ]
+        return [lead] * len(tracks), lengths
+
+    def _size_along(self, channels: int) -> list[int]:
+        if self._room.downwards:
+            return [3] * len(self._ranks)
+        frames = sum(2 * any(slot.framed for slot in rank) for rank in self._ranks)
+        boxes = [[slot.box for slot in rank if slot.box] for rank in self._ranks]
+        cut = {box.key: box for box in fitted(boxes, self._room.width - channels - frames)}
+        for slot in (slot for rank in self._ranks for slot in rank):
+            slot.box = slot.box and cut[slot.box.key]
+        return [max(label_width(slot.box) + 2 * slot.framed for slot in rank if slot.box) for rank in self._ranks]
+
+    def _draw_net(self, stroke: Stroke, net: Net, trunks: list[Trunk], first_track: int) -> None:
+        tracks = [first_track + trunk.track * self._pitch for trunk in trunks] or [first_track]
+        for trunk, track in zip(trunks, tracks, strict=False):
+            stroke.line(self._point(track, trunk.low), self._point(track, trunk.high))
+        if trunks and (jog := trunks[0].jog) is not None:
+            stroke.line(self._point(tracks[0], jog), self._point(tracks[1], jog))
+        for port in (*net.ports[AFTER], *net.ports[BEFORE]):
+            start, stop = self._extents[port.slot]
+            end = self._point(stop if port.side == AFTER else start - 1, port.across)
+            stroke.line(end, self._point(tracks[0] if port.side == AFTER else tracks[-1], port.across))
+            if port.slot.box:
+                inwards = self._direction(1 - port.side)
+                stroke.add(end, inwards)
+                stroke.ends[port.slot.box.key] = end
+                if port.is_target:
+                    stroke.arrows[end] = ARROWS[inwards]
+            elif port.side == AFTER:
+                stroke.line(self._point(start - 1, port.across), end)
+
+    def _placed(self, slot: Slot, box: Box) -> Placed:
+        start, stop = self._extents[slot]
+        exits = tuple(
+            Exit(self._point(along, port.across), self._direction(side), self._label(port))
+            for side, along in ((BEFORE, start), (AFTER, stop - 1))
+            for port in slot.ports[side]
+            if not port.is_target
+        )
+        return Placed(box, *self._point(start, slot.start), *self._point(stop - start, slot.size), slot.framed, exits)
+
+    def _label(self, port: Port) -> str:
+        return self._bundles[port.net.bundle].wires[0].label if self._room.downwards and not port.is_target else ""
+
+    def _point(self, along: int, across: int) -> Point:
+        return (across, along) if self._room.downwards else (along, across)
+
+    def _direction(self, side: int) -> int:
+        return ((UP, DOWN) if self._room.downwards else (LEFT, RIGHT))[side]

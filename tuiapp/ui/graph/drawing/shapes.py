@@ -1,0 +1,52 @@
+"""What a diagram is asked to draw."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+WireTone = Literal["call", "cycle", "mention", "broken"]
+
+
+class Box(Struct, frozen=True, kw_only=True):
+    key: str
+    rank: int
+    name: str
+    glyph: str = ""
+    tone: str = "plain"
+    """Of the glyph."""
+    frame_tone: str = "frame"
+    mark: str = ""
+    """Shown after the name, always."""
+    mark_tone: str = "muted"
+    note: str = ""
+    """Shown after the mark, if there is room."""
+    frame: Literal["always", "roomy", "rarely"] = "roomy"
+    """Any box gets a frame if several wires meet it on one side."""
+    last: bool = False
+    """Whether it stays at the end of its rank."""
+    lit: bool = False
+
+
+class Wire(Struct, frozen=True):
+    source: str
+    target: str
+    tone: WireTone = "call"
+    label: str = ""
+    """Shown only in a diagram that runs downwards."""
+    lit: bool = False
+
+
+class Section(Struct, frozen=True):
+    """One picture. A diagram is a stack of them."""
+
+    key: str
+    title: str
+    boxes: tuple[Box, ...]
+    wires: tuple[Wire, ...] = ()
+
+
+class Room(Struct, frozen=True):
+    width: int
+    frames: int
+    """A rank with more boxes than this is drawn without frames."""
+    downwards: bool = False
