@@ -79,7 +79,7 @@ def random_section(seed):
         Box(key=key, rank=ranks[key], name=key + chance.choice(["", "-worker", "-名前", "-x" * 30]), glyph="●")
         for key in keys
     ]
-    wires = [Wire(*pair, chance.choice(["call"] * 5 + ["mention"]), chance.choice(["", "", "yes"])) for pair in pairs]
+    wires = [Wire(*pair, chance.choice(["solid"] * 5 + ["dashed"]), chance.choice(["", "", "yes"])) for pair in pairs]
     return Section("random", "", tuple(boxes), tuple(wires))
 
 

@@ -40,6 +40,7 @@ class Link(Struct, frozen=True, gc=False):
 class CallGraph:
     def __init__(self, snapshot: Snapshot, *, mentions: bool = False) -> None:
         self.snapshot = snapshot
+        self.mentions = mentions
         self.nodes = {
             key: Node(key, each.kind, each.name, each.plugin, each.path)
             for key, each in snapshot.components.items()
@@ -117,12 +118,16 @@ class CallGraph:
             node = Node(call.target, "prompt", call.target.rpartition("/")[2], plugin, call.target)
         elif call.status == "external":
             name = built_in_agent(call) or call.name
-            node = Node(f"external:{name}", "external", name)
+            node = Node(external_id(name), "external", name)
         else:
             # What a name lacks depends on where it is written, so plugins do not share these.
             key = f"{call.status}:{self.snapshot.plugins[plugin].name}:{call.name}"
             node = Node(key, call.status, call.name, plugin, nearest=call.nearest)
         return self.nodes.setdefault(node.id, node).id
+
+
+def external_id(name: str) -> str:
+    return f"external:{name}"
 
 
 def calling_phase(snapshot: Snapshot, call: Call) -> Phase | None:

@@ -1,6 +1,7 @@
 """Agent chains: one for each entry point, with its depth, its shape and what stops it from running."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain as joined
 from typing import Literal
 
@@ -23,7 +24,7 @@ class Problem(Struct, frozen=True, gc=False):
     """The line to blame. For a loop, the call that closes it."""
 
 
-class Chain(Struct, frozen=True, kw_only=True):
+class Chain(Struct, frozen=True, kw_only=True, dict=True):
     id: str
     agents: tuple[Agent, ...]
     """In order of first visit, so the entry point is first."""
@@ -47,7 +48,7 @@ class Chain(Struct, frozen=True, kw_only=True):
     def runnable(self) -> bool:
         return not self.problems
 
-    @property
+    @cached_property
     def component_ids(self) -> set[str]:
         """Its agents, and the skills and commands between them."""
         via = {component.id for edge in self.edges for component in edge.via}

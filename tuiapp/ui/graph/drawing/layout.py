@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.ui.graph.drawing.bundles import AFTER, BEFORE, Bundle, bundle_wires
 from tuiapp.ui.graph.drawing.channels import Trunk, route
-from tuiapp.ui.graph.drawing.labels import LONGEST_NAME, fitted, label_width, shortened
+from tuiapp.ui.graph.drawing.labels import fitted, label_width, shortened
 from tuiapp.ui.graph.drawing.placement import Net, Port, Slot, connect, order, spread
 from tuiapp.ui.graph.drawing.shapes import Box, Room, Section
 from tuiapp.ui.graph.drawing.strokes import ARROWS, DOWN, LEFT, RIGHT, UP, Point, Stroke
@@ -42,7 +42,7 @@ class Layout(Struct, frozen=True):
 
 def lay_out(section: Section, room: Room) -> Layout:
     ranks = {rank: index for index, rank in enumerate(sorted({box.rank for box in section.boxes}))}
-    boxes = [replace(shortened(box, LONGEST_NAME), rank=ranks[box.rank]) for box in section.boxes]
+    boxes = [replace(shortened(box), rank=ranks[box.rank]) for box in section.boxes]
     if not section.wires and all(box.frame != "always" for box in boxes):
         return _as_list(boxes, room)
     return _Builder(boxes, bundle_wires(section.wires, {box.key: box.rank for box in boxes}), room).build()

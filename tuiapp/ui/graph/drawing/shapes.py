@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-WireTone = Literal["call", "cycle", "mention", "broken"]
+WireTone = Literal["solid", "cycle", "dashed", "broken"]
 
 
 class Box(Struct, frozen=True, kw_only=True):
@@ -12,7 +12,7 @@ class Box(Struct, frozen=True, kw_only=True):
     rank: int
     name: str
     glyph: str = ""
-    tone: str = "plain"
+    tone: str = ""
     """Of the glyph."""
     frame_tone: str = "frame"
     mark: str = ""
@@ -30,7 +30,7 @@ class Box(Struct, frozen=True, kw_only=True):
 class Wire(Struct, frozen=True):
     source: str
     target: str
-    tone: WireTone = "call"
+    tone: WireTone = "solid"
     label: str = ""
     """Shown only in a diagram that runs downwards."""
     lit: bool = False

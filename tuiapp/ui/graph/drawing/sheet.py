@@ -62,8 +62,8 @@ class Sheet:
         distances = {key: abs(end[0] - x) + abs(end[1] - y) for key, end in stroke.ends.items()}
         return min(bundle.wires, key=lambda wire: distances[wire.source] + distances[wire.target])
 
-    def highlight(self, selected: str | Wire | None) -> Cells:
-        """Thick lines show a selected wire; else the lit wires; else those of the selected box."""
+    def highlight(self, selected: str | Wire, active: bool = True) -> Cells:
+        """Thick lines show a selected wire; else the lit wires; else, while `active`, those of the selected box."""
         cells: Cells = {}
         if isinstance(selected, Wire):
             self._trace(cells, selected.source, [selected], "selected")
@@ -74,10 +74,9 @@ class Sheet:
         for index in lit:
             bundle, stroke = self.strokes[index]
             self._paint_wire(cells, index, stroke.arms, _stressed(bundle.wires[0], "lit"))
-        if selected is not None:
-            if not lit:
-                self._trace(cells, selected, self.wires_at(selected), "")
-            _paint_box(cells, self.boxes[selected], "cursor")
+        if active and not lit:
+            self._trace(cells, selected, self.wires_at(selected), "")
+        _paint_box(cells, self.boxes[selected], "cursor")
         return cells
 
     def _trace(self, cells: Cells, key: str, wires: Iterable[Wire], tone: str) -> None:
@@ -88,7 +87,7 @@ class Sheet:
 
     def _paint_wire(self, cells: Cells, index: int, heavy: dict[Point, int], tone: str, over: bool = False) -> None:
         bundle, stroke = self.strokes[index]
-        dashed = bundle.wires[0].tone == "mention"
+        dashed = bundle.wires[0].tone == "dashed"
         for (x, y), thick in heavy.items():
             arms = stroke.arms[x, y]
             if self._owners[x, y] == index or (over and (arms == UPRIGHT or x not in cells.get(y, ()))):
@@ -109,7 +108,7 @@ def _paint_box(cells: Cells, placed: Placed, emphasis: Emphasis) -> None:
     pieces = label(placed.box)
     if emphasis != "none":
         strong = {"cursor": "cursor", "end": "selected", "lit": "strong"}[emphasis]
-        pieces = [(text, strong if tone == "plain" or emphasis == "cursor" else tone) for text, tone in pieces]
+        pieces = [(text, strong if tone == "" or emphasis == "cursor" else tone) for text, tone in pieces]
     if placed.framed:
         _paint_frame(cells, placed, emphasis)
         pieces.append((" " * (placed.width - 2 - sum(cell_len(text) for text, _ in pieces)), pieces[-1][1]))

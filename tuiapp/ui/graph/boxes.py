@@ -1,0 +1,52 @@
+"""How each kind of node looks. Every kind has a glyph of its own, so none depends on colour."""
+
+from tuiapp.core.graph.call_graph import CallGraph
+from tuiapp.core.model.layout import Plugin
+from tuiapp.ui.graph.drawing.shapes import Box
+from tuiapp.ui.tones import GLYPHS, Span
+
+CYCLE = "↻"
+_OTHERS = {
+    "prompt": ("¶", "success", "prompt file"),
+    "missing": ("✗", "error", "not found"),
+    "external": ("○", "muted", "external"),
+    "dynamic": ("?", "warning", "dynamic"),
+}
+"""The glyph, tone and note of what is not a component."""
+
+
+def node_glyph(kind: str) -> Span:
+    mark, tone, _ = _OTHERS.get(kind) or (GLYPHS[kind], kind, "")
+    return f"{mark} ", tone
+
+
+def node_box(graph: CallGraph, key: str, rank: int, home: str | None, beyond: int = 0) -> Box:
+    """`beyond` counts its links that lie past the depth."""
+    node, name = graph.nodes[key], graph.name(key, home)
+    if node.kind in _OTHERS:
+        glyph, tone, note = _OTHERS[node.kind]
+        note = f"nearest: {node.nearest}" if node.nearest else note
+        return Box(key=key, rank=rank, name=name, glyph=glyph, tone=tone, note=note, frame="rarely")
+    marks = [
+        "⊘" * (not graph.snapshot.components[key].loads),
+        CYCLE * (key in graph.cycles),
+        f"+{beyond}" * bool(beyond),
+    ]
+    return Box(
+        key=key,
+        rank=rank,
+        name=name,
+        glyph=GLYPHS[node.kind],
+        tone=node.kind,
+        frame_tone=node.kind,
+        mark=" ".join(filter(None, marks)),
+        mark_tone="warning" if key in graph.cycles else "muted",
+    )
+
+
+def fold_box(key: str, rank: int, count: int, noun: str = "") -> Box:
+    return Box(key=key, rank=rank, name=f"+{count:,} more {noun}", tone="italic accent", frame="rarely", last=True)
+
+
+def plugin_box(key: str, rank: int, plugin: Plugin) -> Box:
+    return Box(key=key, rank=rank, name=plugin.name, glyph="■", tone="muted")

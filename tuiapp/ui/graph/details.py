@@ -1,0 +1,137 @@
+"""The rows under the diagram: the lines behind a node or a wire, and the figures of a chain."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from tuiapp.core.errors import Unreadable
+from tuiapp.core.graph.call_graph import CallGraph, Link, calling_phase
+from tuiapp.core.graph.chain_cost import measured_tokens, plan
+from tuiapp.core.graph.chain_depth import difficulty
+from tuiapp.core.graph.chains import Chain, abridged
+from tuiapp.core.model.calls import Call
+from tuiapp.core.read.files import read_lines
+from tuiapp.core.text import compact, plural
+from tuiapp.ui.graph.boxes import CYCLE, node_glyph
+from tuiapp.ui.selection import Place
+from tuiapp.ui.tones import Cell, Span, joined
+from tuiapp.ui.widgets.row_layout import Column, Row, paragraph
+
+CALL_COLUMNS = (Column(width=26, middle=True), Column(width=22, needs=90), Column(width=4, right=True), Column())
+CHAIN_COLUMNS = (Column(middle=True), Column(width=8), Column(width=4), Column(width=6, right=True))
+
+_MEANINGS = {
+    "missing": ("Nothing has this name.", "error"),
+    "external": ("Built in, or part of a plugin that is not here.", "muted"),
+    "dynamic": ("The name is filled in when it runs.", "muted"),
+    "prompt": ("A file that is handed to an agent as its prompt.", "muted"),
+}
+
+
+def call_place(call: Call) -> Place:
+    return Place(call.source, call.line, component=call.caller)
+
+
+class Details:
+    """For one graph, since it keeps the lines that it read."""
+
+    def __init__(self, graph: CallGraph) -> None:
+        self.graph = graph
+        self._snapshot = graph.snapshot
+        self._files: dict[str, list[str]] = {}
+
+    def name(self, key: str, home: str | None) -> list[Span]:
+        return [node_glyph(self.graph.nodes[key].kind), (self.graph.name(key, home), "")]
+
+    def node_rows(self, key: str) -> list[Row]:
+        home = self.graph.nodes[key].plugin
+        ways = (("→ ", self.graph.callees.get(key, {})), ("← ", self.graph.callers.get(key, {})))
+        rows = [
+            Row(partial(self._call_cells, arrow, other, home, link), (arrow, other), call_place(link.calls[0]))
+            for arrow, links in ways
+            for other, link in links.items()
+        ]
+        remarks = [paragraph(each) for each in self._remarks(key)]
+        return [*remarks, *rows] or [paragraph(("It calls nothing, and nothing calls it.", "muted"))]
+
+    def link_rows(self, links: Sequence[Link]) -> Iterator[Row]:
+        for link in links:
+            for call in link.calls:
+                key = link.target, call.source, call.line
+                yield Row(partial(self._where_cells, link, call, len(links) > 1), key, call_place(call))
+                yield paragraph(self._line(call)) if len(links) == 1 else Row(partial(self._line_cells, call))
+
+    def member_rows(self, keys: Sequence[str], home: str | None) -> list[Row]:
+        def cells(key: str) -> list[Cell]:
+            return [self.name(key, home)]
+
+        known = self._snapshot.components
+        return [
+            Row(partial(cells, key), key, Place(component=key, view="graph") if key in known else None) for key in keys
+        ]
+
+    def chain_cells(self, chain: Chain) -> list[Cell]:
+        effort = difficulty(self._snapshot, chain)
+        mark = ("✗ ", "error") if chain.problems else (f"{CYCLE} ", "warning") if chain.loops else ("✓ ", "success")
+        return [
+            [mark, (self._snapshot.components[chain.entry_point.id or ""].name, "")],
+            f"depth {chain.depth}",
+            (f"{effort.score:.2f}", effort.rating),
+            compact(measured_tokens(self._snapshot, [chain])),
+        ]
+
+    def chain_rows(self, chain: Chain) -> Iterator[Row]:
+        effort, cost = difficulty(self._snapshot, chain), plan(self._snapshot, [chain])
+        measured = compact(measured_tokens(self._snapshot, [chain]))
+        size = f"{chain.shape}, {plural(len(chain.agents), 'agent')}, depth {chain.depth}"
+        yield paragraph(
+            joined([size, (f"score {effort.score:.2f} {effort.rating}", effort.rating), f"{measured} tokens in files"])
+        )
+        planned = (
+            f"{compact(cost.current)} tokens now, {compact(cost.projected)} under one manager (−{cost.reduction:.0%})"
+        )
+        yield paragraph([("Planning figures: ", "muted"), (f"{planned}; about {effort.days} days to refactor", "")])
+        yield paragraph([("Longest path: ", "muted"), (abridged([agent.name for agent in chain.longest_path]), "")])
+        for label, problems in ((("✗ Cannot run: ", "error"), chain.problems), ((f"{CYCLE} ", "warning"), chain.loops)):
+            for each in problems:
+                yield paragraph([label, (each.message, "")], (each.kind, each.agent), call_place(each.call))
+
+    def _remarks(self, key: str) -> Iterator[Span]:
+        node, component = self.graph.nodes[key], self._snapshot.components.get(key)
+        if node.kind in _MEANINGS:
+            text, tone = _MEANINGS[node.kind]
+            yield text + (f" The nearest is {node.nearest}." if node.nearest else ""), tone
+        if component and component.obstacle:
+            yield f"⊘ {component.obstacle.reason}", "warning"
+        if key in self.graph.unreached:
+            yield "No call reaches it; the model may still pick it by its description.", "muted"
+
+    def _call_cells(self, arrow: str, other: str, home: str | None, link: Link) -> list[Cell]:
+        call = link.calls[0]
+        phase = calling_phase(self._snapshot, call)
+        tone = "warning" if self.graph.on_cycle(link) else "muted"
+        way = arrow if link.invokes else {"→ ": "⇢ ", "← ": "⇠ "}[arrow]
+        where = phase.title if phase else "" if call.source == call.caller else call.source.rpartition("/")[2]
+        return [[(way, tone), *self.name(other, home)], where, (str(call.line), "muted"), (self._line(call), "muted")]
+
+    def _where_cells(self, link: Link, call: Call, named: bool) -> list[Cell]:
+        phase = calling_phase(self._snapshot, call)
+        file = "/".join(self._snapshot.scope.shown(call.source).split("/")[-2:])
+        parts: list[Cell] = [
+            self.name(link.target, None) if named else "",
+            (f"{file}:{call.line}", "primary"),
+            f"in {phase.title}" if phase else "",
+            (f"{CYCLE} on a cycle", "warning") if self.graph.on_cycle(link) else "",
+            (call.rule, "muted"),
+        ]
+        return [joined(parts)]
+
+    def _line_cells(self, call: Call) -> list[Cell]:
+        return [self._line(call)]
+
+    def _line(self, call: Call) -> str:
+        if call.source not in self._files:
+            self._files[call.source] = []
+            with suppress(Unreadable):
+                self._files[call.source] = read_lines(self._snapshot.scope.root / call.source)
+        return "".join(self._files[call.source][call.line - 1 : call.line]).strip()

@@ -1,0 +1,218 @@
+"""The widget that shows a drawn diagram and moves a cursor along its boxes and wires."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Offset, Region, Size, Spacing
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tuiapp.ui.graph.drawing.shapes import Room, Section
+from tuiapp.ui.graph.drawing.sheet import Cells, Run
+from tuiapp.ui.graph.stack import Cursor, Stack
+from tuiapp.ui.tones import Cell, colour, content, plain, tone_style
+
+_TONES = {
+    "frame": "faint",
+    "solid": "muted",
+    "dashed": "muted",
+    "cycle": "warning",
+    "broken": "error",
+    "selected": "bold primary",
+    "lit": "accent",
+    "strong": "bold",
+}
+_MARGINS = 2
+_FRAMES_IN_A_STACK = 3
+
+
+class Diagram(ScrollView, can_focus=True):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Diagram { background: $background; overflow: auto auto; scrollbar-size: 1 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "open"),
+        Binding("right,l", "move(1, 0)", "move right", show=False),
+        Binding("left,h", "move(-1, 0)", "move left", show=False),
+        Binding("down,j", "move(0, 1)", "move down", show=False),
+        Binding("up,k", "move(0, -1)", "move up", show=False),
+        Binding("pagedown,ctrl+d", "page(1)", "page down", show=False),
+        Binding("pageup,ctrl+u", "page(-1)", "page up", show=False),
+        Binding("home", "start", "back to the start", show=False),
+        Binding("end,G", "end", "last", show=False),
+        Binding("shift+right,L", "pan(1, 0)", "pan right", show=False),
+        Binding("shift+left,H", "pan(-1, 0)", "pan left", show=False),
+        Binding("shift+down,J", "pan(0, 1)", "pan down", show=False),
+        Binding("shift+up,K", "pan(0, -1)", "pan up", show=False),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        """The user moved the cursor."""
+
+    @dataclass
+    class Opened(Message):
+        """Enter or a double click."""
+
+        cursor: Cursor
+
+    def __init__(self, *, downwards: bool = False) -> None:
+        super().__init__(classes="panel")
+        self.cursor: Cursor | None = None
+        self._downwards = downwards
+        self._sections: Sequence[Section] = ()
+        self._empty = ""
+        self.stack = Stack((), self._room)
+        self._highlight: Cells = {}
+        self._dragged = False
+
+    def set_title(self, title: Cell, subtitle: Cell = "") -> None:
+        self.border_title = content(title)
+        self.border_subtitle = content(subtitle)
+
+    def show(self, sections: Sequence[Section], cursor: Cursor | None, *, stay: bool = False, empty: str = "") -> None:
+        """The cursor goes to what is left of `cursor`, or the first box. With `stay` it keeps its place on screen."""
+        before = self._spot() - self.scroll_offset if stay and self.cursor else None
+        self._sections, self._empty = sections, empty
+        self.stack = Stack(sections, self._room)
+        self.virtual_size = Size(self.stack.width + 1, self.stack.height)
+        found = cursor and self.stack.again(cursor)
+        self._put(found or self.stack.first())
+        if found and before is not None:
+            self._scroll(self._spot() - before)
+        elif self.cursor:
+            self._centre(self.cursor)
+
+    def move_to(self, cursor: Cursor) -> None:
+        moved = cursor != self.cursor
+        self._put(cursor)
+        self._reveal(cursor)
+        if moved:
+            self.post_message(self.Moved())
+
+    def action_move(self, right: int, down: int) -> None:
+        along, across = (down, right) if self._downwards else (right, down)
+        if self.cursor:
+            self.move_to(self.stack.along(self.cursor, along) if along else self.stack.across(self.cursor, across))
+
+    def action_page(self, direction: int) -> None:
+        if self.cursor:
+            distance = Offset(0, direction * max(1, self.size.height - 2))
+            self._scroll(self.scroll_offset + distance)
+            self.move_to(self.stack.near(*self._spot() + distance))
+
+    def action_start(self) -> None:
+        if first := self.stack.first():
+            self.move_to(first)
+
+    def action_end(self) -> None:
+        if self.cursor:
+            self.move_to(self.stack.near(self._spot().x, self.stack.height))
+
+    def action_pan(self, right: int, down: int) -> None:
+        self._scroll(self.scroll_offset + Offset(8 * right, 3 * down))
+
+    def action_open(self) -> None:
+        if self.cursor:
+            self.post_message(self.Opened(self.cursor))
+
+    def on_mouse_down(self) -> None:
+        self._dragged = False
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button and event.delta:
+            self._dragged = True
+            self._scroll(self.scroll_offset - event.delta)
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None or self._dragged:
+            return
+        if found := self.stack.at(*offset + self.scroll_offset - self._origin):
+            if event.chain > 1 and found == self.cursor:
+                self.action_open()
+            elif found != self.cursor:
+                # Scrolling now would take the box away from under the second click.
+                self._put(found)
+                self.post_message(self.Moved())
+
+    def on_resize(self) -> None:
+        if self._room != self.stack.room:
+            self.show(self._sections, self.cursor, empty=self._empty)
+
+    def on_focus(self) -> None:
+        self._put(self.cursor)
+
+    def on_blur(self) -> None:
+        self._put(self.cursor)
+
+    def render_line(self, y: int) -> Strip:
+        base, left = self.rich_style, self.scroll_offset.x
+        segments, column = [], 0
+        origin = self._origin
+        for x, (text, tone) in sorted(self._runs(y + self.scroll_offset.y - origin.y).items()):
+            if x + origin.x > column:
+                segments.append(Segment(" " * (x + origin.x - column), base))
+            segments.append(Segment(text, base + self._style(tone)))
+            column = x + origin.x + cell_len(text)
+        return Strip(segments, column).crop_extend(left, left + self.size.width, base).simplify()
+
+    def _runs(self, y: int) -> dict[int, Run]:
+        if not self._sections:
+            return {0: (self._empty, "muted")} if y == 0 else {}
+        sheet, row = self.stack.row(y)
+        if row == -1 and sheet.section.title:
+            return {0: (plain(sheet.section.title), "bold muted")}
+        selected = self.cursor and self.cursor.section == sheet.section.key
+        return sheet.cells.get(row, {}) | (self._highlight.get(row, {}) if selected else {})
+
+    def _style(self, tone: str) -> Style:
+        if tone != "cursor":
+            return tone_style(self.app.theme, _TONES.get(tone, tone))
+        if self.has_focus:
+            return tone_style(self.app.theme, "bold reverse primary")
+        return Style(bold=True, bgcolor=colour(self.app.theme, "cursor-blurred"))
+
+    @property
+    def _room(self) -> Room:
+        frames = _FRAMES_IN_A_STACK if len(self._sections) > 1 else max(1, self.size.height // 3)
+        return Room((self.size.width or 80) - _MARGINS, frames, self._downwards)
+
+    @property
+    def _origin(self) -> Offset:
+        """A lone picture that fits is shown in the middle."""
+        if len(self._sections) != 1 or self._sections[0].title:
+            return Offset(1, 0)
+        spare = self.scrollable_content_region.size - (self.stack.width, self.stack.height)
+        return Offset(max(1, spare.width // 2), max(0, spare.height // 2))
+
+    def _spot(self) -> Offset:
+        assert self.cursor
+        return self.stack.region(self.cursor.section, self.cursor.box).offset
+
+    def _put(self, cursor: Cursor | None) -> None:
+        self.cursor = cursor
+        if cursor:
+            self._highlight = self.stack.sheets[cursor.section].highlight(cursor.wire or cursor.box, self.has_focus)
+        self.refresh()
+
+    def _centre(self, cursor: Cursor) -> None:
+        x, y = self.stack.region(cursor.section, cursor.far_end).center
+        self._scroll(Offset(int(x) - self.size.width // 2, int(y) - self.size.height // 2))
+
+    def _reveal(self, cursor: Cursor) -> None:
+        """Both ends of a wire if they fit, and otherwise the end that it leads to."""
+        near, far = (self.stack.region(cursor.section, key) for key in (cursor.box, cursor.far_end))
+        for region in (near, far):
+            wanted = region.grow(Spacing(2, 5, 2, 3))
+            window = Region(*self.scroll_offset, *self.scrollable_content_region.size)
+            self._scroll(self.scroll_offset + Region.get_scroll_to_visible(window, wanted))
+
+    def _scroll(self, offset: Offset) -> None:
+        self.scroll_to(max(0, offset.x), max(0, offset.y), animate=False, force=True, immediate=True)

@@ -1,0 +1,267 @@
+"""The Graph view: the diagram, the lines behind what is selected in it, and the agent chains."""
+
+from functools import partial
+from typing import ClassVar
+
+from msgspec.structs import replace
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+
+from tuiapp.core.graph.call_graph import CallGraph
+from tuiapp.core.graph.chains import Chain, find_chains
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.text import plural
+from tuiapp.ui.base import View
+from tuiapp.ui.graph.details import CALL_COLUMNS, CHAIN_COLUMNS, Details, call_place
+from tuiapp.ui.graph.diagram import Diagram
+from tuiapp.ui.graph.scenes import PLUGIN, Lens, Scene
+from tuiapp.ui.graph.stack import Cursor
+from tuiapp.ui.selection import Go, Place, Selection
+from tuiapp.ui.tones import Cell, joined
+from tuiapp.ui.tree_nodes import phase_at
+from tuiapp.ui.widgets.row_layout import Row
+from tuiapp.ui.widgets.rows import RowList
+
+_KINDS = (None, "agent", "skill", "command")
+_UNFOLDED_AT_ONCE = 60
+
+
+class GraphView(View):
+    DEFAULT_CSS = """
+    GraphView Diagram { height: 1fr; }
+    GraphView #below { height: auto; }
+    GraphView #calls { height: 4; }
+    GraphView #calls:focus, GraphView.-lit #calls { height: 7; }
+    GraphView #chains { height: 3; }
+    .-tall GraphView #calls, .-tall GraphView #calls:focus, .-tall GraphView.-lit #calls { height: 10; }
+    .-tall GraphView #chains { height: 5; }
+    .-wide GraphView #below { layout: horizontal; }
+    .-wide GraphView #calls { width: 1fr; }
+    .-wide GraphView #chains { width: 46; height: 4; }
+    .-wide.-tall GraphView #chains { height: 10; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "back"),
+        Binding("plus,equals_sign", "depth(1)", "deeper", key_display="+"),
+        Binding("minus", "depth(-1)", "shallower", show=False),
+        Binding("a", "chains", "chains"),
+        Binding("m", "mentions", "mentions"),
+        Binding("f", "kind", "kind"),
+        Binding("u", "unreached", "unreached"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.diagram = Diagram()
+        self.lens = Lens()
+        self._calls = RowList(*CALL_COLUMNS, id="calls")
+        self._chain_list = RowList(*CHAIN_COLUMNS, id="chains")
+        self._chains: dict[str, Chain] = {}
+        self._lit: str | None = None
+        self._only_unreached = False
+        self._detours: list[str] = []
+        """Nodes that the user centred on and that the tree does not have."""
+        self._left_at: dict[Selection | None, Cursor] = {}
+        self._details: Details | None = None
+        self._scene: Scene | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.diagram
+        yield Container(self._calls, self._chain_list, id="below")
+
+    @property
+    def place(self) -> Place | None:
+        cursor, scene = self.diagram.cursor, self._scene
+        if not cursor or not scene:
+            return None
+        if cursor.wire:
+            return call_place(scene.links(cursor.wire.source, cursor.wire.target)[0].calls[0])
+        if (node := scene.graph.nodes.get(cursor.box)) and node.path:
+            return Place(node.path)
+        return self._calls.place
+
+    def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
+        if not keep:
+            self._lit, self._only_unreached, self._detours = None, False, []
+            self.lens = replace(self.lens, opened={})
+        self._draw(self.diagram.cursor if keep else self._left_at.pop(selection, None), stay=keep)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "back":
+            return bool(self._lit or self._only_unreached or self._detours)
+        return bool(self._chains) if action == "chains" else True
+
+    def action_back(self) -> None:
+        """Undo what this view did by itself. After that, Esc is the explorer's."""
+        left = None
+        if self._lit or self._only_unreached:
+            self._lit, self._only_unreached = None, False
+        else:
+            left = Cursor("", self._detours.pop())
+        self.screen.set_focus(self.diagram)
+        self._draw(left)
+
+    def action_depth(self, step: int) -> None:
+        if step < 0 or (self._scene and self._scene.goes_deeper):
+            self._look(replace(self.lens, depth=max(1, self.lens.depth + step)))
+
+    def action_mentions(self) -> None:
+        self._look(replace(self.lens, mentions=not self.lens.mentions))
+
+    def action_kind(self) -> None:
+        self._look(replace(self.lens, kind=_KINDS[(_KINDS.index(self.lens.kind) + 1) % len(_KINDS)]))
+
+    def action_unreached(self) -> None:
+        self._lit, self._only_unreached = None, not self._only_unreached
+        self.screen.set_focus(self.diagram)
+        self._draw(None)
+
+    def action_chains(self) -> None:
+        if self._chain_list.has_focus:
+            self._chain_list.move_to((self._chain_list.cursor + 1) % len(self._chains))
+        self.screen.set_focus(self._chain_list)
+
+    def on_resize(self, event: events.Resize) -> None:
+        room = max(8, event.size.height * 3 // 5 - 1)
+        if room != self.lens.room:
+            self.lens = replace(self.lens, room=room)
+            if self._scene:
+                self._draw(self.diagram.cursor)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget is self._chain_list:
+            self._light()
+
+    @on(RowList.Moved, "#chains")
+    def _light(self) -> None:
+        if row := self._chain_list.current:
+            self._lit, self._only_unreached = str(row.key), False
+            self._draw(None)
+
+    @on(RowList.Opened, "#chains")
+    def _enter_chain(self) -> None:
+        self.screen.set_focus(self.diagram)
+
+    def on_diagram_moved(self) -> None:
+        self._describe(keep=False)
+
+    def on_diagram_opened(self, event: Diagram.Opened) -> None:
+        cursor, scene = event.cursor, self._scene
+        if not scene or cursor != self.diagram.cursor:
+            return
+        key, node = cursor.box, scene.graph.nodes.get(cursor.box)
+        if cursor.wire or (key == self._centre and not self._lit and not self._only_unreached):
+            self._go(self.place)
+        elif key.startswith(PLUGIN) and not node:
+            self._go(Place(plugin=key.removeprefix(PLUGIN), view="graph"))
+        elif not node:
+            opened = {**self.lens.opened, key: self.lens.opened.get(key, 0) + _UNFOLDED_AT_ONCE}
+            self.lens = replace(self.lens, opened=opened)
+            self._draw(Cursor(cursor.section, scene.members[key][0]), stay=True)
+        elif key == self._centre:
+            self.action_back()
+        elif (
+            any(each.id == key for each in self.snapshot.focused) and self.selection and key != self.selection.component
+        ):
+            self._left_at = {**dict(list(self._left_at.items())[-50:]), self.selection: cursor}
+            self._go(Place(component=key, view="graph"))
+        else:
+            self._lit, self._only_unreached = None, False
+            self._detours.append(key)
+            self._draw(None)
+
+    @property
+    def _centre(self) -> str | None:
+        return self._detours[-1] if self._detours else self.selection.component if self.selection else None
+
+    def _go(self, place: Place | None) -> None:
+        if place:
+            self.post_message(Go(place))
+
+    def _look(self, lens: Lens) -> None:
+        self.lens = lens
+        self._draw(self.diagram.cursor)
+
+    def _draw(self, cursor: Cursor | None, stay: bool = False) -> None:
+        snapshot, selection = self.snapshot, self.selection
+        assert selection
+        details = self._details
+        if not details or details.graph.snapshot is not snapshot or details.graph.mentions != self.lens.mentions:
+            details = self._details = Details(CallGraph(snapshot, mentions=self.lens.mentions))
+        graph = details.graph
+        self._detours = [key for key in self._detours if key in graph.nodes]
+        centre = graph.nodes.get(self._centre or "")
+        keys = [centre.id] if centre else [each.id for each in selection.components(snapshot) if each.is_markdown]
+        plugins = {graph.nodes[key].plugin for key in keys}
+        self._list_chains(details, keys)
+        scene = self._scene = Scene(graph, self.lens, plugins.pop() if len(plugins) == 1 else None)
+        title, empty = (
+            centre.name if centre else selection.title(snapshot),
+            "Only skills, agents and commands make calls.",
+        )
+        if not snapshot.complete:
+            empty = "Reading the files…"
+        elif self._lit:
+            title = self._lit
+            scene.chain(self._chains[self._lit])
+        elif self._only_unreached:
+            wider = Selection(marketplace=selection.marketplace, plugin=selection.plugin)
+            title, empty = wider.title(snapshot), "A call reaches everything that a user cannot type."
+            scene.unreached([each.id for each in wider.components(snapshot)])
+        elif centre:
+            component = None if self._detours else selection.of(snapshot)
+            scene.around(centre.id, phase_at(component, selection.phase) if component else None)
+        else:
+            scene.overview(keys)
+            empty = f"No {self.lens.kind}s here. Press f for another kind." if keys else empty
+        self.diagram.set_title(f"Graph · {title}", self._legend(scene))
+        self.diagram.show(scene.sections, cursor, stay=stay, empty=empty)
+        self.set_class(bool(self._lit), "-lit")
+        self._describe(keep=stay)
+        self.refresh_bindings()
+
+    def _legend(self, scene: Scene) -> Cell:
+        chain = self._chains.get(self._lit or "")
+        parts: list[Cell] = [("cannot run", "error")] if chain and not chain.runnable else []
+        if not chain:
+            parts += [f"depth {self.lens.depth}", (self.lens.kind and f"{self.lens.kind}s only") or ""]
+            parts.append("╌ mentions" if self.lens.mentions else "")
+        return joined([*parts, f"{plural(scene.undrawn, 'link')} not drawn" if scene.undrawn else ""])
+
+    def _list_chains(self, details: Details, keys: list[str]) -> None:
+        """The chains that these take part in, or start."""
+        graph = details.graph
+        near = {*keys, *(each for key in keys for each, link in graph.callees.get(key, {}).items() if link.invokes)}
+        chains = find_chains(self.snapshot)
+        self._chains = {chain.id: chain for chain in chains if not near.isdisjoint(chain.component_ids)}
+        self._lit = self._lit if self._lit in self._chains else None
+        if not self._chains and self._chain_list.has_focus:
+            self.screen.set_focus(self.diagram)
+        self._chain_list.display = bool(self._chains)
+        self._chain_list.set_title(plural(len(self._chains), "agent chain"), "score · tokens")
+        self._chain_list.show([Row(partial(details.chain_cells, chain), key) for key, chain in self._chains.items()])
+
+    def _describe(self, keep: bool) -> None:
+        cursor, scene, details = self.diagram.cursor, self._scene, self._details
+        assert scene and details
+        title: Cell = "Calls"
+        rows: list[Row] = []
+        if self._lit and self._chain_list.has_focus:
+            title, rows = "Chain", list(details.chain_rows(self._chains[self._lit]))
+        elif cursor and (wire := cursor.wire):
+            title = joined([self._titled(cursor, wire.source), self._titled(cursor, wire.target)], " → ")
+            rows = list(details.link_rows(scene.links(wire.source, wire.target)))
+        elif cursor and cursor.box in scene.graph.nodes:
+            title, rows = self._titled(cursor, cursor.box), details.node_rows(cursor.box)
+        elif cursor:
+            title, rows = self._titled(cursor, cursor.box), details.member_rows(scene.members[cursor.box], scene.home)
+        self._calls.set_title(title)
+        self._calls.show(rows, keep=keep)
+
+    def _titled(self, cursor: Cursor, key: str) -> Cell:
+        assert self._scene and self._details
+        if key in self._scene.graph.nodes:
+            return self._details.name(key, self._scene.home)
+        return self.diagram.stack.sheets[cursor.section].boxes[key].box.name
