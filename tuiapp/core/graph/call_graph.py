@@ -104,13 +104,14 @@ class CallGraph:
         return component.host_name if component and node.plugin != home else node.name
 
     def _add_links(self, source: str, calls: list[Call]) -> None:
-        for target, found in grouped(calls, self._target).items():
+        for target, found in grouped(calls, self.target).items():
             if target != source:
                 invoking = tuple(call for call in found if call.relation == "invokes") if len(found) > 1 else ()
                 link = Link(source, target, invoking or tuple(found))
                 self.callees.setdefault(source, {})[target] = self.callers.setdefault(target, {})[source] = link
 
-    def _target(self, call: Call) -> str:
+    def target(self, call: Call) -> str:
+        """The node that a call leads to, which is added if it is new."""
         if call.target and call.target in self.nodes:
             return call.target
         plugin = self.snapshot.components[call.caller].plugin

@@ -30,7 +30,7 @@ class Chain(Struct, frozen=True, kw_only=True, dict=True):
     """In order of first visit, so the entry point is first."""
     edges: tuple[Edge, ...]
     shape: Shape
-    longest_path: tuple[Agent, ...]
+    longest_route: tuple[Edge, ...]
     problems: tuple[Problem, ...]
     """Why it cannot run."""
     loops: tuple[Problem, ...]
@@ -41,8 +41,12 @@ class Chain(Struct, frozen=True, kw_only=True, dict=True):
         return self.agents[0]
 
     @property
+    def longest_path(self) -> tuple[Agent, ...]:
+        return self.entry_point, *(edge.callee for edge in self.longest_route)
+
+    @property
     def depth(self) -> int:
-        return len(self.longest_path)
+        return len(self.longest_route) + 1
 
     @property
     def runnable(self) -> bool:
@@ -96,7 +100,7 @@ def _loop_entries(graph: AgentGraph, unreached: set[str]) -> list[str]:
 
 def _chain(entry: str, graph: AgentGraph, toolless: dict[str, Problem], limit: int) -> Chain:
     search = _Search(graph, graph[entry][0].caller)
-    path = list(search.longest_path())
+    path = list(search.longest_route())
     problems = [_too_deep(path, limit)] if len(path) >= limit else []
     problems += [toolless[name] for name in search.agents if name in toolless]
     branches = any(len(graph[name]) > 1 for name in search.agents)
@@ -105,7 +109,7 @@ def _chain(entry: str, graph: AgentGraph, toolless: dict[str, Problem], limit: i
         agents=tuple(search.agents.values()),
         edges=tuple(joined.from_iterable(graph[name] for name in search.agents)),
         shape="recursive" if search.loops else "branching" if branches else "linear",
-        longest_path=(path[0].caller, *(edge.callee for edge in path)),
+        longest_route=tuple(path),
         problems=tuple(problems),
         loops=tuple(search.loops.values()),
     )
@@ -123,7 +127,7 @@ class _Search:
         self.loops: dict[str, Problem] = {}
         self._run()
 
-    def longest_path(self) -> Iterator[Edge]:
+    def longest_route(self) -> Iterator[Edge]:
         name = self._entry.name
         while edge := self._onward.get(name):
             yield edge

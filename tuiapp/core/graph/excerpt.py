@@ -7,7 +7,7 @@ from msgspec import Struct
 Neighbours = Callable[[str], Iterable[str]]
 Pair = tuple[str, str]
 
-_MOST_CROSS_LINKS = 60
+_MOST_CROSS_LINKS = 16
 """Links between nodes that are already drawn. Past this they only hide each other."""
 
 
@@ -19,6 +19,9 @@ class Excerpt(Struct, frozen=True):
     """The nodes that each fold stands for."""
     undrawn: int = 0
     """Links that were left out, though both their ends are there."""
+
+    def targets(self, key: str) -> list[str]:
+        return [target for source, target in self.pairs if source == key]
 
 
 class Folding(Struct, frozen=True):
@@ -53,10 +56,6 @@ def neighbourhood(centre: str, callees: Neighbours, callers: Neighbours, depth: 
         if not below and not above:
             break
     return walk.excerpt()
-
-
-def no_neighbours(key: str) -> Iterable[str]:
-    return ()
 
 
 class _Walk:

@@ -3,8 +3,9 @@
 from collections.abc import Container, Iterator, Sequence
 
 import networkx as nx
+from msgspec import Struct
 
-from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, no_neighbours, whole
+from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
 from tuiapp.core.model.snapshot import grouped
 
 _MOST_NODES = 60
@@ -12,27 +13,40 @@ _SPARE_LINKS = 8
 """A group stays whole if it has at most this many links more than nodes. Each of them is likely to cross others."""
 
 
-def groups(pairs: Sequence[Pair], shared: Container[str] = ()) -> list[list[Pair]]:
-    """The links of each connected group, largest first. A `shared` target is drawn in each group and joins none."""
-    sets: nx.utils.UnionFind[str] = nx.utils.UnionFind()
-    for source, target in pairs:
-        if target not in shared:
-            sets.union(source, target)
-    return sorted(grouped(pairs, lambda pair: sets[pair[0]]).values(), key=len, reverse=True)
+class Picture(Struct, frozen=True):
+    first: str
+    excerpt: Excerpt
+    is_fan: bool
 
 
 def is_drawable(nodes: int, links: int) -> bool:
     return nodes <= _MOST_NODES and links <= nodes + _SPARE_LINKS
 
 
-def pictures(pairs: Sequence[Pair], depth: int, folding: Folding) -> Iterator[tuple[str, Excerpt]]:
-    """One group as a whole or, if that would be a tangle, as a fan for each caller. Each comes with its first node."""
-    callees = {key: [target for _, target in found] for key, found in grouped(pairs, lambda pair: pair[0]).items()}
+def pictures(pairs: Sequence[Pair], depth: int, folding: Folding, shared: Container[str] = ()) -> Iterator[Picture]:
+    """Each connected group, largest first: whole or, if that would be a tangle, as a fan for each caller.
+
+    A `shared` target is drawn in each group that calls it, and joins none.
+    """
+    sets: nx.utils.UnionFind[str] = nx.utils.UnionFind()
+    for source, target in pairs:
+        if target not in shared:
+            sets.union(source, target)
+    for group in sorted(grouped(pairs, lambda pair: sets[pair[0]]).values(), key=len, reverse=True):
+        yield from _group_pictures(group, depth, folding)
+
+
+def _group_pictures(pairs: list[Pair], depth: int, folding: Folding) -> Iterator[Picture]:
+    leaving = grouped(pairs, lambda pair: pair[0])
     called = dict.fromkeys(target for _, target in pairs)
-    callers = sorted(callees, key=lambda key: (key in called, -len(callees[key])))
+    callers = sorted(leaving, key=lambda key: (key in called, -len(leaving[key])))
     nodes = list(dict.fromkeys([*callers, *called]))
+
+    def callees(key: str) -> list[str]:
+        return [target for _, target in leaving.get(key, ())]
+
     if is_drawable(len(nodes), len(pairs)):
-        yield callers[0], whole(nodes, lambda key: callees.get(key, ()))
+        yield Picture(callers[0], whole(nodes, callees), is_fan=False)
     else:
-        for caller in callers:
-            yield caller, neighbourhood(caller, lambda key: callees.get(key, ()), no_neighbours, depth, folding)
+        for key in callers:
+            yield Picture(key, neighbourhood(key, callees, lambda _: (), depth, folding), is_fan=True)

@@ -17,7 +17,7 @@ from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell, Span, joined
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph
 
-CALL_COLUMNS = (Column(width=26, middle=True), Column(width=22, needs=90), Column(width=4, right=True), Column())
+CALL_COLUMNS = (Column(width=24, middle=True), Column(width=16, needs=68), Column(width=4, right=True), Column())
 CHAIN_COLUMNS = (Column(middle=True), Column(width=8), Column(width=4), Column(width=6, right=True))
 
 _MEANINGS = {

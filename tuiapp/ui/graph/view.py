@@ -14,9 +14,11 @@ from tuiapp.core.graph.chains import Chain, find_chains
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.text import plural
 from tuiapp.ui.base import View
+from tuiapp.ui.graph.close_ups import add_chain, add_neighbourhood
 from tuiapp.ui.graph.details import CALL_COLUMNS, CHAIN_COLUMNS, Details, call_place
 from tuiapp.ui.graph.diagram import Diagram
-from tuiapp.ui.graph.scenes import PLUGIN, Lens, Scene
+from tuiapp.ui.graph.overview import PLUGIN, add_overview, add_unreached
+from tuiapp.ui.graph.scene import Lens, Scene
 from tuiapp.ui.graph.stack import Cursor
 from tuiapp.ui.selection import Go, Place, Selection
 from tuiapp.ui.tones import Cell, joined
@@ -29,6 +31,7 @@ _UNFOLDED_AT_ONCE = 60
 
 
 class GraphView(View):
+    SCOPED_CSS = False  # its rules depend on the size classes of the screen
     DEFAULT_CSS = """
     GraphView Diagram { height: 1fr; }
     GraphView #below { height: auto; }
@@ -39,7 +42,7 @@ class GraphView(View):
     .-tall GraphView #chains { height: 5; }
     .-wide GraphView #below { layout: horizontal; }
     .-wide GraphView #calls { width: 1fr; }
-    .-wide GraphView #chains { width: 46; height: 4; }
+    .-wide GraphView #chains { width: 42; height: 4; }
     .-wide.-tall GraphView #chains { height: 10; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -205,16 +208,16 @@ class GraphView(View):
             empty = "Reading the files…"
         elif self._lit:
             title = self._lit
-            scene.chain(self._chains[self._lit])
+            add_chain(scene, self._chains[self._lit])
         elif self._only_unreached:
             wider = Selection(marketplace=selection.marketplace, plugin=selection.plugin)
             title, empty = wider.title(snapshot), "A call reaches everything that a user cannot type."
-            scene.unreached([each.id for each in wider.components(snapshot)])
+            add_unreached(scene, [each.id for each in wider.components(snapshot)])
         elif centre:
             component = None if self._detours else selection.of(snapshot)
-            scene.around(centre.id, phase_at(component, selection.phase) if component else None)
+            add_neighbourhood(scene, centre.id, phase_at(component, selection.phase) if component else None)
         else:
-            scene.overview(keys)
+            add_overview(scene, keys)
             empty = f"No {self.lens.kind}s here. Press f for another kind." if keys else empty
         self.diagram.set_title(f"Graph · {title}", self._legend(scene))
         self.diagram.show(scene.sections, cursor, stay=stay, empty=empty)
@@ -226,7 +229,10 @@ class GraphView(View):
         chain = self._chains.get(self._lit or "")
         parts: list[Cell] = [("cannot run", "error")] if chain and not chain.runnable else []
         if not chain:
-            parts += [f"depth {self.lens.depth}", (self.lens.kind and f"{self.lens.kind}s only") or ""]
+            parts += [
+                f"depth {self.lens.depth}" if scene.has_depth else "",
+                (self.lens.kind and f"{self.lens.kind}s only") or "",
+            ]
             parts.append("╌ mentions" if self.lens.mentions else "")
         return joined([*parts, f"{plural(scene.undrawn, 'link')} not drawn" if scene.undrawn else ""])
 

@@ -40,6 +40,13 @@ class Layout(Struct, frozen=True):
     strokes: list[tuple[Bundle, Stroke]]
 
 
+class _Channel(Struct, frozen=True):
+    lead: int
+    """The cells before its first track."""
+    pitch: int
+    length: int
+
+
 def lay_out(section: Section, room: Room) -> Layout:
     ranks = {rank: index for index, rank in enumerate(sorted({box.rank for box in section.boxes}))}
     boxes = [replace(shortened(box), rank=ranks[box.rank]) for box in section.boxes]
@@ -64,7 +71,6 @@ class _Builder:
         self._room = room
         self._bundles = bundles
         self._ranks, self._nets = connect(boxes, bundles)
-        self._pitch = 1
         self._extents: dict[Slot, tuple[int, int]] = {}
         """Where each slot starts along the diagram, and where the next cell is."""
 
@@ -75,7 +81,8 @@ class _Builder:
         spread(self._ranks, gap=int(self._room.downwards))
         nets = grouped(self._nets, lambda net: net.channel)
         trunks = [route(nets.get(channel, [])) for channel in range(len(self._ranks))]
-        leads, lengths = self._size_channels(nets, trunks)
+        channels = self._size_channels(nets, trunks)
+        lengths = [each.length for each in channels]
         depths = self._size_along(sum(lengths))
         starts = [0, *accumulate(depth + length for depth, length in zip(depths, lengths, strict=True))]
         for rank, start, depth in zip(self._ranks, starts, depths, strict=False):
@@ -84,8 +91,10 @@ class _Builder:
         strokes = [Stroke() for _ in self._bundles]
         by_net = grouped((trunk for channel in trunks for trunk in channel), lambda trunk: trunk.net)
         for net in self._nets:
-            first_track = starts[net.channel] + depths[net.channel] + leads[net.channel]
-            self._draw_net(strokes[net.bundle], net, by_net.get(net, []), first_track)
+            channel, own = channels[net.channel], by_net.get(net, [])
+            first = starts[net.channel] + depths[net.channel] + channel.lead
+            tracks = [first + trunk.track * channel.pitch for trunk in own] or [first]
+            self._draw_net(strokes[net.bundle], net, own, tracks)
         boxes = {slot.box.key: self._placed(slot, slot.box) for rank in self._ranks for slot in rank if slot.box}
         return Layout(boxes, list(zip(self._bundles, strokes, strict=True)))
 
@@ -102,20 +111,20 @@ class _Builder:
                 slot.framed = most > 1 or slot.box.frame == "always" or (roomy and slot.box.frame == "roomy")
                 slot.size = most + 2 * slot.framed
 
-    def _size_channels(self, nets: dict[int, list[Net]], trunks: list[list[Trunk]]) -> tuple[list[int], list[int]]:
-        """The cells before the first track of each channel, and its whole length. Arrows need a cell of their own."""
+    def _size_channels(self, nets: dict[int, list[Net]], trunks: list[list[Trunk]]) -> list[_Channel]:
+        """An arrow needs a cell of its own, at either end of a channel."""
         tracks = [max((trunk.track + 1 for trunk in channel), default=0) for channel in trunks]
         if self._room.downwards:
             ports = ([port for net in nets.get(index, []) for port in net.ports[AFTER]] for index in range(len(trunks)))
             leads = [int(any(port.is_target for port in channel)) for channel in ports]
-            return leads, [lead + count + 1 for lead, count in zip(leads, tracks, strict=True)]
+            return [_Channel(lead, 1, lead + count + 1) for lead, count in zip(leads, tracks, strict=True)]
         widths = (max(label_width(slot.box) + 2 for slot in rank if slot.box) for rank in self._ranks)
         spacious = sum(widths) + 2 * sum(tracks) + 4 * len(nets) <= self._room.width
-        lead = self._pitch = 1 + spacious
-        lengths = [
-            lead + count * self._pitch + 1 + spacious if index in nets else 0 for index, count in enumerate(tracks)
+        pitches = (1 + (spacious or count > 1) for count in tracks)
+        return [
+            _Channel(1 + spacious, pitch, (count * pitch + 2 + 2 * spacious) * (index in nets))
+            for index, (count, pitch) in enumerate(zip(tracks, pitches, strict=True))
         ]
-        return [lead] * len(tracks), lengths
 
     def _size_along(self, channels: int) -> list[int]:
         if self._room.downwards:
@@ -127,8 +136,7 @@ class _Builder:
             slot.box = slot.box and cut[slot.box.key]
         return [max(label_width(slot.box) + 2 * slot.framed for slot in rank if slot.box) for rank in self._ranks]
 
-    def _draw_net(self, stroke: Stroke, net: Net, trunks: list[Trunk], first_track: int) -> None:
-        tracks = [first_track + trunk.track * self._pitch for trunk in trunks] or [first_track]
+    def _draw_net(self, stroke: Stroke, net: Net, trunks: list[Trunk], tracks: list[int]) -> None:
         for trunk, track in zip(trunks, tracks, strict=False):
             stroke.line(self._point(track, trunk.low), self._point(track, trunk.high))
         if trunks and (jog := trunks[0].jog) is not None:

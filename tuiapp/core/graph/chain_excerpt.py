@@ -1,0 +1,60 @@
+"""The part of the call graph that shows one chain."""
+
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from tuiapp.core.graph.agent_graph import Agent
+from tuiapp.core.graph.call_graph import CallGraph, external_id
+from tuiapp.core.graph.chains import Chain
+from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
+from tuiapp.core.graph.overview import is_drawable
+
+_MOST_RANKS = 40
+
+
+def node_id(agent: Agent) -> str:
+    return agent.id or external_id(agent.name)
+
+
+def chain_excerpt(graph: CallGraph, chain: Chain, folding: Folding) -> tuple[Excerpt, set[Pair]]:
+    """The chain with what starts it, and the links to light.
+
+    A tangled chain keeps only its longest path, which is then what is lit, and one link to each of its other nodes.
+    """
+    entry = node_id(chain.entry_point)
+    callees = _inner_links(graph, chain)
+    count = sum(map(len, callees.values()))
+    starters = [key for key, link in graph.callers.get(entry, {}).items() if link.invokes and key not in callees]
+    spine = [entry, *(graph.target(call) for edge in chain.longest_route for call in edge.calls)]
+    is_tangled = not is_drawable(len(callees), count)
+    if is_tangled:
+        callees = _spanning_tree(spine, callees)
+    folding = replace(folding, urgent=set(spine).__contains__)
+    excerpt = neighbourhood(entry, callees.__getitem__, lambda key: starters * (key == entry), _MOST_RANKS, folding)
+    inner = {pair for pair in excerpt.pairs if excerpt.ranks[pair[0]] >= 0}
+    if is_tangled:
+        return replace(excerpt, undrawn=count - len(inner)), inner & set(pairwise(spine))
+    return replace(excerpt, ranks=whole(list(excerpt.ranks), excerpt.targets).ranks), inner
+
+
+def _inner_links(graph: CallGraph, chain: Chain) -> dict[str, list[str]]:
+    inside = chain.component_ids | set(map(node_id, chain.agents))
+    inside |= {each for key in inside for each in graph.callees.get(key, ()) if graph.nodes[each].kind == "prompt"}
+    return {
+        key: [each for each, link in graph.callees.get(key, {}).items() if each in inside and link.invokes]
+        for key in inside
+    }
+
+
+def _spanning_tree(spine: list[str], callees: dict[str, list[str]]) -> dict[str, list[str]]:
+    tree: dict[str, list[str]] = {key: [] for key in spine}
+    for source, target in pairwise(spine):
+        tree[source].append(target)
+    queue = list(tree)
+    for key in queue:
+        fresh = [each for each in callees[key] if each not in tree]
+        tree[key] += fresh
+        tree |= {each: [] for each in fresh}
+        queue += fresh
+    return tree

@@ -1,0 +1,79 @@
+"""The scene for a whole plugin or marketplace: a stack of pictures, and lists of what no picture holds."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from msgspec.structs import replace
+
+from tuiapp.core.graph.excerpt import Folding, Pair
+from tuiapp.core.graph.overview import pictures
+from tuiapp.ui.graph.boxes import fold_box, node_box, plugin_box
+from tuiapp.ui.graph.drawing.shapes import Section, Wire
+from tuiapp.ui.graph.scene import Scene
+
+PLUGIN = "plugin:"
+"""The start of the key of a box that stands for a plugin."""
+_PICTURES, _LISTED = 20, 60
+"""How many are shown before the rest folds."""
+
+
+def add_overview(scene: Scene, keys: Sequence[str]) -> None:
+    graph = scene.graph
+    keys = [key for key in keys if scene.admits(key)]
+    found = [(key, other) for key in keys for other in graph.callees.get(key, ())]
+    found += [(other, key) for key in keys for other in graph.callers.get(key, ())]
+    pairs = [pair for pair in dict.fromkeys(found) if scene.admits(pair[0]) and scene.admits(pair[1])]
+    if scene.home is None:
+        _add_plugins(scene, pairs)
+    _add_groups(scene, pairs)
+    add_unreached(scene, keys)
+    linked = {key for pair in pairs for key in pair}
+    _add_list(scene, "On their own", [key for key in keys if key not in linked and key not in graph.unreached])
+
+
+def add_unreached(scene: Scene, keys: Sequence[str]) -> None:
+    _add_list(
+        scene, "No call reaches these", [key for key in keys if key in scene.graph.unreached and scene.admits(key)]
+    )
+
+
+def _add_plugins(scene: Scene, pairs: list[Pair]) -> None:
+    nodes, snapshot = scene.graph.nodes, scene.graph.snapshot
+    ends = dict.fromkeys((nodes[source].plugin, nodes[target].plugin) for source, target in pairs)
+    across = [(PLUGIN + one, PLUGIN + other) for one, other in ends if one and other and one != other]
+    for index, picture in enumerate(islice(pictures(across, 1, Folding(len(across) + 1)), _PICTURES)):
+        boxes = []
+        for key, rank in picture.excerpt.ranks.items():
+            plugin = snapshot.plugins[key.removeprefix(PLUGIN)]
+            scene.members[key] = [each.id for each in snapshot.components_by_plugin[plugin.id] if each.is_markdown]
+            boxes.append(plugin_box(key, rank, plugin))
+        wires = tuple(Wire(*pair) for pair in picture.excerpt.pairs)
+        scene.sections.append(Section(picture.first, "" if index else "Between plugins", tuple(boxes), wires))
+
+
+def _add_groups(scene: Scene, pairs: list[Pair]) -> None:
+    nodes, fold, plugin = scene.graph.nodes, "more:pictures", scene.home
+    shared = {target for _, target in pairs if nodes[target].kind == "external"}
+    found = pictures(pairs, scene.lens.depth, scene.folding, shared)
+    for picture in islice(found, _PICTURES + scene.lens.opened.get(fold, 0)):
+        home = scene.home or nodes[picture.first].plugin
+        section = scene.section(picture.first, picture.excerpt, home=home, to_depth=picture.is_fan)
+        title = scene.graph.snapshot.plugins[home].name if home and home != plugin else ""
+        scene.sections.append(replace(section, title=title))
+        plugin = home
+    if following := next(found, None):
+        drawn = {wire.source for section in scene.sections for wire in section.wires}
+        rest = [following.first, *(source for source, _ in pairs if source not in drawn)]
+        scene.members[fold] = list(dict.fromkeys(rest))
+        scene.sections.append(Section(fold, "", (fold_box(fold, 0, len(scene.members[fold]), "callers"),)))
+
+
+def _add_list(scene: Scene, title: str, keys: list[str]) -> None:
+    fold = f"more:{title}"
+    count = _LISTED + scene.lens.opened.get(fold, 0)
+    boxes = [node_box(scene.graph, key, 0, scene.home) for key in keys[:count]]
+    if keys[count:]:
+        scene.members[fold] = keys[count:]
+        boxes.append(fold_box(fold, 0, len(keys) - count))
+    if boxes:
+        scene.sections.append(Section(title, f"{title} · {len(keys):,}", tuple(boxes)))
