@@ -1,6 +1,7 @@
 """Progressive disclosure: which sections of a long skill to move to reference files."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -66,11 +67,12 @@ def sections_of(facts: Facts) -> list[Section]:
 def plan_disclosure(skills: Iterable[Skill], history: History, tokenizer: str) -> list[Plan]:
     """A plan for each long skill, the longest first."""
     long = [skill for skill in skills if skill.component.facts.lines > LONG_LINES]
-    plans = (_plan(skill, history.of(skill.component), tokenizer) for skill in long)
+    plans = (_plan(skill, tuple(history.of(skill.component)), tokenizer) for skill in long)
     return sorted(plans, key=lambda plan: (-plan.lines, plan.skill.name))
 
 
-def _plan(skill: Skill, reviews: list[Review], tokenizer: str) -> Plan:
+@lru_cache(maxsize=32)  # a plan reads its file, and a task asks again on every key
+def _plan(skill: Skill, reviews: tuple[Review, ...], tokenizer: str) -> Plan:
     component = skill.component
     movable = [
         each
@@ -96,7 +98,7 @@ def _plan(skill: Skill, reviews: list[Review], tokenizer: str) -> Plan:
     return Plan(skill, component.facts.lines, tuple(moves))
 
 
-def _never_used(sections: list[Section], reviews: list[Review]) -> set[Section]:
+def _never_used(sections: list[Section], reviews: tuple[Review, ...]) -> set[Section]:
     """People shorten titles, so a section counts as used if a review names whole words of its title."""
     listing = [review for review in reviews if review.sections]
     if len(listing) < _REVIEWS_TO_TRUST:

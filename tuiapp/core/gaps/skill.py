@@ -61,6 +61,10 @@ class Skill:
         """The workspace does not read `metadata.json`, so it is looked at here."""
         return component is self.component and self._stamp_metadata() == self._metadata_stamp
 
+    @property
+    def description(self) -> Passage:
+        return self._passages["description"][0]
+
     def shown(self, path: str = "") -> str:
         """Its own path, or another in its folder, as reports give it."""
         path = path or self.component.path

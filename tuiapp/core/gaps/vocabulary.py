@@ -1,5 +1,6 @@
 """The taxonomy, and the vocabulary files that fill it."""
 
+import os
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -116,11 +117,16 @@ class Vocabulary:
 
 
 def load_vocabulary(extra: Sequence[Path] = ()) -> Vocabulary:
-    return Vocabulary([*_built_in_files(), *map(_read, extra)]) if extra else _built_in()
+    """The built-in vocabulary, then the user's own file if there is one, then `extra`."""
+    from platformdirs import user_config_path
+
+    own = user_config_path("skillscape", appauthor=False) / "vocabulary.toml"
+    paths = [own, *extra] if os.path.lexists(own) else extra
+    return Vocabulary([*_built_in_files(), *map(_read, paths)]) if paths else built_in_vocabulary()
 
 
 @cache
-def _built_in() -> Vocabulary:
+def built_in_vocabulary() -> Vocabulary:
     return Vocabulary(_built_in_files())
 
 

@@ -1,0 +1,89 @@
+import shlex
+
+import pytest
+
+from tests.builders import page, plugin, write
+from tests.driving import explorer, screen_text, until
+from tuiapp.ui.gaps.screen import GapsScreen
+
+FULL = "A line.\n" * 30
+
+
+@pytest.fixture
+def root(tmp_path):
+    skills = {
+        "ruby-gems": page("ruby-gems", FULL, description="Publishes [bold]signed[/x] gems to registries."),
+        "gem-push": page("gem-push", FULL, description="Pushes signed gems to registries."),
+        "manual": page("manual", "## Everything\n" + "Text.\n" * 600),
+    }
+    return plugin(tmp_path, {f"skills/{name}/SKILL.md": text for name, text in skills.items()})
+
+
+async def open_gaps(pilot):
+    await pilot.press("7")
+    await until(pilot, "Languages")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 45)])
+async def test_without_a_task_it_shows_the_library(root, size):
+    async with explorer(root, size) as pilot:
+        await open_gaps(pilot)
+        assert "605→7" in screen_text(pilot)
+        await pilot.press("tab", "tab")
+        await until(pilot, "Both say gems")
+        await pilot.press("d", "down")
+        assert pilot.app.focused.place.component == "skills/ruby-gems/SKILL.md"
+        await pilot.press("escape", "tab")
+        await until(pilot, "references/everything.md")
+        await pilot.press("enter")
+        await until(pilot, "## Everything")
+        assert pilot.app.explorer.selection.component == "skills/manual/SKILL.md"
+
+
+async def test_a_task_is_answered_as_it_is_typed_and_follows_saves(root):
+    async with explorer(root) as pilot:
+        await open_gaps(pilot)
+        await pilot.press(*"frob")
+        await until(pilot, "No domain recognised")
+        assert "frob  no skill mentions it" in screen_text(pilot)
+        await pilot.press(*" zig")
+        await until(pilot, "write lang-zig-dev")
+        write(root, {"skills/zig/SKILL.md": page("zig", FULL)})
+        await until(pilot, "Every keyword is covered")
+        await pilot.press("escape")
+        await until(pilot, "Languages  2")
+        await pilot.press("escape")
+        assert pilot.app.screen is pilot.app.explorer
+
+
+async def test_enter_drafts_an_issue_to_copy_or_opens_a_skill(root):
+    async with explorer(root) as pilot:
+        await open_gaps(pilot)
+        await pilot.press(*"zig [/x] ruby", "enter")
+        await until(pilot, "feat(skills): add lang-zig-dev skill")
+        await pilot.press("b")
+        body = pilot.app.clipboard
+        await pilot.press("y")
+        assert "zig [/x] ruby" in body
+        assert shlex.split(pilot.app.clipboard)[-3] == body
+        await pilot.press("escape", "down", "enter")
+        await until(pilot, "[bold]signed[/x]")
+        assert pilot.app.explorer.selection.component == "skills/ruby-gems/SKILL.md"
+        await pilot.press("escape")
+        await until(pilot, lambda: isinstance(pilot.app.screen, GapsScreen))
+        assert "zig [/x] ruby" in screen_text(pilot)
+
+
+async def test_the_users_own_vocabulary_counts(root, home):
+    write(home, {".config/skillscape/vocabulary.toml": 'service = ["registries"]'})
+    async with explorer(root) as pilot:
+        await open_gaps(pilot)
+        assert "Services  1" in screen_text(pilot)
+
+
+async def test_no_skills_and_a_broken_vocabulary_say_so(tmp_path, home):
+    write(home, {".config/skillscape/vocabulary.toml": "["})
+    async with explorer(plugin(tmp_path, {"agents/a.md": page("a")})) as pilot:
+        await pilot.press("7")
+        await until(pilot, "There are no skills here")
+        await until(pilot, "write TOML")

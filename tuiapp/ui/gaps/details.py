@@ -1,0 +1,120 @@
+"""The data behind a row of the Gaps screen."""
+
+from collections.abc import Iterator
+
+from tuiapp.core.gaps.answer import DERIVATIVE_QUESTIONS, Gap, Match
+from tuiapp.core.gaps.disclosure import REFERENCE_LAYOUT, Plan
+from tuiapp.core.gaps.library import Library
+from tuiapp.core.gaps.reviews.review import BEST_TOTAL
+from tuiapp.core.gaps.reviews.store import latest_review
+from tuiapp.core.gaps.rivals import Rivals
+from tuiapp.core.gaps.skill import POINTS, Passage, Skill
+from tuiapp.core.gaps.splits import Split
+from tuiapp.core.gaps.survey import Domain
+from tuiapp.core.gaps.words import WORD, singular
+from tuiapp.core.text import compact
+from tuiapp.report.gaps.wording import grounds, saving
+from tuiapp.ui.gaps.listing import Details
+from tuiapp.ui.selection import Place
+from tuiapp.ui.tones import Span, glyph
+from tuiapp.ui.widgets.row_layout import BLANK, Row, paragraph
+
+PRIORITY_TONES = {"High": "error", "Medium": "warning", "Low": "accent"}
+_LONGEST_PASSAGE = 1_600
+
+
+def place_of(skill: Skill, passage: Passage) -> Place:
+    return Place(passage.path, passage.line, skill.component.id)
+
+
+def line_of(skill: Skill, line: int) -> Place:
+    return Place(skill.component.path, line, skill.component.id)
+
+
+def skill_cell(skill: Skill, library: Library) -> list[Span]:
+    return [glyph("skill"), (library.label(skill), "")]
+
+
+def gap_details(gap: Gap, library: Library) -> Details:
+    rows = [paragraph((f"{gap.proposal[0].upper()}{gap.proposal[1:]}", "bold")), paragraph(f"Why: {gap.reason}.")]
+    if gap.kind == "derivative":
+        rows += [
+            paragraph(("Only you can judge:", "muted")),
+            *(paragraph(f"· {each}") for each in DERIVATIVE_QUESTIONS),
+        ]
+    if skill := gap.extends:
+        rows += [BLANK, paragraph(skill_cell(skill, library), "extends", place_of(skill, skill.description))]
+        rows.append(paragraph((skill.description.text[:_LONGEST_PASSAGE], "muted")))
+    rows += [BLANK, paragraph([("⏎ ", "bold primary"), ("on the gap drafts an issue", "muted")])]
+    return Details([(gap.domain, ""), (f" · {gap.priority} priority", PRIORITY_TONES[gap.priority])], rows)
+
+
+def match_details(match: Match, library: Library) -> Details:
+    skill = match.skill
+    rows = [
+        paragraph(
+            [(f"+{POINTS[each.field]} {each.field}  ", "muted"), *_marked(each.passage.text, each.word)],
+            each.field,
+            place_of(skill, each.passage),
+        )
+        for each in match.evidence
+    ]
+    if all(each.field != "description" for each in match.evidence):
+        rows.append(paragraph((skill.description.text[:_LONGEST_PASSAGE], "muted")))
+    if not match.covers:
+        rows.append(paragraph(("A heading alone will not get the skill loaded.", "warning")))
+    return Details(skill_cell(skill, library), [*rows, BLANK, *_standing(skill)])
+
+
+def domain_details(domain: Domain, library: Library) -> Details:
+    rows = []
+    for index, match in enumerate(domain.best):
+        cell = [*skill_cell(match.skill, library), (f"  {match.score}", "bold")]
+        rows.append(paragraph(cell, index, place_of(match.skill, match.evidence[0].passage)))
+        rows.append(paragraph((f"  {grounds(match)}", "muted")))
+    return Details(f"Best for {domain.keyword.name}", rows)
+
+
+def rival_details(rivals: Rivals, library: Library) -> Details:
+    rows = [paragraph([("Both say ", "muted"), (", ".join(rivals.shared), "warning")])]
+    for index, skill in enumerate((rivals.first, rivals.second)):
+        rows += [BLANK, paragraph(skill_cell(skill, library), index, place_of(skill, skill.description))]
+        rows.append(paragraph(_marked(skill.description.text, " ".join(rivals.shared))))
+    advice = "The model cannot invoke one of them, so only people can mix them up."
+    rows += [BLANK, paragraph((advice if rivals.user_only else "Say in each when to use the other.", "muted"))]
+    return Details(f"{rivals.similarity:.0%} alike", rows)
+
+
+def plan_details(plan: Plan, library: Library) -> Details:
+    rows = [paragraph((saving(plan), "bold"))]
+    for move in plan.moves:
+        title = [(move.section.title, ""), ("  never used" * move.never_used, "warning")]
+        saved = (f"  −{move.lines_saved} lines, −{compact(move.tokens_saved)} tokens", "success")
+        rows.append(paragraph([*title, saved], move.target, line_of(plan.skill, move.section.line)))
+        rows.append(paragraph((f"  → {move.target}, leaving {move.lines_left}", "muted")))
+    return Details(skill_cell(plan.skill, library), [*rows, BLANK, paragraph((REFERENCE_LAYOUT, "muted"))])
+
+
+def split_details(split: Split, library: Library) -> Details:
+    rows = [paragraph((f"Split by {split.by}", "bold")), paragraph(f"Why: {split.reason}.")]
+    return Details(skill_cell(split.skill, library), [*rows, *(paragraph(f"· {name}") for name in split.names)])
+
+
+def _standing(skill: Skill) -> Iterator[Row]:
+    yield paragraph((skill.shown(), "muted"))
+    if obstacle := skill.component.obstacle:
+        yield paragraph((f"⊘ {obstacle.reason}", "warning"))
+    if review := latest_review(skill.component):
+        yield paragraph(f"Latest review: {review.verdict}, {review.total} of {BEST_TOTAL}")
+
+
+def _marked(text: str, words: str) -> list[Span]:
+    """The text with those words picked out."""
+    text, wanted = text[:_LONGEST_PASSAGE], {singular(word.lower()) for word in WORD.findall(words)}
+    parts: list[Span] = []
+    end = 0
+    for word in WORD.finditer(text):
+        if singular(word[0].lower()) in wanted:
+            parts += [(text[end : word.start()], ""), (word[0], "bold warning")]
+            end = word.end()
+    return [*parts, (text[end:], "")]

@@ -1,0 +1,213 @@
+"""The Gaps screen: type a task and see what covers it and what is missing."""
+
+from typing import ClassVar
+
+from textual import events, on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.widgets import Input
+from textual.worker import get_current_worker
+
+from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.gaps.answer import Answer, Gap
+from tuiapp.core.gaps.disclosure import LONG_LINES
+from tuiapp.core.gaps.library import Library
+from tuiapp.core.gaps.reviews.store import usable_history
+from tuiapp.core.gaps.search import search
+from tuiapp.core.gaps.survey import Survey, advise, survey
+from tuiapp.core.gaps.vocabulary import Vocabulary, built_in_vocabulary, load_vocabulary
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.text import plural
+from tuiapp.report.gaps.issue import draft_issue
+from tuiapp.ui.base import FeatureScreen
+from tuiapp.ui.gaps import answer_rows, survey_rows
+from tuiapp.ui.gaps.draft_sheet import DraftSheet
+from tuiapp.ui.gaps.listing import ItemList
+from tuiapp.ui.selection import Place, Selection
+from tuiapp.ui.tones import content
+from tuiapp.ui.widgets.filter import ListInput
+from tuiapp.ui.widgets.rows import RowList
+
+_READING = "Reading the skills…"
+_NO_SKILLS = "There are no skills here. Agents and commands are not searched."
+
+
+class TaskInput(ListInput):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "submit", "open"),
+        Binding("escape", "clear", "clear"),
+        Binding("tab", "app.focus_next", "next pane"),
+        Binding("ctrl+p", "app.palette", "go to"),
+    ]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """Once it is empty, Esc leaves the screen."""
+        return bool(self.value) if action == "clear" else super().check_action(action, parameters)
+
+    def action_clear(self) -> None:
+        self.value = ""
+
+
+class GapsScreen(FeatureScreen):
+    TITLE = "Gaps"
+    AUTO_FOCUS = "TaskInput"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    DEFAULT_CSS = """
+    GapsScreen {
+        #task { height: 3; border: round $faint; }
+        #task { border-title-color: $muted; border-title-style: bold; border-subtitle-color: $muted; }
+        #task:focus-within { border: round $primary; border-title-color: $primary; }
+        #lists { height: 1fr; layout: grid; grid-size: 2 2; }
+        #lists RowList { height: 100%; }
+        #answer, .-asked .survey { display: none; }
+        .-asked #answer { display: block; }
+        #lists.-asked { grid-size: 1 2; grid-rows: 1fr 6; }
+        &.-wide #lists.-asked { grid-size: 2 1; grid-rows: 1fr; grid-columns: 3fr 2fr; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "back"),
+        Binding("slash", "type", "type a task"),
+        Binding("d", "drill", "details"),
+    ]
+
+    def __init__(self, snapshot: Snapshot, selection: Selection) -> None:
+        super().__init__(snapshot, selection)
+        self._found = ItemList(*answer_rows.COLUMNS, id="answer")
+        self._domains = ItemList(*survey_rows.DOMAIN_COLUMNS, title="Coverage by domain", classes="panel survey")
+        self._rivals = ItemList(
+            *survey_rows.RIVAL_COLUMNS, title="Competing descriptions", classes="panel survey quiet"
+        )
+        self._long = ItemList(*survey_rows.LONG_COLUMNS, title="Long skills", classes="panel survey quiet")
+        self._details = RowList(classes="panel quiet")
+        self._lists = Container(self._found, self._domains, self._rivals, self._long, self._details, id="lists")
+        self._input = TaskInput(self._domains, "Type a task, such as: build a kotlin sdk for twilio")
+        self._frame = Container(self._input, id="task")
+        self._frame.border_title = "Task"
+        self._explained = self._domains
+        self._library: Library | None = None
+        self._surveyed: Library | None = None
+        self._answer: Answer | None = None
+
+    @property
+    def _steered(self) -> ItemList:
+        """The list that the arrows move in while the user types."""
+        return self._found if self._input.value.strip() else self._domains
+
+    @property
+    def place(self) -> Place | None:
+        return self._input.rows.place
+
+    def compose_body(self) -> ComposeResult:
+        yield self._frame
+        yield self._lists
+
+    def on_mount(self) -> None:
+        self._vocabulary = self._load_vocabulary()
+        for each in self._lists.query(ItemList):
+            each.show_items([], empty=_READING)
+
+    def on_screen_resume(self) -> None:
+        """Tags and reviews can change without a new snapshot."""
+        self.refresh_contents()
+
+    def refresh_contents(self) -> None:
+        if self.snapshot.complete and self.is_active:
+            self._index(self.snapshot)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "type" or self.focused is not self._input
+
+    def action_drill(self) -> None:
+        """Tab would pass through the other lists, and so change the details."""
+        self.set_focus(self._details)
+
+    async def action_back(self) -> None:
+        if self.focused is self._details:
+            self.set_focus(self._explained)
+        else:
+            await self.app.run_action("leave")
+
+    def action_type(self) -> None:
+        self.set_focus(self._input)
+
+    @on(Input.Changed)
+    def _typed(self) -> None:
+        if self._input.rows is not self._steered:
+            self._input.rows = self._steered
+            self._lists.set_class(self._steered is self._found, "-asked")
+            self.refresh_bindings()
+        self._draw(keep=False)
+
+    @on(Input.Submitted)
+    def _submitted(self) -> None:
+        # Called from here, its message would have this screen as sender, and so would bubble no further.
+        self._input.rows.call_later(self._input.rows.action_open)
+
+    @on(RowList.Opened)
+    def _draft(self, event: RowList.Opened) -> None:
+        if isinstance(gap := event.row.value, Gap) and self._answer and self._library:
+            self.app.push_screen(DraftSheet(draft_issue(gap, self._answer, self._library)))
+
+    @on(RowList.Moved)
+    @on(events.DescendantFocus)
+    def _explain(self) -> None:
+        if self.focused is self._details:
+            return
+        self._explained = self.focused if isinstance(self.focused, ItemList) else self._steered
+        details = self._explained.details
+        self._details.set_title(details.title if details else "Details")
+        self._details.show(details.rows if details else [], keep=False, empty="The data behind the selected row.")
+
+    def _load_vocabulary(self) -> Vocabulary:
+        try:
+            return load_vocabulary()
+        except SkillscapeError as error:
+            self.notify(str(error), severity="error", markup=False)
+            return built_in_vocabulary()
+
+    @work(thread=True, exclusive=True, group="index")
+    def _index(self, snapshot: Snapshot) -> None:
+        library = Library([snapshot], self._vocabulary, self._library)
+        if not get_current_worker().is_cancelled:
+            self.call_later(self._indexed, library)
+
+    def _indexed(self, library: Library) -> None:
+        self._library = library
+        warnings = library.warnings
+        problem = f"▲ {warnings[0]}" + f" (and {len(warnings) - 1} more)" * (len(warnings) > 1) if warnings else ""
+        self._frame.border_subtitle = content((problem, "warning") if problem else plural(len(library.skills), "skill"))
+        self._draw(keep=True)
+
+    def _draw(self, keep: bool) -> None:
+        library, task = self._library, self._input.value.strip()
+        if library and task:
+            self._answer = answer = search(task, library)
+            advice = advise(answer.listed_skills, library, usable_history())
+            items = answer_rows.answer_items(answer, advice, library) if library.skills else ()
+            self._found.set_title(
+                "Cover and gaps", f"{plural(len(answer.gaps), 'gap')} · focus {answer.focus}" if answer.covers else ""
+            )
+            self._found.show_items(items, keep=keep, empty=_NO_SKILLS)
+        elif library and library is not self._surveyed:
+            self._surveyed = library
+            self._survey(library)
+        self._explain()
+
+    @work(thread=True, exclusive=True, group="survey")
+    def _survey(self, library: Library) -> None:
+        self.call_later(self._show_survey, survey(library, usable_history()), library)
+
+    def _show_survey(self, found: Survey, library: Library) -> None:
+        if library is not self._surveyed:
+            return
+        no_domain = "No skill names a language, tool or other domain." if library.skills else _NO_SKILLS
+        self._domains.set_title("Coverage by domain", plural(len(found.domains), "domain"))
+        self._domains.show_items(survey_rows.domain_items(found, library), empty=no_domain)
+        cut = f"closest {len(found.rivals)} of " * (found.rival_count > len(found.rivals))
+        self._rivals.set_title("Competing descriptions", cut + plural(found.rival_count, "pair"))
+        self._rivals.show_items(survey_rows.rival_items(found, library), empty="✓ No two descriptions are alike.")
+        self._long.set_title("Long skills", f"{len(found.advice.plans)} over {LONG_LINES} lines")
+        self._long.show_items(survey_rows.long_items(found, library), empty="✓ No skill needs sections moved out.")
+        self._explain()
