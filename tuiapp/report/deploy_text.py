@@ -49,8 +49,8 @@ def closing_lines(outcome: Outcome) -> Iterator[str]:
     yield ("Dry run, nothing written: " if outcome.dry_run else "") + counts_line(outcome.plan)
 
 
-def counts_line(plan: Plan) -> str:
-    return ", ".join(f"{count:,} {word}" for word, count in plan.counts().items())
+def counts_line(plan: Plan, brief: bool = False) -> str:
+    return ", ".join(f"{count:,} {word}" for word, count in plan.counts().items() if count or not brief) or "no skills"
 
 
 def note_text(note: Note) -> str:

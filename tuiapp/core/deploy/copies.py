@@ -14,6 +14,7 @@ from tuiapp.core.deploy.layout import Layout
 from tuiapp.core.deploy.library import Skill
 from tuiapp.core.deploy.links import LinkFinder
 from tuiapp.core.deploy.names import convention_fault
+from tuiapp.core.deploy.paths import stranded_paths
 from tuiapp.core.deploy.plan import Copy, Note, Reference, SourceFile
 from tuiapp.core.deploy.profile import METADATA_FILE
 from tuiapp.core.deploy.source_text import SourceText
@@ -21,7 +22,7 @@ from tuiapp.core.deploy.system import cause
 from tuiapp.core.model.scope import join
 from tuiapp.core.read.sites import SKILL_FILE
 
-_PLUGIN_VARIABLE = re.compile(r"\$\{?CLAUDE_PLUGIN_(?:ROOT|DATA)\}?")
+_PLUGIN_VARIABLE = r"\$\{?CLAUDE_PLUGIN_(?:ROOT|DATA)\}?"
 
 
 class Wanted:
@@ -78,12 +79,13 @@ class Wanted:
             yield from FieldFinder(self._layout, self._skill).in_frontmatter(text)
         if _is_markdown(path):
             yield from LinkFinder(self._layout, self._skill, path).links(text)
+            yield from ((reference, None) for reference in stranded_paths(self._layout, self._skill, path, text))
 
     def _note_plugin_uses(self, path: str, text: SourceText) -> None:
         if plugin := self._layout.library.plugin:
-            prefixed = re.compile(rf"(?<![\w-]){re.escape(plugin)}:\w[\w:-]*")
-            for number, line in text.lines_with("CLAUDE_PLUGIN_", f"{plugin}:"):
-                for use in dict.fromkeys(_PLUGIN_VARIABLE.findall(line) + prefixed.findall(line)):
+            uses = re.compile(rf"{_PLUGIN_VARIABLE}|(?<![\w-]){re.escape(plugin)}:\w[\w:-]*")
+            for number, line in text.lines_with(uses):
+                for use in dict.fromkeys(uses.findall(line)):
                     self._note("plugin-only", f"{use} stops working outside the plugin", path, number)
 
     def _notes_on_skill(self) -> Iterator[Note]:

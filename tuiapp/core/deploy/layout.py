@@ -1,13 +1,16 @@
 """Where each skill of a library lands in the target, and with which files."""
 
+import os
 import posixpath
 from collections.abc import Iterable
 
 from tuiapp.core.deploy.gathering import Gathered
 from tuiapp.core.deploy.library import Library, Skill
 from tuiapp.core.deploy.names import folded, name_fault
+from tuiapp.core.deploy.plan import Trouble
 from tuiapp.core.deploy.request import Mode
 from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import grouped
 
 
@@ -32,6 +35,21 @@ class Layout:
             self._gathered[skill.path] = Gathered(self.library.root, skill.path)
         return self._gathered[skill.path]
 
+    def place(self, path: str, seen_from: Skill) -> tuple[Skill, str] | None:
+        """The skill whose copy holds a path of the source, and the path in the target. Its own copy comes first."""
+        holders = self.library.holders(path)
+        if not holders:
+            return None
+        holder = seen_from if seen_from in holders else self.carrier(holders[-1])
+        inner = posixpath.relpath(f"/{path}", f"/{holder.path}")
+        return (holder, join(self.name(holder), inner)) if inner in self.gathered(holder) else None
+
+    def loss(self, path: str) -> Trouble:
+        """Why a path of the source has no place in the target."""
+        if not os.path.exists(f"{self.library.root}/{path}"):
+            return "dead"
+        return "left-out" if self.library.holders(path) else "outside"
+
     def check_names(self, chosen: Iterable[Skill]) -> None:
         """Refuse names that cannot be folders or that collide. An invented suffix would not be stable."""
         rivals = grouped(self.carriers(self.library.skills.values()), lambda skill: folded(self.name(skill)))
@@ -42,8 +60,3 @@ class Layout:
             if len(same := rivals[folded(name)]) > 1:
                 paths = " and ".join(each.path for each in same)
                 raise SkillscapeError(f"{paths} would both be deployed as '{name}'; rename one")
-
-
-def below(path: str, skill: Skill) -> str:
-    """A path from the source, as a path from the folder of a skill that holds it."""
-    return posixpath.relpath(f"/{path}", f"/{skill.path}")

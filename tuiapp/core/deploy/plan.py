@@ -146,6 +146,11 @@ class Plan(Struct, frozen=True, kw_only=True):
     def mends(self) -> bool:
         return self.options.fix_references and self.mode == "flat"
 
+    @property
+    def interrupted(self) -> bool:
+        """Whether an earlier run is still to be settled, which is work even if there are no moves."""
+        return any(note.kind == "interrupted" for note in self.notes)
+
     def counts(self) -> dict[str, int]:
         actions = Counter(step.action for step in self.steps)
         return {word: actions[action] for action, word in COUNTED.items()}

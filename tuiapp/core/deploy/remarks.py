@@ -11,7 +11,7 @@ _TROUBLES = {
     "outside": "leads to a file outside any skill, which is not deployed",
     "dead": "is dead in the source too",
     "left-out": "leads to a file that is left out",
-    "unmendable": "is written in a way that cannot be mended",
+    "unmendable": "will break, and is not written in a way that can be mended",
 }
 
 
@@ -30,5 +30,10 @@ def _remarks(reference: Reference, present: Set[str], mends: bool) -> Iterator[t
         yield reference.status, _TROUBLES[reference.status]
     if mends and reference.status == "matched-by-name":
         yield reference.status, f"was matched by name to {reference.replacement}"
-    if reference.skill and reference.skill not in present and (mends or reference.kind != "related_skills"):
+    if (
+        reference.kind != "path"
+        and reference.skill
+        and reference.skill not in present
+        and (mends or reference.kind != "related_skills")
+    ):
         yield "not-deployed", f"leads to {reference.skill}, which is not deployed"

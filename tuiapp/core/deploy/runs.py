@@ -44,7 +44,7 @@ def carry_out(
             manifest = target.manifest()
             if not plan or manifest or interrupted or target.runs_every_file():
                 plan = _plan(request, target, manifest, interrupted)
-            if confirmed and plan.moves() != confirmed.moves():
+            if confirmed and _effect(plan) != _effect(confirmed):
                 raise SkillscapeError("the source or the target changed after the plan was made; nothing was written")
             return apply_plan(plan, target, report)
 
@@ -59,6 +59,10 @@ def _plan(request: Request, target: Target, manifest: Manifest | None, interrupt
         return plan
     message = f"{interrupted.run.action} {interrupted.run.id} did not finish; this run goes on from where it stopped"
     return replace(plan, notes=(Note("interrupted", message), *plan.notes))
+
+
+def _effect(plan: Plan) -> list[object]:
+    return [plan.undoes, *((move.name, move.before, move.after) for move in plan.moves())]
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """Which skills a run is about."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 
-from tuiapp.core.deploy.bundles import read_bundle, suggestion
+from tuiapp.core.deploy.bundles import bundle_names, read_bundle, suggestion
 from tuiapp.core.deploy.layout import Layout
 from tuiapp.core.deploy.library import Library, Skill
 from tuiapp.core.deploy.plan import Note
@@ -17,6 +19,12 @@ class Chosen(Struct, frozen=True):
     needed_by: dict[Skill, Skill]
     """For each dependency, the skill that brought it in."""
     notes: list[Note]
+
+
+class Group(Struct, frozen=True):
+    kind: str
+    name: str
+    paths: frozenset[str]
 
 
 def choose(layout: Layout, selection: Selection) -> Chosen:
@@ -44,7 +52,22 @@ def choose(layout: Layout, selection: Selection) -> Chosen:
     return Chosen(layout.carriers({*skills, *needed_by}), needed_by, notes)
 
 
+def groups(library: Library) -> Iterator[Group]:
+    """Every bundle, category and tag that chooses some skill."""
+    for name in bundle_names(library):
+        with suppress(SkillscapeError):
+            yield Group("bundle", name, frozenset(skill.path for skill in read_bundle(library, name)[0]))
+    members: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for skill in library.skills.values():
+        for kind, names in (("category", _categories(library, skill)), ("tag", library.profile(skill).values("tags"))):
+            for name in filter(None, names):
+                members[kind, name.strip().casefold()].add(skill.path)
+    yield from (Group(*key, frozenset(members[key])) for key in sorted(members))
+
+
 def _named(library: Library, name: str) -> Skill:
+    if name in library.skills:
+        return library.skills[name]
     match = library.match(name.removeprefix(f"{library.plugin}:"))
     if match.status == "ambiguous":
         paths = ", ".join(skill.path for skill in match.candidates[:8])

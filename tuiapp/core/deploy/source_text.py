@@ -7,6 +7,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from tuiapp.core import limits
+
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -22,17 +24,22 @@ class SourceText:
 
     def __init__(self, content: bytes) -> None:
         self._mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
-        self.text = content[len(self._mark) :].decode(errors="surrogateescape")
+        self._exact = content[len(self._mark) :].decode(errors="surrogateescape")
+        self._plain = _LINE_END.sub("\n", self._exact) if "\r" in self._exact else self._exact
 
     @cached_property
     def lines(self) -> list[str]:
-        return _LINE_END.split(self.text) if "\r" in self.text else self.text.split("\n")
+        return self._plain.split("\n")
 
-    def lines_with(self, *needles: str) -> Iterator[tuple[int, str]]:
-        """The number and text of each line that holds one of the needles."""
-        present = [needle for needle in needles if needle in self.text]
-        indexes = {index for needle in present for index, line in enumerate(self.lines) if needle in line}
-        return ((index + 1, self.lines[index]) for index in sorted(indexes))
+    def lines_with(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+        """The number and text of each line in which the pattern is found. Few lines are, so the text is not split."""
+        text, number, start, end = self._plain, 1, 0, 0
+        while match := pattern.search(text, end):
+            number += text.count("\n", start, match.start())
+            start = text.rfind("\n", 0, match.start()) + 1
+            end = text.find("\n", match.start()) + 1 or len(text) + 1
+            if end - start <= limits.LINE_CHARACTERS:
+                yield number, text[start : end - 1]
 
     def is_code(self, line: int) -> bool:
         return line in self._code_lines
@@ -51,5 +58,5 @@ class SourceText:
         for edit in sorted(set(edits), reverse=True):
             line = lines[edit.line - 1]
             lines[edit.line - 1] = line[: edit.start] + edit.text + line[edit.end :]
-        ends = [*_LINE_END.findall(self.text), ""]
+        ends = [*_LINE_END.findall(self._exact), ""]
         return self._mark + "".join(map(str.__add__, lines, ends)).encode(errors="surrogateescape")
