@@ -7,7 +7,7 @@ from tuiapp.core.evals.assessment import Assessment
 from tuiapp.core.evals.comparison import FATES, Comparison
 from tuiapp.core.evals.figures import Figure, Pair
 from tuiapp.core.evals.model import Eval, Measure
-from tuiapp.core.evals.numbers import amount, decimal
+from tuiapp.core.evals.numbers import amount, decimal, some
 from tuiapp.core.evals.weakness import Weakness
 from tuiapp.core.text import plural
 
@@ -78,8 +78,7 @@ def trend_row(point: Point) -> tuple[str, ...]:
 
 
 def cited(files: tuple[str, ...]) -> str:
-    more = f" and {len(files) - _MOST_FILES:,} more" if len(files) > _MOST_FILES else ""
-    return ", ".join(files[:_MOST_FILES]) + more
+    return some(files, ", ", _MOST_FILES)
 
 
 def place(analysis: Analysis, weakness: Weakness) -> str:

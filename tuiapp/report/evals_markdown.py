@@ -12,10 +12,7 @@ from tuiapp.report.tables import markdown_table, markdown_text
 def evals_markdown(analysis: Analysis) -> str:
     assessment = analysis.assessment
     clear = [assessment.all_clear]
-    strengths = (
-        f"{each.subject}: {each.evidence}" + (f" ({words.cited(each.files)})" if each.files else "")
-        for each in assessment.strengths
-    )
+    strengths = (f"{each.subject}: {each.evidence}. Data: {words.cited(each.files)}" for each in assessment.strengths)
     weaknesses = [line for each in assessment.weaknesses for line in _weakness(analysis, each)]
     blocks = [
         [f"# {markdown_text(words.title(analysis))}"],
@@ -44,8 +41,7 @@ def _bullets(lines: Iterable[str], indent: str = "") -> list[str]:
 
 
 def _weakness(analysis: Analysis, weakness: Weakness) -> list[str]:
-    details = words.failure_lines(weakness)
-    details += [f"Data: {words.cited(weakness.files)}"] if weakness.files else []
+    details = [*words.failure_lines(weakness), f"Data: {words.cited(weakness.files)}"]
     details += [f"Skill: {words.place(analysis, weakness)}"] if weakness.place else []
     head = f"- **{weakness.severity}** {markdown_text(weakness.title)}: {markdown_text(weakness.evidence)}"
     return [head, *_bullets(details, "  ")]

@@ -50,8 +50,7 @@ def _strengths(assessment: Assessment) -> list[str]:
 
 
 def _weakness(analysis: Analysis, weakness: Weakness) -> list[str]:
-    details = [weakness.evidence, *words.failure_lines(weakness)]
-    details += [f"data: {words.cited(weakness.files)}"] if weakness.files else []
+    details = [weakness.evidence, *words.failure_lines(weakness), f"data: {words.cited(weakness.files)}"]
     details += [f"skill: {words.place(analysis, weakness)}"] if weakness.place else []
     return [weakness.severity.ljust(len(_MARGIN)) + weakness.title, *(_MARGIN + one_line(each) for each in details)]
 

@@ -103,6 +103,13 @@ def test_a_renumbered_copy_of_a_run_counts_once_but_another_run_counts(tmp_path)
     assert [len(each.skill.runs) for each in evals.values()] == [1, 2]
 
 
+def test_a_benchmark_with_no_names_is_recognised_by_its_gradings(tmp_path):
+    gradings = {"eval-login": graded(a=0, b=1), "eval-logout": graded(a=1, b=1)}
+    iteration(tmp_path, {name: [grading] for name, grading in gradings.items()})
+    runs = [{"eval_id": n, "configuration": "with_skill", **each} for n, each in enumerate(gradings.values())]
+    assert list(evals_of(write(tmp_path, {BENCHMARK: {"runs": runs}}))) == list(gradings)
+
+
 def test_roles_go_by_name(tmp_path):
     sides = {"new_skill": 4, "old_skill": 1, "baseline": 2, "with_skill (iter4)": 0, "outputs": 0}
     write(tmp_path, {f"iteration-1/a/{side}/grading.json": counts(passed, 4) for side, passed in sides.items()})

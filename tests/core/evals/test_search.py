@@ -28,6 +28,7 @@ def test_which_iteration_is_shown_and_compared(tmp_path):
     analysis = analysed(tmp_path)
     assert "iteration-12/benchmark.json is skipped: its shape is unknown" in analysis.warnings[0]
     assert len(analysis.trend) == 6
+    assert analysed(tmp_path, "9").warnings[0].startswith("iteration-8/benchmark.json is skipped")
 
 
 def test_without_numbers_the_last_by_name_is_shown(tmp_path):

@@ -14,6 +14,7 @@ from tuiapp.core.evals.disk import Disk
 from tuiapp.core.evals.figures import Figures, compute_figures
 from tuiapp.core.evals.iteration import read_iteration
 from tuiapp.core.evals.model import Iteration
+from tuiapp.core.evals.numbers import some
 from tuiapp.core.evals.owners import SKILL_FILE, Skill, folder_name, results_by_skill, skill_file_for
 from tuiapp.core.evals.search import Results, find_iterations, is_named_iteration, results_of
 from tuiapp.core.evals.sections import SkillText
@@ -24,13 +25,12 @@ LAYOUTS = (
     "iteration-N/benchmark.json (compact or skill-creator's), "
     "or iteration-N/[runs/]<eval>/<with_skill or without_skill>/[run-N/]grading.json"
 )
-_MOST_NAMED = 3
 
 
 class NoResults(SkillscapeError):
     def __init__(self, where: str, warnings: Sequence[str] = ()) -> None:
         self.where, self.warnings = where, tuple(warnings)
-        causes = f" ({_some(warnings, '; ')})" if warnings else ""
+        causes = f" ({some(warnings, '; ')})" if warnings else ""
         super().__init__(f"no readable eval results in {where}{causes}: expected {LAYOUTS}")
 
 
@@ -104,7 +104,7 @@ def _first_readable(disk: Disk, found: list[Results], wanted: str | None, skill:
         chosen = _chosen(iterations, wanted)
         if chosen and chosen.readable:
             others = [printable(os.path.relpath(each.folder, results.folder)) for each in found if each is not results]
-            elsewhere = [f"other results are not shown; give their folder: {_some(others, ', ')}"] if others else []
+            elsewhere = [f"other results are not shown; give their folder: {some(others, ', ')}"] if others else []
             passed_over = [] if wanted else iterations[iterations.index(chosen) + 1 :]
             warnings = [line for each in passed_over for line in _passed_over(each, chosen)]
             return _analysis(disk, results, iterations, chosen, skill, warnings + elsewhere)
@@ -150,6 +150,8 @@ def _analysis(
     numbered = [each for each in iterations if each.number is not None]
     before = numbered[: numbered.index(chosen)] if chosen.number is not None else []
     earlier = next((each for each in reversed(before) if each.readable), None)
+    # What is broken in these changes the comparison.
+    warnings += [line for each in before[before.index(earlier) if earlier else 0 :] for line in each.broken]
     ordered = [*numbered, *(each for each in iterations if each.number is None)]
     return Analysis(
         skill_name=printable(stated or (skill.name if skill else folder_name(results))),
@@ -161,8 +163,3 @@ def _analysis(
         default=(_chosen(iterations, None) or chosen).name,
         warnings=[*chosen.warnings, *warnings],
     )
-
-
-def _some(entries: Sequence[str], separator: str) -> str:
-    more = [f"and {len(entries) - _MOST_NAMED:,} more"] if len(entries) > _MOST_NAMED else []
-    return separator.join([*entries[:_MOST_NAMED], *more])

@@ -9,6 +9,7 @@ from tuiapp.core.evals.disk import Disk, Listing
 from tuiapp.core.evals.identity import identify, natural_order
 from tuiapp.core.evals.model import SIDE_NAMES, Recorded, Run, side_name
 from tuiapp.core.evals.records import completed, fields, label, read_cost, read_run, sides
+from tuiapp.core.text import printable
 
 GRADING, TIMING, METADATA = "grading.json", "timing.json", "eval_metadata.json"
 _RUN = re.compile(r"run[-_ ]?([0-9]{1,9})", re.IGNORECASE)
@@ -20,6 +21,11 @@ def eval_folders(disk: Disk, iteration: str) -> list[str]:
     if "runs" in names:
         names += [f"runs/{name}" for name in disk.listing(f"{iteration}/runs").folders]
     return names
+
+
+def is_numbered(run: Run) -> bool:
+    """Whether a run that was read from a folder has one of its own."""
+    return bool(_RUN.fullmatch(run.file.split("/")[-2]))
 
 
 def holds_sides(disk: Disk, folder: str) -> bool:
@@ -40,7 +46,8 @@ class FolderReader:
     def __init__(self, disk: Disk, home: str) -> None:
         self._disk, self._home = disk, home
         self.warnings: list[str] = []
-        self.skipped: set[str] = set()
+        self.skipped: dict[str, str] = {}
+        """The warning for each path."""
         self.ignored: set[str] = set()
 
     def evals(self, iteration: str) -> list[Recorded]:
@@ -59,8 +66,8 @@ class FolderReader:
             return None
 
     def skip(self, path: str, cause: str) -> None:
-        self.skipped.add(path)
-        self.warnings.append(f"{path} is skipped: {cause}")
+        self.skipped[path] = printable(f"{path} is skipped: {cause}")
+        self.warnings.append(self.skipped[path])
 
     def _listing(self, folder: str) -> Listing:
         listing = self._disk.listing(f"{self._home}/{folder}")

@@ -1,7 +1,7 @@
 """Telling which evals are the same, between folders and a benchmark or between iterations."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 
 from tuiapp.core.evals.model import Identity
 from tuiapp.core.text import printable, slug
@@ -9,7 +9,7 @@ from tuiapp.core.text import printable, slug
 _NUMBER = re.compile(r"(?:eval-?)?0*(\d{1,9})")
 _PREFIX = re.compile(r"eval-(?:0*(\d{1,9})-)?")
 
-Clue = Callable[[Identity], Collection[str]]
+Clue = Callable[[Identity], Collection[Hashable]]
 
 
 def identify(eval_id: str = "", name: str = "", folder: str = "") -> Identity:
@@ -37,11 +37,15 @@ def by_id(identity: Identity) -> Collection[str]:
 
 
 def by_name(identity: Identity) -> Collection[str]:
-    return identity.aliases
+    return sorted(identity.aliases)
 
 
 def by_likely_id(identity: Identity) -> Collection[str]:
     return by_id(identity) or ([identity.likely_id] if identity.likely_id else [])
+
+
+def by_fingerprint(identity: Identity) -> Collection[Hashable]:
+    return [identity.fingerprint] if identity.fingerprint else []
 
 
 def pair_up(left: Sequence[Identity], right: Sequence[Identity], clues: Sequence[Clue]) -> dict[int, int]:
@@ -73,9 +77,9 @@ def _spellings(name: str) -> set[str]:
     return {whole, whole.removeprefix("eval-"), whole[prefix.end() :]} if prefix else {whole}
 
 
-def _sole_holders(identities: Sequence[Identity], clue: Clue, paired: Collection[int]) -> dict[str, int]:
-    holders: dict[str, list[int]] = {}
+def _sole_holders(identities: Sequence[Identity], clue: Clue, paired: Collection[int]) -> dict[Hashable, int]:
+    holders: dict[Hashable, list[int]] = {}
     for index, identity in enumerate(identities):
-        for key in sorted(clue(identity)) if index not in paired else ():
+        for key in clue(identity) if index not in paired else ():
             holders.setdefault(key, []).append(index)
     return {key: found[0] for key, found in holders.items() if len(found) == 1}

@@ -10,9 +10,20 @@ from msgspec.structs import replace
 from tuiapp.core.errors import Unreadable
 from tuiapp.core.evals.benchmark import BENCHMARK, Benchmark, read_benchmark
 from tuiapp.core.evals.disk import Disk
-from tuiapp.core.evals.folders import FolderReader
-from tuiapp.core.evals.identity import by_id, by_likely_id, by_name, listing_order, merged, pair_up
-from tuiapp.core.evals.model import BASELINE_NAMES, SKILL_NAMES, Eval, Iteration, Recorded, Run, Side, Stored, mean
+from tuiapp.core.evals.folders import FolderReader, is_numbered
+from tuiapp.core.evals.identity import by_fingerprint, by_id, by_likely_id, by_name, listing_order, merged, pair_up
+from tuiapp.core.evals.model import (
+    BASELINE_NAMES,
+    SKILL_NAMES,
+    Eval,
+    Identity,
+    Iteration,
+    Recorded,
+    Run,
+    Side,
+    Stored,
+    mean,
+)
 from tuiapp.core.evals.numbers import decimal, settled
 from tuiapp.core.evals.records import completed
 from tuiapp.core.text import plural, printable
@@ -52,6 +63,7 @@ def read_iteration(disk: Disk, folder: str) -> Iteration:
         stored_skill=benchmark.stored.get(SKILL_NAMES[0] if benchmark.compact else skill, Stored()),
         stored_baseline=benchmark.stored.get(baseline, Stored()),
         stored_evals=benchmark.stated_evals,
+        broken=tuple(reader.skipped.values()),
         warnings=tuple(dict.fromkeys(map(printable, warnings))),
     )
 
@@ -81,8 +93,8 @@ def _joined(folders: list[Recorded], benchmark: Benchmark) -> list[Recorded]:
     """Folder values win; the benchmark supplies missing values, runs and evals."""
     on_disk = {side for each in folders for side in each.runs}
     roles = {"with_skill": _first(on_disk, SKILL_NAMES), "baseline": _first(on_disk, BASELINE_NAMES)}
-    theirs, ours = [each.identity for each in benchmark.evals], [each.identity for each in folders]
-    pairs = pair_up(theirs, ours, (by_id, by_name, by_likely_id))
+    theirs, ours = list(map(_fingerprinted, benchmark.evals)), list(map(_fingerprinted, folders))
+    pairs = pair_up(theirs, ours, (by_id, by_name, by_likely_id, by_fingerprint))
     evals = list(folders)
     for index, summarised in enumerate(benchmark.evals):
         if index in pairs:
@@ -93,6 +105,11 @@ def _joined(folders: list[Recorded], benchmark: Benchmark) -> list[Recorded]:
         for side, runs in summarised.runs.items():
             _supply(joined.runs.setdefault((benchmark.compact and roles.get(side)) or side, {}), runs)
     return evals
+
+
+def _fingerprinted(recorded: Recorded) -> Identity:
+    runs = recorded.runs.get(_first(recorded.runs, SKILL_NAMES))
+    return replace(recorded.identity, fingerprint=runs[min(runs)].assertions if runs else ())
 
 
 def _supply(runs: dict[int, Run], others: dict[int, Run]) -> None:
@@ -107,7 +124,8 @@ def _may_be_same(run: Run, other: Run) -> bool:
     pairs = ((run.pass_rate, other.pass_rate), (run.tokens, other.tokens))
     verdicts = [[each.passed for each in one.assertions] for one in (run, other)]
     same_verdicts = not all(verdicts) or verdicts[0] == verdicts[1]
-    return same_verdicts and all(a is None or b is None or settled(a - b) == 0 for a, b in pairs)
+    same_figures = all(a is None or b is None or settled(a - b) == 0 for a, b in pairs)
+    return same_verdicts and same_figures and not is_numbered(run)
 
 
 def _evals(recorded: list[Recorded], skill: str, baseline: str, reader: FolderReader) -> tuple[Eval, ...]:

@@ -73,6 +73,8 @@ class Identity(Struct, frozen=True):
     """Its names as slugs, without those that only repeat a number."""
     likely_id: str = ""
     """The 3 of `eval-3-tier-plan`, which may as well be part of the name."""
+    fingerprint: tuple[Assertion, ...] = ()
+    """Its first grading, by which a benchmark that shares no id or name with the folder is still recognised."""
 
 
 class Recorded(Struct):
@@ -122,10 +124,17 @@ class Iteration(Struct, frozen=True, kw_only=True):
     stored_evals: int = 0
     """How many evals the benchmark says that it ran."""
     warnings: tuple[str, ...] = ()
+    broken: tuple[str, ...] = ()
+    """The warnings about files that could not be used."""
 
     @property
     def readable(self) -> bool:
         return bool(self.skill_side)
+
+    @property
+    def whole(self) -> tuple[str]:
+        """What a finding cites when it rests on every run."""
+        return (f"{self.name}/",)
 
     @property
     def benchmark_file(self) -> str:

@@ -1,6 +1,7 @@
 """Comparing and showing figures."""
 
 import math
+from collections.abc import Sequence
 
 from tuiapp.core.evals.model import Measure
 from tuiapp.core.rounding import half_up
@@ -18,6 +19,12 @@ def rounded(value: float, digits: int = 4) -> float:
 
 def decimal(value: float | None, signed: bool = False) -> str:
     return "n/a" if value is None else f"{rounded(value):{'+' if signed else ''}.4f}"
+
+
+def some(entries: Sequence[str], separator: str, most: int = 3) -> str:
+    """The first entries, and a count of the rest."""
+    more = [f"and {len(entries) - most:,} more"] if len(entries) > most else []
+    return separator.join([*entries[:most], *more])
 
 
 def amount(value: float | None, measure: Measure, signed: bool = False) -> str:

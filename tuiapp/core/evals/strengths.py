@@ -8,7 +8,7 @@ from msgspec import Struct
 from tuiapp.core.evals.figures import Figures
 from tuiapp.core.evals.grid import Row
 from tuiapp.core.evals.model import Iteration
-from tuiapp.core.evals.numbers import amount, decimal, settled
+from tuiapp.core.evals.numbers import amount, decimal, settled, some
 from tuiapp.core.text import plural
 
 _CONSISTENT, _GOOD_RATE = 0.9, 0.7
@@ -18,27 +18,26 @@ class Strength(Struct, frozen=True):
     kind: Literal["lift", "eval-lift", "assertion", "undiscriminating", "saving", "consistency"]
     subject: str
     evidence: str
-    files: tuple[str, ...] = ()
-    """Empty for a figure of the whole iteration."""
+    files: tuple[str, ...]
 
 
 def find_strengths(iteration: Iteration, figures: Figures, grid: list[Row]) -> list[Strength]:
-    return [*_overall(figures), *_evals(iteration), *_assertions(grid)]
+    return [*_overall(figures, iteration.whole), *_evals(iteration), *_assertions(grid, iteration.whole)]
 
 
-def _overall(figures: Figures) -> Iterator[Strength]:
+def _overall(figures: Figures, whole: tuple[str]) -> Iterator[Strength]:
     lift, rate = figures.lift, figures.pass_rate.value or 0
     if lift.means and (lift.trend or 0) > 0:
         rates = f"{decimal(lift.means.value)} against {decimal(lift.means.reference)}"
-        yield Strength("lift", "Overall", f"lift {decimal(lift.value, True)} over {lift.evals} evals ({rates})")
+        yield Strength("lift", "Overall", f"lift {decimal(lift.value, True)} over {lift.evals} evals ({rates})", whole)
     for measure, overhead in figures.overheads.items():
         if overhead.means and (overhead.trend or 0) < 0:
             amounts = f"{amount(overhead.means.value, measure)} against {amount(overhead.means.reference, measure)}"
             evidence = f"overhead {decimal(overhead.value)} over {overhead.evals} evals ({amounts})"
-            yield Strength("saving", f"Fewer {measure}", evidence)
+            yield Strength("saving", f"Fewer {measure}", evidence, whole)
     if (figures.consistency.trend or 0) >= _CONSISTENT and settled(rate) > _GOOD_RATE:
         evidence = f"{decimal(figures.consistency.value)} over {figures.consistency.evals} evals"
-        yield Strength("consistency", "Consistent", f"{evidence}, at a pass rate of {decimal(rate)}")
+        yield Strength("consistency", "Consistent", f"{evidence}, at a pass rate of {decimal(rate)}", whole)
 
 
 def _evals(iteration: Iteration) -> Iterator[Strength]:
@@ -49,7 +48,7 @@ def _evals(iteration: Iteration) -> Iterator[Strength]:
             yield Strength("eval-lift", each.name, f"lift {decimal(each.lift, True)} ({rates})", files)
 
 
-def _assertions(grid: list[Row]) -> Iterator[Strength]:
+def _assertions(grid: list[Row], whole: tuple[str]) -> Iterator[Strength]:
     alike = 0
     for row in grid:
         cells = {name: cell for name, cell in row.cells.items() if cell.skill.runs}
@@ -66,7 +65,7 @@ def _assertions(grid: list[Row]) -> Iterator[Strength]:
         evidence = f"passes {ours} of {plural(ours, 'run')}"
         evidence += f"; the baseline fails {sum(missed.values())} of {theirs}" if missed else ""
         files = dict.fromkeys(each.file for name in missed or cells for each in cells[name].skill.verdicts)
-        yield Strength("assertion", row.name, f"{evidence}, in {', '.join(missed or cells)}", tuple(files))
+        yield Strength("assertion", row.name, f"{evidence}, in {some(list(missed or cells), ', ', 5)}", tuple(files))
     if alike:
         evidence = "always passed by the baseline too, which does not tell the two apart"
-        yield Strength("undiscriminating", plural(alike, "assertion"), evidence)
+        yield Strength("undiscriminating", plural(alike, "assertion"), evidence, whole)

@@ -48,7 +48,7 @@ class Weakness(Struct, frozen=True, kw_only=True):
     subject: str
     severity: Severity
     evidence: str
-    files: tuple[str, ...] = ()
+    files: tuple[str, ...]
     evals: tuple[str, ...] = ()
     """Those that it affects; none for a weakness of the whole iteration."""
     all_evals: int = 0

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tuiapp.core.evals.figures import Figures
 from tuiapp.core.evals.grid import Cell, Row
 from tuiapp.core.evals.model import Eval, Iteration
-from tuiapp.core.evals.numbers import amount, decimal, settled
+from tuiapp.core.evals.numbers import amount, decimal, settled, some
 from tuiapp.core.evals.weakness import SEVERITY, Difficulty, Failure, Goal, Kind, Severity, Weakness, by_priority
 from tuiapp.core.text import plural
 
@@ -27,7 +27,7 @@ def find_weaknesses(iteration: Iteration, figures: Figures, grid: list[Row]) -> 
     for row in grid:
         for name, cell in row.cells.items():
             failures[name] += [_failure(row, name)] if cell.skill.failures else []
-    weaknesses = [*of_assertions.values(), *_inconsistent(iteration, figures, failures), *_costly(figures)]
+    weaknesses = [*of_assertions.values(), *_inconsistent(iteration, figures, failures), *_costly(iteration, figures)]
     for each in iteration.evals:
         failed = tuple(failures[each.name])
         if settled(each.lift or 0) < 0:
@@ -59,7 +59,7 @@ def _of_assertion(row: Row, count: int) -> Weakness | None:
     severity, action, difficulty = _ASSERTION_RULES[kind]
     failing = {name: cell for name, cell in row.cells.items() if cell.skill.failures}
     failures = sum(cell.skill.failures for cell in failing.values())
-    evidence = "; ".join(f"{_tallies(cell)} in {name}" for name, cell in failing.items())
+    evidence = some([f"{_tallies(cell)} in {name}" for name, cell in failing.items()], "; ", 5)
     verdicts = (each for cell in failing.values() for each in cell.skill.verdicts if not each.passed)
     return Weakness(
         kind=kind,
@@ -77,7 +77,7 @@ def _of_assertion(row: Row, count: int) -> Weakness | None:
 
 
 def _tallies(cell: Cell) -> str:
-    baseline = f" (baseline: {cell.baseline.failures} of {cell.baseline.runs})" if cell.baseline.runs else ""
+    baseline = f" (baseline fails {cell.baseline.failures} of {cell.baseline.runs})" if cell.baseline.runs else ""
     return f"fails {cell.skill.failures} of {plural(cell.skill.runs, 'run')}{baseline}"
 
 
@@ -149,7 +149,7 @@ def _inconsistent(iteration: Iteration, figures: Figures, failures: dict[str, li
     )
 
 
-def _costly(figures: Figures) -> Iterator[Weakness]:
+def _costly(iteration: Iteration, figures: Figures) -> Iterator[Weakness]:
     lift = figures.lift.value
     for measure, figure in figures.overheads.items():
         overhead, means = figure.value, figure.means
@@ -166,6 +166,7 @@ def _costly(figures: Figures) -> Iterator[Weakness]:
             subject=name,
             severity="Medium" if settled(lift) <= 0 else "Low",
             evidence=f"{amounts} over {figure.evals} evals; {returns}",
+            files=iteration.whole,
             action="Shorten the skill and move detail to references",
             goal=Goal(name.replace(" ", "_"), overhead, _COSTLY_OVERHEAD, goal),
             difficulty="Medium",

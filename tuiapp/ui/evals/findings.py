@@ -10,10 +10,22 @@ from tuiapp.report import evals_lines as words
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph, wrapping
+from tuiapp.ui.widgets.rows import RowList
 
-COLUMNS = (Column(width=8), Column())
 TONES: dict[Severity, str] = {"Critical": "bold error", "High": "error", "Medium": "warning", "Low": "muted"}
 _CHANGE_TONES = {"Resolved": "success", "Now passes": "success", "New": "warning", "Now fails": "error"}
+
+
+class FindingList(RowList):
+    def __init__(self, id: str) -> None:
+        super().__init__(Column(width=8), Column(), title="Mend first", id=id, classes="panel quiet")
+
+    def action_move(self, step: int) -> None:
+        """Keep room below the cursor, where a weakness has its suggestion."""
+        before = self.cursor
+        super().action_move(step)
+        if self.current and self.cursor != before:
+            self.select(self.current.key, centre=True)
 
 
 def place_in_skill(analysis: Analysis, root: Path, line: int) -> Place | None:

@@ -7,11 +7,10 @@ from tuiapp.core.evals.assessment import Assessment
 from tuiapp.core.evals.numbers import decimal, settled
 from tuiapp.core.text import plural
 from tuiapp.report import evals_lines as words
-from tuiapp.ui.tones import Cell, Span, bar
+from tuiapp.ui.tones import Span, bar
 from tuiapp.ui.widgets.row_layout import Column, Row, column_widths, wrapping
 from tuiapp.ui.widgets.rows import RowList
 
-LEGEND: list[Span] = [("━ ", "primary"), ("skill  ", "muted"), ("━ baseline", "muted")]
 FIGURE_COLUMNS = (Column(width=18), Column())
 _LONGEST_NAME = 40
 
@@ -35,8 +34,7 @@ class PairedBars(RowList):
         digits = len(str(len(evals)))
         for number, each in enumerate(evals, 1):
             name = [(f"{number:{digits}} ", "muted"), (each.name, "")]
-            below = (f"{'':{digits}} {plural(len(each.skill.runs), 'run')}", "muted")
-            rows += self._pair(each.name, (name, below), each.skill.pass_rate, each.baseline.pass_rate, each.lift)
+            rows += self._pair(each.name, name, each.skill.pass_rate, each.baseline.pass_rate, each.lift)
         self._name_width = digits + 1 + max((len(each.name) for each in evals), default=0)
         self._show(rows, keep, "No run is recorded, only stored means.")
 
@@ -49,9 +47,8 @@ class PairedBars(RowList):
             if not iteration.readable:
                 rows.append(Row([[*name, ("  nothing readable", "warning")]], iteration.name))
                 continue
-            below = (f"  {plural(figures.pass_rate.evals, 'eval')}" if iteration.evals else "  stored", "muted")
             rates = figures.pass_rate.value, figures.baseline_pass_rate.value, figures.lift.value
-            rows += self._pair(iteration.name, (name, below), *rates)
+            rows += self._pair(iteration.name, name, *rates)
         self._name_width = 2 + max(len(each.iteration.name) for each in analysis.trend)
         self._show(rows, keep)
 
@@ -63,17 +60,20 @@ class PairedBars(RowList):
         self.show(rows, keep=keep, empty=empty)
 
     def _fit(self) -> None:
-        name = Column(width=max(8, min(self._name_width, _LONGEST_NAME, self._room * 2 // 5)), middle=True)
+        name = Column(width=max(11, min(self._name_width, _LONGEST_NAME, self._room * 2 // 5)), middle=True)
         self.columns = (name, Column(), Column(width=6, right=True), Column(width=7, right=True, needs=36))
 
     def _pair(
-        self, key: str, labels: tuple[Cell, Cell], rate: float | None, baseline: float | None, lift: float | None
+        self, key: str, name: list[Span], rate: float | None, baseline: float | None, lift: float | None
     ) -> Iterator[Row]:
         def drawn(share: float | None, tone: str) -> list[Span]:
             return bar(share or 0, column_widths(self.columns, self._room)[1], tone)
 
+        indent = " " * len(name[0][0])
         change = settled(lift or 0)
         tone = "success" if change > 0 else "error" if change < 0 else "muted"
-        yield Row(lambda: [labels[0], drawn(rate, "primary"), decimal(rate), (decimal(lift, True), tone)], key)
+        yield Row(lambda: [name, drawn(rate, "primary"), decimal(rate), (decimal(lift, True), tone)], key)
         if baseline is not None:
-            yield Row(lambda: [labels[1], drawn(baseline, "muted"), (decimal(baseline), "muted"), ""])
+            yield Row(
+                lambda: [(f"{indent}baseline", "muted"), drawn(baseline, "muted"), (decimal(baseline), "muted"), ""]
+            )

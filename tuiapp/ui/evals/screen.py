@@ -67,8 +67,8 @@ class EvalsScreen(FeatureScreen):
         self._subject, self._notice, self._pages = Bar("subject"), Bar("notice"), ButtonBar("pages")
         self._figures = RowList(*scores.FIGURE_COLUMNS, title="Figures", id="figures", classes="panel quiet")
         self._trend = scores.PairedBars(title="Iterations", id="trend", classes="panel quiet")
-        self._evals = scores.PairedBars(id="bars", classes="panel quiet")
-        self._findings = RowList(*findings.COLUMNS, title="Mend first", id="weaknesses", classes="panel quiet")
+        self._evals = scores.PairedBars(title="Pass rate and lift by eval", id="bars", classes="panel quiet")
+        self._findings = findings.FindingList("weaknesses")
         self._grid = AssertionGrid("assertions")
         self._empty = RowList(title="Eval results", id="empty")
 
@@ -224,10 +224,9 @@ class EvalsScreen(FeatureScreen):
         self._trend.show_trend(analysis, keep)
         self._trend.set_title("Iterations", analysis.comparison.direction if analysis.comparison else "")
         self._evals.show_evals(assessment, keep)
-        self._evals.set_title("Pass rate and lift by eval", scores.LEGEND if assessment.iteration.baseline_side else "")
         same = before is not None and before.assessment.iteration.name == assessment.iteration.name
         self._findings.show(list(findings.finding_rows(analysis, self.snapshot.scope.root)), keep=same)
-        self._grid.present(assessment, keep)
+        self._grid.present(assessment, keep=same)
         if not same:
             self._trend.select(assessment.iteration.name)
         if keep:
