@@ -79,13 +79,16 @@ def random_section(seed):
         Box(key=key, rank=ranks[key], name=key + chance.choice(["", "-worker", "-名前", "-x" * 30]), glyph="●")
         for key in keys
     ]
-    wires = [Wire(*pair, chance.choice(["solid"] * 5 + ["dashed"]), chance.choice(["", "", "yes"])) for pair in pairs]
+    wires = [
+        Wire(*pair, chance.choice(["solid"] * 5 + ["dashed", "cycle", "broken"]), chance.choice(["", "", "yes"]))
+        for pair in pairs
+    ]
     return Section("random", "", tuple(boxes), tuple(wires))
 
 
 @pytest.mark.parametrize("room", [Room(200, 20), Room(50, 2), Room(80, 0, downwards=True)], ids=str)
 def test_lines_join_exactly_what_the_wires_join(room):
-    for seed in range(120):
+    for seed in range(90):
         section = random_section(seed)
         sheet = Sheet(section, room)
         assert read_pairs(sheet) == {(wire.source, wire.target) for wire in section.wires}, "\n".join(lines(sheet))

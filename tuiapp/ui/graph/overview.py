@@ -1,12 +1,13 @@
 """The scene for a whole plugin or marketplace: a stack of pictures, and lists of what no picture holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from msgspec.structs import replace
 
 from tuiapp.core.graph.excerpt import Folding, Pair
-from tuiapp.core.graph.overview import pictures
+from tuiapp.core.graph.overview import Picture, pictures
+from tuiapp.core.model.snapshot import grouped
 from tuiapp.ui.graph.boxes import fold_box, node_box, plugin_box
 from tuiapp.ui.graph.drawing.shapes import Section, Wire
 from tuiapp.ui.graph.scene import Scene
@@ -52,20 +53,28 @@ def _add_plugins(scene: Scene, pairs: list[Pair]) -> None:
 
 
 def _add_groups(scene: Scene, pairs: list[Pair]) -> None:
-    nodes, fold, plugin = scene.graph.nodes, "more:pictures", scene.home
-    shared = {target for _, target in pairs if nodes[target].kind == "external"}
-    found = pictures(pairs, scene.lens.depth, scene.folding, shared)
-    for picture in islice(found, _PICTURES + scene.lens.opened.get(fold, 0)):
-        home = scene.home or nodes[picture.first].plugin
+    fold, plugin = "more:pictures", scene.home
+    found = _pictures_by_plugin(scene, pairs)
+    for home, picture in islice(found, _PICTURES + scene.lens.opened.get(fold, 0)):
         section = scene.section(picture.first, picture.excerpt, home=home, to_depth=picture.is_fan)
         title = scene.graph.snapshot.plugins[home].name if home and home != plugin else ""
         scene.sections.append(replace(section, title=title))
         plugin = home
     if following := next(found, None):
         drawn = {wire.source for section in scene.sections for wire in section.wires}
-        rest = [following.first, *(source for source, _ in pairs if source not in drawn)]
+        rest = [following[1].first, *(source for source, _ in pairs if source not in drawn)]
         scene.members[fold] = list(dict.fromkeys(rest))
         scene.sections.append(Section(fold, "", (fold_box(fold, 0, len(scene.members[fold]), "callers"),)))
+
+
+def _pictures_by_plugin(scene: Scene, pairs: list[Pair]) -> Iterator[tuple[str | None, Picture]]:
+    """The busiest plugin is first. What lies outside a plugin does not tie its groups together."""
+    nodes = scene.graph.nodes
+    plugins = grouped(pairs, lambda pair: scene.home or nodes[pair[0]].plugin)
+    for home, own in sorted(plugins.items(), key=lambda each: -len(each[1])):
+        outside = {target for _, target in own if nodes[target].plugin != home}
+        for picture in pictures(own, scene.lens.depth, scene.folding, outside):
+            yield home, picture
 
 
 def _add_list(scene: Scene, title: str, keys: list[str]) -> None:

@@ -69,4 +69,4 @@ class Scene:
         return "broken" if self._is_missing(target) else "cycle" if all(map(self.graph.on_cycle, links)) else "solid"
 
     def _is_missing(self, key: str) -> bool:
-        return self.graph.nodes[key].kind == "missing"
+        return key in self.graph.nodes and self.graph.nodes[key].kind == "missing"

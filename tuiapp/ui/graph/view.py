@@ -42,7 +42,7 @@ class GraphView(View):
     .-tall GraphView #chains { height: 5; }
     .-wide GraphView #below { layout: horizontal; }
     .-wide GraphView #calls { width: 1fr; }
-    .-wide GraphView #chains { width: 42; height: 4; }
+    .-wide GraphView #chains { width: 44; height: 4; }
     .-wide.-tall GraphView #chains { height: 10; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

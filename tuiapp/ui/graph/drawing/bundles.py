@@ -28,8 +28,8 @@ class Bundle(Struct, frozen=True):
 
 
 def bundle_wires(wires: Iterable[Wire], ranks: Mapping[str, int]) -> list[Bundle]:
-    def look(wire: Wire) -> tuple[bool, str, str, bool]:
-        return ranks[wire.target] < ranks[wire.source], wire.tone, wire.label, wire.lit
+    def look(wire: Wire) -> tuple[bool, bool, str]:
+        return ranks[wire.target] < ranks[wire.source], wire.tone == "dashed", wire.label
 
     return [
         Bundle(tuple(group), _pins(group, ranks, backward))

@@ -86,8 +86,7 @@ class _Builder:
         depths = self._size_along(sum(lengths))
         starts = [0, *accumulate(depth + length for depth, length in zip(depths, lengths, strict=True))]
         for rank, start, depth in zip(self._ranks, starts, depths, strict=False):
-            for slot in rank:
-                self._extents[slot] = start, start + (label_width(slot.box) if slot.box and not slot.framed else depth)
+            self._extend(rank, start, depth)
         strokes = [Stroke() for _ in self._bundles]
         by_net = grouped((trunk for channel in trunks for trunk in channel), lambda trunk: trunk.net)
         for net in self._nets:
@@ -135,6 +134,14 @@ class _Builder:
         for slot in (slot for rank in self._ranks for slot in rank):
             slot.box = slot.box and cut[slot.box.key]
         return [max(label_width(slot.box) + 2 * slot.framed for slot in rank if slot.box) for rank in self._ranks]
+
+    def _extend(self, rank: list[Slot], start: int, depth: int) -> None:
+        """The frames of a rank line up at both ends."""
+        widths = {slot: label_width(slot.box) for slot in rank if slot.box}
+        framed = max((width + 2 for slot, width in widths.items() if slot.framed), default=0)
+        for slot in rank:
+            length = depth if self._room.downwards or not slot.box else framed if slot.framed else widths[slot]
+            self._extents[slot] = start, start + length
 
     def _draw_net(self, stroke: Stroke, net: Net, trunks: list[Trunk], tracks: list[int]) -> None:
         for trunk, track in zip(trunks, tracks, strict=False):

@@ -1,6 +1,6 @@
 """A section, painted: its cells at rest, and the cells that change when something is selected."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -10,7 +10,7 @@ from tuiapp.core.model.snapshot import grouped
 from tuiapp.ui.graph.drawing.labels import label
 from tuiapp.ui.graph.drawing.layout import Placed, lay_out
 from tuiapp.ui.graph.drawing.shapes import Room, Section, Wire
-from tuiapp.ui.graph.drawing.strokes import DOUBLE, HEAVY, LEVEL, LIGHT, UPRIGHT, Point, junction
+from tuiapp.ui.graph.drawing.strokes import DOUBLE, HEAVY, LEVEL, LIGHT, Point, Stroke, junction
 
 Run = tuple[str, str]
 """Text and its tone."""
@@ -18,6 +18,7 @@ Cells = dict[int, dict[int, Run]]
 """Runs by their row and first column."""
 Emphasis = Literal["none", "lit", "end", "cursor"]
 
+_WARNINGS = ("cycle", "broken")
 _FRAMES = {"none": LIGHT, "lit": HEAVY, "end": DOUBLE, "cursor": DOUBLE}
 
 
@@ -37,8 +38,8 @@ class Sheet:
             # Where two lines cross, the upright one is drawn unbroken, so that a crossing never looks like a junction.
             self._owners |= {at: index for at, arms in stroke.arms.items() if arms != LEVEL or at not in self._owners}
         self.cells: Cells = {}
-        for index, (bundle, stroke) in enumerate(self.strokes):
-            self._paint_wire(self.cells, index, dict.fromkeys(stroke.arms, 0), bundle.wires[0].tone)
+        for index, (bundle, _) in enumerate(self.strokes):
+            self._paint_bundle(self.cells, index, bundle.wires)
         for placed in self.boxes.values():
             _paint_box(self.cells, placed, "lit" if placed.box.lit else "none")
         self.height = max(self.cells) + 1
@@ -66,32 +67,34 @@ class Sheet:
         """Thick lines show a selected wire; else the lit wires; else, while `active`, those of the selected box."""
         cells: Cells = {}
         if isinstance(selected, Wire):
-            self._trace(cells, selected.source, [selected], "selected")
+            self._stress(cells, [selected], "selected")
             for key in (selected.source, selected.target):
                 _paint_box(cells, self.boxes[key], "end")
             return cells
-        lit = [index for index, (bundle, _) in enumerate(self.strokes) if bundle.wires[0].lit]
-        for index in lit:
-            bundle, stroke = self.strokes[index]
-            self._paint_wire(cells, index, stroke.arms, _stressed(bundle.wires[0], "lit"))
-        if active and not lit:
-            self._trace(cells, selected, self.wires_at(selected), "")
+        if lit := [wire for wire in self.section.wires if wire.lit]:
+            self._stress(cells, lit, "lit")
+        elif active:
+            self._stress(cells, self.wires_at(selected), "selected")
         _paint_box(cells, self.boxes[selected], "cursor")
         return cells
 
-    def _trace(self, cells: Cells, key: str, wires: Iterable[Wire], tone: str) -> None:
+    def _stress(self, cells: Cells, wires: list[Wire], tone: str) -> None:
         for index, group in grouped(wires, self._bundle_of.__getitem__).items():
-            others = [wire.target if wire.source == key else wire.source for wire in group]
-            heavy = self.strokes[index][1].between(key, others)
-            self._paint_wire(cells, index, heavy, tone or _stressed(group[0], "selected"), over=True)
+            self._paint_bundle(cells, index, group, tone)
 
-    def _paint_wire(self, cells: Cells, index: int, heavy: dict[Point, int], tone: str, over: bool = False) -> None:
+    def _paint_bundle(self, cells: Cells, index: int, wires: Sequence[Wire], stress: str = "") -> None:
+        """A wire that warns has its colour only where it runs alone. A stressed wire passes over those it crosses."""
         bundle, stroke = self.strokes[index]
-        dashed = bundle.wires[0].tone == "dashed"
-        for (x, y), thick in heavy.items():
-            arms = stroke.arms[x, y]
-            if self._owners[x, y] == index or (over and (arms == UPRIGHT or x not in cells.get(y, ()))):
-                cells.setdefault(y, {})[x] = stroke.arrows.get((x, y)) or _junction(arms, thick, dashed), tone
+        by_tone = grouped(wires, lambda wire: wire.tone if wire.tone in _WARNINGS else stress or wire.tone)
+        is_whole = len(by_tone) == 1 and len(wires) == len(bundle.wires)
+        dashed = wires[0].tone == "dashed"
+        thick: dict[Point, int] = {}
+        for tone in sorted(by_tone, key=lambda each: each not in _WARNINGS):
+            for (x, y), used in (stroke.arms if is_whole else _way(stroke, by_tone[tone])).items():
+                arms = stroke.arms[x, y]
+                thick[x, y] = thick.get((x, y), 0) | (used if stress else 0)
+                if self._owners[x, y] == index or (stress and x not in cells.get(y, ())):
+                    cells.setdefault(y, {})[x] = stroke.arrows.get((x, y)) or _junction(arms, thick[x, y], dashed), tone
 
 
 paint = lru_cache(maxsize=128)(Sheet)
@@ -99,9 +102,15 @@ paint = lru_cache(maxsize=128)(Sheet)
 _junction = lru_cache(maxsize=None)(junction)
 
 
-def _stressed(wire: Wire, tone: str) -> str:
-    """A warning keeps its colour."""
-    return wire.tone if wire.tone in ("cycle", "broken") else tone
+def _way(stroke: Stroke, wires: list[Wire]) -> dict[Point, int]:
+    """The arms of a stroke that some of its wires use."""
+    fans = [grouped(wires, lambda wire: wire.source), grouped(wires, lambda wire: wire.target)]
+    found: dict[Point, int] = {}
+    for key, fan in min(fans, key=len).items():
+        others = (wire.target if wire.source == key else wire.source for wire in fan)
+        for point, arms in stroke.between(key, others).items():
+            found[point] = found.get(point, 0) | arms
+    return found
 
 
 def _paint_box(cells: Cells, placed: Placed, emphasis: Emphasis) -> None:

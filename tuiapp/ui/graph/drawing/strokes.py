@@ -7,7 +7,7 @@ from msgspec import Struct
 Point = tuple[int, int]
 
 UP, RIGHT, DOWN, LEFT = 1, 2, 4, 8
-UPRIGHT, LEVEL = UP | DOWN, LEFT | RIGHT
+LEVEL = LEFT | RIGHT
 STEPS = {UP: (0, -1), RIGHT: (1, 0), DOWN: (0, 1), LEFT: (-1, 0)}
 OPPOSITE = {UP: DOWN, RIGHT: LEFT, DOWN: UP, LEFT: RIGHT}
 ARROWS = {UP: "▲", RIGHT: "▶", DOWN: "▼", LEFT: "◀"}
