@@ -1,8 +1,11 @@
+import shutil
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from tuiapp.cli.main import main
+from tuiapp.demo import SAMPLE
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -36,3 +39,9 @@ def run():
         return CliRunner().invoke(main, [str(each) for each in arguments], input=input, catch_exceptions=False)
 
     return invoke
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """A copy of the sample plugin."""
+    return shutil.copytree(SAMPLE, tmp_path / SAMPLE.name)

@@ -1,7 +1,6 @@
 """Settings, from flags and an optional `.skillscape.toml`."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -25,18 +24,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     overhead_tokens: Tokens = 10_000
     ignore_rules: tuple[str, ...] = ()
     ignore_paths: tuple[str, ...] = ()
-
-
-def parse_settings(text: str, source: Path) -> dict[str, object]:
-    """The values in a settings file, checked. Hyphens in keys stand for underscores."""
-    import tomllib
-
-    try:
-        values = {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
-        make_settings(values)
-    except (tomllib.TOMLDecodeError, RecursionError, SkillscapeError) as error:
-        raise SkillscapeError(f"{source}: {error}") from error
-    return values
 
 
 def make_settings(values: Mapping[str, object]) -> Settings:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from tuiapp.core.cache import DiskCache
-from tuiapp.core.errors import SkillscapeError, Unreadable
+from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.link.linker import Linker
 from tuiapp.core.model.scope import Scope, is_within, parent
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.read.discovery import discover
-from tuiapp.core.read.files import read_text
 from tuiapp.core.read.locate import LOOKED_FOR
-from tuiapp.core.settings import SETTINGS_FILE, Settings, make_settings, parse_settings
+from tuiapp.core.read.settings_file import read_settings
+from tuiapp.core.settings import SETTINGS_FILE
 from tuiapp.core.store import Progress, Store
 
 
@@ -24,7 +24,7 @@ class Workspace:
         self.settings_problem = ""
         """Set while an edit has broken the settings file; the last good settings then stay."""
         self._overrides = overrides or {}
-        self._settings = self._read_settings()
+        self._settings = read_settings(self.scope, self._overrides)
         self._store = self._new_store(cached)
         self._snapshot: Snapshot | None = None
         self._scan()
@@ -60,7 +60,7 @@ class Workspace:
     def reload(self, touched: Iterable[str] = (), progress: Progress | None = None) -> Snapshot:
         """Look at the whole disk again. Files that did not change are not parsed again."""
         try:
-            settings, self.settings_problem = self._read_settings(), ""
+            settings, self.settings_problem = read_settings(self.scope, self._overrides), ""
         except SkillscapeError as error:
             settings, self.settings_problem = self._settings, str(error)
         self._settings = settings
@@ -102,16 +102,6 @@ class Workspace:
         self.tree.consult(SETTINGS_FILE)
         self._linker = Linker(self.tree, self._layout, self._store, self._settings)
         self._store.want(self._linker.roles(), touched)
-
-    def _read_settings(self) -> Settings:
-        folders = (self.scope.root, *self.scope.root.parents)
-        candidates = (each / SETTINGS_FILE for each in folders if each.is_relative_to(self.scope.boundary))
-        file = next((each for each in candidates if os.path.lexists(each)), None)
-        try:
-            values = parse_settings(read_text(file), file) if file else {}
-        except Unreadable as error:
-            raise SkillscapeError(f"{file}: {error}") from error
-        return make_settings({**values, **self._overrides})
 
     def _required(self, snapshot: Snapshot) -> Snapshot:
         configs = [each.file.path for each in snapshot.marketplaces]

@@ -14,6 +14,10 @@ _MEASURES = {
 _WIDEST_TITLE = 44
 
 
+def measure_title(name: str) -> str:
+    return _MEASURES.get(name) or name.replace("_", " ")
+
+
 def short_title(phase: Phase) -> str:
     if phase.is_whole_body:
         return "Main (the whole body)"
@@ -26,4 +30,4 @@ def line_range(phase: Phase) -> str:
 
 def tangle_words(phase: Phase) -> str:
     """Such as `42 (conditionals)`: the score, and its dominant measure."""
-    return f"{phase.tangle:.0f} ({_MEASURES[phase.dominant]})" if phase.dominant else "-"
+    return f"{phase.tangle:.0f} ({measure_title(phase.dominant)})" if phase.dominant else "-"

@@ -10,11 +10,11 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.skills.analysis import analyze_skill
+from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.base import Action
 from tuiapp.ui.dialogs.sheet import Confirm, Sheet
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import glyph
-from tuiapp.ui.views.cells import measure_title
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph, wrapping
 
 

@@ -7,18 +7,7 @@ from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Span, bar, glyph
 
-MEASURE_TITLES = {
-    "conditionals": "conditionals",
-    "tool_calls": "tools",
-    "user_interactions": "questions",
-    "state_variables": "variables",
-    "prose_lines": "length",
-}
-_TANGLED, _KNOTTY = 55, 35
-
-
-def measure_title(name: str) -> str:
-    return MEASURE_TITLES.get(name) or name.replace("_", " ")
+_TANGLED, _KNOTTY = 50, 25
 
 
 def named(component: Component) -> list[Span]:

@@ -10,11 +10,12 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.text import compact, plural
+from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.status import kind_counts
 from tuiapp.ui.tones import Cell, badges, bar, glyph, joined
-from tuiapp.ui.views.cells import measure_title, named, owner_of, place_of_finding, tangle_cell
+from tuiapp.ui.views.cells import named, owner_of, place_of_finding, tangle_cell
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph
 from tuiapp.ui.widgets.rows import RowList
 

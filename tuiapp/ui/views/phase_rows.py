@@ -6,15 +6,17 @@ from msgspec import Struct
 
 from tuiapp.core.context.cost import unknown_cost
 from tuiapp.core.context.tools import agent_tools
+from tuiapp.core.gaps.reviews.store import latest_review
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.skills.analysis import SkillAnalysis
 from tuiapp.core.text import compact, plural
+from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell, bar, glyph, joined
-from tuiapp.ui.views.cells import measure_title, place_of_finding, tangle_cell
+from tuiapp.ui.views.cells import place_of_finding, tangle_cell
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph, wrapping
 
 PHASE_COLUMNS = (
@@ -40,7 +42,12 @@ class Evidence(Struct, frozen=True):
     note: str = ""
 
 
-def about_rows(snapshot: Snapshot, component: Component, verdict: str) -> Iterator[Row]:
+def review_note(component: Component) -> Cell:
+    review = latest_review(component) if component.kind == "skill" else None
+    return (f"review: {review.verdict}", "accent") if review else ""
+
+
+def about_rows(snapshot: Snapshot, component: Component) -> Iterator[Row]:
     if component.obstacle:
         yield paragraph((f"⊘ Does not load: {component.obstacle.reason}.", "warning"))
     if not component.is_markdown:
@@ -54,7 +61,7 @@ def about_rows(snapshot: Snapshot, component: Component, verdict: str) -> Iterat
     calls = {call.target or call.name for call in snapshot.calls.get(component.id, ()) if call.relation == "invokes"}
     callers = {call.caller for call in snapshot.invocations_by_target.get(component.id, ())}
     facts = [
-        (f"review: {verdict}", "accent") if verdict else "",
+        review_note(component),
         (f"≈{compact(component.facts.tokens)} tokens", "muted"),
         (plural(component.facts.lines, "line"), "muted"),
         (f"calls {len(calls)}", "muted"),

@@ -16,6 +16,7 @@ from tuiapp.core.skills.analysis import analyze_skill
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Drill, Place, Selection
 from tuiapp.ui.tones import Cell, glyph
+from tuiapp.ui.tree_nodes import node_of
 from tuiapp.ui.views import phase_rows
 from tuiapp.ui.views.markdown_tones import inline
 from tuiapp.ui.views.phase_rows import Evidence
@@ -95,10 +96,10 @@ class PhasesView(View):
         analysis = analyze_skill(component)
         self.set_class(not component.is_markdown, "-bare")
         self._about.set_title([glyph(component.kind), (component.host_name, "")])
-        self._about.show(list(phase_rows.about_rows(snapshot, component, "")), keep=False)
+        self._about.show(list(phase_rows.about_rows(snapshot, component)), keep=False)
         summary = f"{analysis.aggregate_complexity} overall · workflow coverage {analysis.coverage}"
         title = f"Phases · {component.name}" + (" · most tangled first" if self._by_tangle else "")
-        self._phases.set_title(title, summary if component.phases else "")
+        self._phases.set_title(title, (phase_rows.review_note(component) or summary) if component.phases else "")
         empty = "The file cannot be read." if snapshot.complete else "Reading the body…"
         self._phases.show(list(phase_rows.phase_rows(component, self._by_tangle)), keep=keep, empty=empty)
         if selection.phase and not keep:
@@ -115,8 +116,10 @@ class PhasesView(View):
 
     def action_workflow(self) -> None:
         component, phase = self.component, self._phase
-        if component and phase:
-            self.post_message(Drill(self._metrics))
+        if component and (file := (phase and phase.workflow_file) or next(iter(component.workflows), None)):
+            from tuiapp.ui.graph.workflow import WorkflowScreen
+
+            self.app.push_screen(WorkflowScreen(self.snapshot, node_of(component), file))
 
     @on(RowList.Moved, "#phases")
     def _phase_moved(self) -> None:

@@ -14,10 +14,11 @@ from tuiapp.core.model.memo import per_component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.skills.analysis import SkillAnalysis, analyze_skill
 from tuiapp.core.text import compact, plural
+from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import Cell
-from tuiapp.ui.views.cells import measure_title, tangle_cell
+from tuiapp.ui.views.cells import tangle_cell
 from tuiapp.ui.widgets.row_layout import GAP, Column, Row, column_widths
 from tuiapp.ui.widgets.rows import RowList
 

@@ -1,0 +1,123 @@
+"""Through the real watcher, the state ends as a cold load gives it."""
+
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import watchfiles
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.builders import page, plugin, write
+from tests.edits import cold, edits, perform, start
+from tuiapp.core import watch
+from tuiapp.core.read.locate import locate
+from tuiapp.core.workspace import Workspace
+
+
+class Follower:
+    def __init__(self, root):
+        self.root = root
+        self.workspace = Workspace(locate(root))
+        self.latest = self.workspace.load()
+        self.refusals = []
+
+    def run(self, stop):
+        for snapshot in watch.follow(self.workspace, self.latest, stop, self.refusals.append):
+            self.latest = snapshot
+
+    def settles(self):
+        wanted = cold(self.root)
+        return eventually(lambda: self.latest == wanted)
+
+
+def eventually(holds):
+    deadline = time.monotonic() + 20
+    while not holds() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return holds()
+
+
+@contextmanager
+def following(root):
+    follower, stop = Follower(root), threading.Event()
+    thread = threading.Thread(target=follower.run, args=(stop,))
+    thread.start()
+    try:
+        assert eventually(lambda: follower.refusals)
+        yield follower
+    finally:
+        stop.set()
+        thread.join()
+
+
+@settings(max_examples=12)
+@given(st.lists(st.lists(edits, min_size=1, max_size=4), min_size=1, max_size=4))
+def test_any_edits_end_in_the_state_of_a_cold_load(bursts):
+    with tempfile.TemporaryDirectory() as folder, following(start(Path(folder).resolve())) as follower:
+        for burst in bursts:
+            for edit in burst:
+                perform(follower.root, edit)
+            assert follower.settles()
+
+
+def test_a_checkout_of_hundreds_of_files(tmp_path):
+    def git(*arguments):
+        subprocess.run(
+            ["git", "-c", "user.name=t", "-c", "user.email=t@t", *arguments],
+            cwd=tmp_path,
+            check=True,
+            capture_output=True,
+        )
+
+    git("init", "-b", "small")
+    plugin(tmp_path, {f"skills/s{n}/SKILL.md": page(f"s{n}") for n in range(100)})
+    git("add", "-A")
+    git("commit", "-m", "small")
+    git("checkout", "-b", "large")
+    write(tmp_path, {f"skills/s{n}/SKILL.md": page(f"s{n}", f"Invoke the `s{n - 1}` skill.\n") for n in range(50, 350)})
+    git("add", "-A")
+    git("commit", "-m", "large")
+    with following(tmp_path) as follower:
+        for branch, count in (("small", 100), ("large", 350)):
+            git("checkout", branch)
+            assert follower.settles()
+            assert len(follower.latest.components) == count
+
+
+def test_a_skill_linked_in_later_is_followed_at_its_target(tmp_path):
+    root = plugin(tmp_path / "kit", {"skills/a/SKILL.md": page("a")})
+    write(tmp_path, {"elsewhere/b/SKILL.md": page("b")})
+    with following(root) as follower:
+        (root / "skills/b").symlink_to(tmp_path / "elsewhere/b")
+        assert follower.settles()
+        write(tmp_path, {"elsewhere/b/SKILL.md": page("renamed")})
+        assert follower.settles()
+        assert follower.latest.components["skills/b/SKILL.md"].name == "renamed"
+
+
+def test_the_root_may_go_and_come_back(tmp_path, monkeypatch):
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0.05)
+    root = plugin(tmp_path / "kit", {"skills/a/SKILL.md": page("a")})
+    with following(root) as follower:
+        shutil.rmtree(root)
+        assert eventually(lambda: not follower.latest.components)
+        for name in ("b", "c"):
+            plugin(root, {f"skills/{name}/SKILL.md": page(name)})
+            assert follower.settles()
+
+
+def test_a_refused_watch_is_reported_and_the_disk_is_polled(tmp_path, monkeypatch):
+    def refuse(*_paths, **_options):
+        raise OSError("OS file watch limit reached")
+
+    monkeypatch.setattr(watchfiles, "watch", refuse)
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0.05)
+    with following(plugin(tmp_path, {"skills/a/SKILL.md": page("a")})) as follower:
+        write(tmp_path, {"skills/a/SKILL.md": page("changed"), "agents/new.md": page("new")})
+        assert follower.settles()
+        assert follower.refusals == ["OS file watch limit reached"]

@@ -1,0 +1,78 @@
+"""An update gives exactly what a cold load gives."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.builders import page, plugin, write
+from tests.edits import cold, edits, perform, start
+from tuiapp.core.read.locate import locate
+from tuiapp.core.workspace import Workspace
+
+
+def opened(root):
+    workspace = Workspace(locate(root))
+    return workspace, workspace.load()
+
+
+@settings(max_examples=60)
+@given(st.lists(st.lists(edits, min_size=1, max_size=3), min_size=1, max_size=5))
+def test_any_edits_end_in_the_state_of_a_cold_load(batches):
+    with tempfile.TemporaryDirectory() as folder:
+        root = start(Path(folder).resolve())
+        workspace, _ = opened(root)
+        for batch in batches:
+            changed = [str(path) for edit in batch for path in perform(root, edit)]
+            assert workspace.apply(changed) == cold(root)
+
+
+@settings(max_examples=25)
+@given(st.lists(edits, min_size=1, max_size=5))
+def test_changes_are_found_without_events(batch):
+    with tempfile.TemporaryDirectory() as folder:
+        root = start(Path(folder).resolve())
+        workspace, _ = opened(root)
+        for edit in batch:
+            perform(root, edit)
+        assert workspace.apply(workspace.missed_changes()) == cold(root)
+
+
+def test_a_body_edit_leaves_other_components_untouched(tmp_path):
+    root = plugin(tmp_path, {"skills/a/SKILL.md": page("a"), "skills/b/SKILL.md": page("b")})
+    workspace, before = opened(root)
+    write(root, {"skills/a/SKILL.md": page("a", "Other words, and more of them.\n")})
+    after = workspace.apply([str(root / "skills/a/SKILL.md")])
+    assert after.components["skills/b/SKILL.md"] is before.components["skills/b/SKILL.md"]
+    assert after.components["skills/a/SKILL.md"].facts.tokens > before.components["skills/a/SKILL.md"].facts.tokens
+
+
+def test_a_scratch_file_that_came_and_went_changes_nothing(tmp_path):
+    workspace, before = opened(plugin(tmp_path, {"skills/a/SKILL.md": page("a")}))
+    assert workspace.apply([str(tmp_path / "skills/a/sedX1")]) is before
+
+
+def test_the_outline_has_names_before_bodies_are_read(tmp_path):
+    workspace = Workspace(locate(plugin(tmp_path, {"skills/a/SKILL.md": page("fancy")})))
+    outline = workspace.outline()
+    assert not outline.complete
+    assert [(each.name, each.facts.tokens) for each in outline.components.values()] == [("fancy", 0)]
+    assert workspace.load() == cold(tmp_path)
+
+
+def test_a_broken_settings_file_keeps_the_last_good_settings(tmp_path):
+    root = plugin(tmp_path, {"skills/a/SKILL.md": page("a"), ".skillscape.toml": "window = 1000"})
+    workspace, _ = opened(root)
+    write(root, {".skillscape.toml": "window = "})
+    assert workspace.apply([str(root / ".skillscape.toml")]).settings.window == 1000
+    assert ".skillscape.toml" in workspace.settings_problem
+
+
+def test_a_file_that_vanishes_after_discovery_spoils_only_itself(tmp_path):
+    workspace = Workspace(locate(plugin(tmp_path, {"skills/a/SKILL.md": page("a"), "skills/b/SKILL.md": page("b")})))
+    shutil.rmtree(tmp_path / "skills/a")
+    snapshot = workspace.load()
+    assert [each.loads for each in snapshot.components.values()] == [False, True]
+    assert {each.path for each in snapshot.findings} == {"skills/a/SKILL.md"}

@@ -1,0 +1,28 @@
+"""Finding and reading `.skillscape.toml`."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.model.scope import Scope
+from tuiapp.core.read.files import read_text
+from tuiapp.core.settings import SETTINGS_FILE, Settings, make_settings
+
+
+def read_settings(scope: Scope, overrides: Mapping[str, object]) -> Settings:
+    """The nearest file from the root up to the boundary, with the flags over it."""
+    folders = (each for each in (scope.root, *scope.root.parents) if each.is_relative_to(scope.boundary))
+    file = next((each / SETTINGS_FILE for each in folders if os.path.lexists(each / SETTINGS_FILE)), None)
+    return make_settings({**(_values(file) if file else {}), **overrides})
+
+
+def _values(file: Path) -> dict[str, object]:
+    import tomllib
+
+    try:
+        values = {key.replace("-", "_"): value for key, value in tomllib.loads(read_text(file)).items()}
+        make_settings(values)
+    except (ValueError, RecursionError, SkillscapeError) as error:
+        raise SkillscapeError(f"{file}: {error}") from error
+    return values
