@@ -40,7 +40,7 @@ _PATTERNS: dict[Clue, tuple[tuple[str, ...], re.Pattern[str]]] = {
         ("if", "when", "either", "unless", "based on", "depending on"),
         re.compile(
             rf"{_OPENS}(?:if|elif|else if|when(?! (?:not )?to\b))\b(?![-/])|\b(?:unless|based on|depending on)\b"
-            r"|\bif\b.{0,200}?\bthen\b|\beither\b.{0,200}?\bor\b"
+            r"|^(?>.*?\bif\b).*\bthen\b|^(?>.*?\beither\b).*\bor\b"
         ),
     ),
     "interaction": (

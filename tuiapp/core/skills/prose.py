@@ -32,6 +32,8 @@ class Prose:
         hits = self._evidence.between(line, end_line)
         lines = self._outline.lines[max(line, self._outline.body_line) - 1 : end_line]
         prose_lines = len(lines) - lines.count("")
+        # The file's last line has no line end, as in the count of the whole body.
+        pieces = self._count_pieces(line, lines, children) - (end_line >= len(self._outline.lines))
         return replace(
             self._assessed(hits, prose_lines) if hits else _plain(prose_lines),
             id=key,
@@ -39,7 +41,7 @@ class Prose:
             line=line,
             end_line=end_line,
             confidence=confidence,
-            tokens=round(self._count_pieces(line, lines, children) * self._per_piece),
+            tokens=round(pieces * self._per_piece),
             children=children,
         )
 

@@ -45,7 +45,7 @@ def read_workflow(text: str) -> Workflow:
 
 def _graph(root: Node) -> Workflow:
     written = root.get("nodes").mapping
-    nodes = {key: node for key, node in written.items() if node.get("type").text != "ending"}
+    nodes = {key: node for key, node in written.items() if _type(node) != "ending"}
     endings = {key: node for key, node in (root.get("endings").mapping | written).items() if key not in nodes}
     return Workflow(
         name=one_line(root.get("name").text),
@@ -57,22 +57,24 @@ def _graph(root: Node) -> Workflow:
     )
 
 
+def _type(node: Node) -> str:
+    return node.get("type").text.strip().lower()
+
+
 def _node(key: str, node: Node) -> WorkflowNode:
     steps = len(node.get("actions").items) + len(node.get("consequences").items)
-    return WorkflowNode(
-        key, node.get("type").text or "unknown", node.line, one_line(node.get("description").text), steps
-    )
+    return WorkflowNode(key, _type(node) or "unknown", node.line, one_line(node.get("description").text), steps)
 
 
 def _ending(key: str, node: Node) -> WorkflowNode:
-    outcome = node.get("outcome").text or node.get("type").text or "ending"
+    outcome = node.get("outcome").text.lower() or _type(node) or "ending"
     return WorkflowNode(key, outcome, node.line, one_line(node.get("description").text or node.get("message").text))
 
 
 def _edges(key: str, node: Node, default_error: Node) -> list[WorkflowEdge]:
     targets = ((label, route.get("next_node") if route.mapping else route) for label, route in _routes(node))
     edges = [WorkflowEdge(key, to.text.strip(), label, to.line) for label, to in targets if to.text.strip()]
-    if node.get("type").text == "action" and default_error.text and all(edge.label != "failure" for edge in edges):
+    if _type(node) == "action" and default_error.text and all(edge.label != "failure" for edge in edges):
         edges.append(WorkflowEdge(key, default_error.text.strip(), "failure", default_error.line))
     return edges
 

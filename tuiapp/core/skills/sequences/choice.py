@@ -159,7 +159,8 @@ def _place(sequence: Sequence) -> Place:
     if not purposes:
         return "top"
     if "aside" in purposes:
-        return "aside"
+        # A bold label may have started a new subject under the heading.
+        return "topic" if lead_in == "procedure" else "aside"
     inner, *outer = purposes
     if inner == "topic":
         return "within" if purposes[-1] == "procedure" else "topic"

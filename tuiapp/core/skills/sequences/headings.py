@@ -19,12 +19,13 @@ def heading_sequences(outline: Outline, sections: list[Section]) -> list[Sequenc
     sequences: list[Sequence] = []
     growing: dict[tuple[Section | None, str, int], Sequence] = {}
     owners: dict[Section, Section | None] = {}
+    firsts: dict[Section, Marker] = {}
     for section in sections:
         marker = section.marker
         if not marker or not section.parent:
             continue
         step = Step(section.line, section.text, section.parent, section.end_line, marker, is_heading=True)
-        owner = owners[section] = _owner(section, marker, owners)
+        owner = owners[section] = _owner(section, firsts.setdefault(section.parent, marker), owners)
         # Authors vary the depth of `Phase` headings, but bare numbers only count on at one depth.
         key = owner, marker.family, 0 if marker.explicit else section.level
         if key in growing and _continues(growing[key].steps[-1], step):
@@ -40,15 +41,15 @@ def heading_sequences(outline: Outline, sections: list[Section]) -> list[Sequenc
     return _with_preludes(sequences)
 
 
-def _owner(section: Section, marker: Marker, owners: dict[Section, Section | None]) -> Section | None:
-    """The numbered heading that this one is a sub-step of. `Phase 1` nested in `Phase 0` is none of its."""
+def _owner(section: Section, first: Marker, owners: dict[Section, Section | None]) -> Section | None:
+    """The numbered heading that this one is a sub-step of. `Phase 1` nested in `Phase 0` is none of its.
+
+    `first` is the marker of the first numbered heading among its siblings.
+    """
     around = next((each for each in section.outward() if each is not section and each.marker), None)
     outer = around and around.marker
-    if around and outer and marker.explicit and marker.family == outer.family:
-        siblings = section.parent.children if section.parent else []
-        first = next((each.marker for each in siblings if each.marker), marker)
-        if first.number[0] == outer.number[0] + 1:
-            return owners[around]
+    if around and outer and first.explicit and first.family == outer.family:
+        return owners[around] if first.number[0] == outer.number[0] + 1 else around
     return around
 
 
