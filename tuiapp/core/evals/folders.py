@@ -66,7 +66,8 @@ class FolderReader:
             return None
 
     def skip(self, path: str, cause: str) -> None:
-        self.skipped[path] = printable(f"{path} is skipped: {cause}")
+        path = printable(path)
+        self.skipped[path] = f"{path} is skipped: {cause}"
         self.warnings.append(self.skipped[path])
 
     def _listing(self, folder: str) -> Listing:
@@ -87,7 +88,7 @@ class FolderReader:
                 self.ignored.add(name)
         # Some graders write one file for both sides.
         for side, grading in sides(fields(self.json(folder, GRADING))).items():
-            both = read_run(grading, f"{folder}/{GRADING}")
+            both = read_run(grading, printable(f"{folder}/{GRADING}"))
             own = runs.setdefault(side, {})
             own[1] = completed(own.get(1, both), both)
         stated = fields(metadata)
@@ -104,7 +105,7 @@ class FolderReader:
 
     def _run(self, folder: str) -> Run:
         grading, timing = self.json(folder, GRADING), self.json(folder, TIMING)
-        run = read_run(grading, f"{folder}/{GRADING}")
+        run = read_run(grading, printable(f"{folder}/{GRADING}"))
         if timing is not None and not isinstance(timing, dict):
             self.skip(f"{folder}/{TIMING}", "its shape is unknown (expected total_tokens and a duration)")
         if grading is not None and run.pass_rate is None:

@@ -71,7 +71,7 @@ def read_iteration(disk: Disk, folder: str) -> Iteration:
 def _benchmark(reader: FolderReader, iteration: str) -> Benchmark:
     value, file = reader.json(iteration, BENCHMARK), f"{iteration}/{BENCHMARK}"
     try:
-        benchmark = Benchmark() if value is None else read_benchmark(value, file)
+        benchmark = Benchmark() if value is None else read_benchmark(value, printable(file))
     except Unreadable as error:
         reader.skip(file, str(error))
         return Benchmark()

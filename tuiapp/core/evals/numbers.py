@@ -1,4 +1,4 @@
-"""Comparing and showing figures."""
+"""Comparing figures, and putting figures and lists into words."""
 
 import math
 from collections.abc import Sequence

@@ -114,4 +114,7 @@ class AssertionGrid(RowList):
                 cells.append([(before, "bold primary"), ours, (theirs, "muted"), (after, "bold primary")])
             else:
                 cells.append("")
+        if not any(cells[1:]):
+            is_before = self._numbers[next(iter(row.cells))] < self._shown.start
+            cells[1 if is_before else -1] = (" ‹" if is_before else "  ›", "muted")  # its evals are out of view
         return cells
