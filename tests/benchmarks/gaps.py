@@ -5,6 +5,7 @@ python -m tests.benchmarks.gaps [CORPUS]
 The skills under CORPUS are repeated until there are 2,000. Without it they are generated.
 """
 
+import gc
 import random
 import statistics
 import sys
@@ -76,6 +77,7 @@ def measure(root):
     first = []
     for task in TASKS:
         library = Library([snapshot], vocabulary, library)  # forgets the scores of earlier queries
+        gc.collect()  # the library that was just dropped is no part of the query
         first.append(milliseconds(lambda task=task, library=library: search(task, library))[0])
     print(f"first query: median {statistics.median(first):.1f} ms, worst {max(first):.1f} ms (target {TARGET_MS})")
     prefixes = [task[:end] for task in TASKS for end in range(1, len(task) + 1)]

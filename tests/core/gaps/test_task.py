@@ -39,6 +39,7 @@ def keywords(task, library):
         ("kuberentes and pyhton on the docket", "kubernetes python"),
         ("用Python写CLI", "python cli"),
         ("Sync with Acmely. Then tell ZorbHub", "acmely zorbhub"),
+        ("Use Azure Functions with ASP.NET Core", "azure .net"),
         ("Open a PR for the JSON README", ""),
         ("Set Up A Flutter App With Offline Sync", "flutter"),
         ("MAKE DOCKER SMALLER", "docker"),

@@ -23,6 +23,7 @@ _ENG = re.compile(r"(?:architecture|module|pattern)s?")
 _SENTENCE_BREAK = re.compile(r"[.!?:]\S*\s|\n")
 _LEADS_TO_A_NAME = frozenset({"in", "with", "using", "use", "via", "from", "learn", "idiomatic"})
 _NAME_ENDINGS = frozenset({"js", "JS", "api"})
+_ARTICLES = frozenset({"a", "an", "the", "my", "our", "this"})
 _JOINS_NAMES = frozenset({"and", "or", "to", "into", "vs"})
 _FOLLOWS_A_NAME = frozenset(
     {"app", "backend", "binary", "cluster", "code", "codebase", "concurrency", "file", "function", "game", "handler"}
@@ -135,7 +136,8 @@ class _Reader:
         if (word,) in self._vocabulary.by_form:
             return None  # in its ordinary sense, it must not find the skills named after the keyword
         forms = number_forms(word)
-        if not self._library.names_with(forms):
+        may_be_verb = not index or self.words[index - 1] not in _ARTICLES
+        if may_be_verb and not self._library.names_with(forms):
             forms += gerund_forms(singular(word))
         is_rare = 0 < len(self._library.names_with(forms)) <= MOST_NAMES
         return self._term(word_keyword(word, forms), index, "name") if is_rare else None
@@ -146,23 +148,21 @@ class _Reader:
         return self._term(keyword, index, "respelled") if keyword else None
 
     def _guess(self, index: int) -> Term | None:
-        written, word = self._spans[index][0], self.words[index]
-        if written == word or singular(word) in self._vocabulary.common or word in self._vocabulary.common:
+        written, word, vocabulary = self._spans[index][0], self.words[index], self._vocabulary
+        if written == word or (word,) in vocabulary.by_form or not vocabulary.common.isdisjoint(number_forms(word)):
             return None
         has_inner_capital = written[1:] != word[1:] and not self._task.isupper()
-        if has_inner_capital or not (self._is_headline or self._opens_sentence(index)):
-            forms = tuple((form,) for form in number_forms(word))
-            return (
-                None
-                if (word,) in self._vocabulary.by_form
-                else self._term(Keyword(word, "service", forms), index, "guessed")
-            )
-        return None
+        if not has_inner_capital and (self._is_headline or self._has_capital_anyway(index)):
+            return None
+        return self._term(Keyword(word, "service", tuple((form,) for form in number_forms(word))), index, "guessed")
 
-    def _opens_sentence(self, index: int) -> bool:
-        return not index or bool(
-            _SENTENCE_BREAK.search(self._task, self._spans[index - 1].end(), self._spans[index].start())
-        )
+    def _has_capital_anyway(self, index: int) -> bool:
+        """It opens a sentence, or goes on with a keyword's name, as in `Azure Functions`."""
+        if not index:
+            return True
+        gap = self._task[self._spans[index - 1].end() : self._spans[index].start()]
+        follows_keyword = gap == " " and (self.words[index - 1],) in self._vocabulary.by_form
+        return follows_keyword or bool(_SENTENCE_BREAK.search(gap))
 
     def _capitals_say_nothing(self) -> bool:
         """In A Task Written Like This, a capital marks no name."""

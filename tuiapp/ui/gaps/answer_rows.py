@@ -61,7 +61,7 @@ def _match(word: str, match: Match, library: Library) -> Item:
     skill = match.skill
     score = (str(match.score), "bold" if match.covers else "muted")
     cells: list[Cell] = [score, details.skill_cell(skill, library), (grounds(match), "muted")]
-    row = Row(cells, ("match", word, skill.component.id), details.place_of(skill, match.evidence[0].passage))
+    row = Row(cells, ("match", word, skill.component.id), details.place_of_match(match))
     return Item(row, partial(details.match_details, match, library))
 
 

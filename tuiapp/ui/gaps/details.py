@@ -27,6 +27,12 @@ def place_of(skill: Skill, passage: Passage) -> Place:
     return Place(passage.path, passage.line, skill.component.id)
 
 
+def place_of_match(match: Match) -> Place:
+    """In the skill's own file, even if its best evidence is in `metadata.json`."""
+    own = (each.passage.line for each in match.evidence if each.passage.path == match.skill.component.path)
+    return line_of(match.skill, next(own, 1))
+
+
 def line_of(skill: Skill, line: int) -> Place:
     return Place(skill.component.path, line, skill.component.id)
 
@@ -70,7 +76,7 @@ def domain_details(domain: Domain, library: Library) -> Details:
     rows = []
     for index, match in enumerate(domain.best):
         cell = [*skill_cell(match.skill, library), (f"  {match.score}", "bold")]
-        rows.append(paragraph(cell, index, place_of(match.skill, match.evidence[0].passage)))
+        rows.append(paragraph(cell, index, place_of_match(match)))
         rows.append(paragraph((f"  {grounds(match)}", "muted")))
     return Details(f"Best for {domain.keyword.name}", rows)
 

@@ -37,7 +37,7 @@ def domain_items(survey: Survey, library: Library) -> Iterator[Item | Row]:
                 count if domain.covering else ("headings only", "muted"),
                 (f" {library.label(best.skill)}", "muted"),
             ]
-            row = Row(cells, domain.keyword.name, details.place_of(best.skill, best.evidence[0].passage))
+            row = Row(cells, domain.keyword.name, details.place_of_match(best))
             yield Item(row, partial(details.domain_details, domain, library))
 
 

@@ -73,15 +73,15 @@ def append_review(store: Path, review: Review) -> History:
     _check_file(store)
     try:
         store.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{os.path.realpath(store)}.lock", timeout=_LOCK_SECONDS):
+        # The store is opened first: where no file can be made, the lock would wait and then blame another program.
+        with store.open("ab") as file, FileLock(f"{os.path.realpath(store)}.lock", timeout=_LOCK_SECONDS):
             content = _content(store)
             history = _parse(content, store)
             # A line that a crash cut short must not swallow this one.
             opening = b"\n" if content and not content.endswith(b"\n") else b""
-            with store.open("ab") as file:
-                file.write(opening + msgspec.json.encode(review) + b"\n")
-                file.flush()
-                os.fsync(file.fileno())
+            file.write(opening + msgspec.json.encode(review) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
     except Timeout as error:
         raise SkillscapeError(f"{store} is locked by another program; the review was not stored") from error
     except OSError as error:
