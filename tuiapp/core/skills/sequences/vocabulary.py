@@ -90,7 +90,8 @@ _PROCEDURE = re.compile(
 _HINT = re.compile(
     r"\b(?:checklist|approach|method|methodology|protocol|loop|cycle|sequence|job|actions|plan|usage"
     r"|implementation|behaviou?r|routine|order|ritual|orchestration|recipe|walkthrough)$"
-    r"|^(?:your |the )?tasks?$|^how (?:to|it works|this (?:\w+ )?works|you|i)\b|^what (?:you|this \w+|it) (?:must |will )?do(?:es)?$"
+    r"|^(?:your |the )?tasks?$"
+    r"|^how (?:to|it works|this (?:\w+ )?works|you|i)\b|^what (?:you|this \w+|it) (?:must |will )?do(?:es)?$"
 )
 _ASIDE = re.compile(
     r"\b(?:rules?|tips?|principles?|guidelines?|guardrails?|constraints?|requirements?|prerequisites?|criteria|notes?"
