@@ -1,4 +1,4 @@
-from tuiapp.cli.main import main
+from tuiapp.cli.main import run
 
 if __name__ == "__main__":
-    main()
+    run()

@@ -61,7 +61,8 @@ def measure_check(roots, scratch):
             runs.append([seconds(command, root, env) for command in commands])
         agnix, cold, warm = map(statistics.median, zip(*runs, strict=True))
         print(
-            f"check, {name}: agnix {agnix:.2f} s; nothing cached {cold:.2f} s ({cold / agnix:.1f}x); unchanged {warm:.2f} s ({warm / agnix:.1f}x)"
+            f"check, {name}: agnix {agnix:.2f} s; "
+            f"nothing cached {cold:.2f} s ({cold / agnix:.1f}x); unchanged {warm:.2f} s ({warm / agnix:.1f}x)"
         )
 
 
@@ -93,7 +94,8 @@ def measure_keys(terminal, name):
             moves += [terminal.press(key) for key in "jjkk"]
             terminal.press("\x1b[Z" if subject == "the root" else "")
         print(
-            f"{name}, on {subject}: move {spread(moves)}; change tab {spread(switches)}; first visit up to {max(first) * 1000:.0f} ms"
+            f"{name}, on {subject}: move {spread(moves)}; change tab {spread(switches)}; "
+            f"first visit up to {max(first) * 1000:.0f} ms"
         )
     for key in ("\x1b", "\x1b"):
         terminal.press(key)
@@ -116,7 +118,8 @@ def measure_saves(terminal, name, skill):
         sizes.append(terminal.megabytes())
     print(f"{name}: save to screen {spread(times)}")
     print(
-        f"{name}: memory {sizes[99]:.0f} MB after 100 saves, {sizes[-1]:.0f} MB after {SAVES}, peak {terminal.peak_megabytes():.0f} MB"
+        f"{name}: memory {sizes[99]:.0f} MB after 100 saves, {sizes[-1]:.0f} MB after {SAVES}, "
+        f"peak {terminal.peak_megabytes():.0f} MB"
     )
 
 

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from tests.builders import load, page, plugin, write
-from tuiapp.core import cache, store
+from tuiapp.core import cache
+from tuiapp.core.facts import pool
 from tuiapp.core.read.locate import locate
 from tuiapp.core.workspace import Workspace
 from tuiapp.demo import SAMPLE
@@ -17,7 +18,7 @@ def cached(path, **settings):
 def test_a_second_load_parses_nothing_and_gives_the_same(monkeypatch):
     first = cached(SAMPLE)
     plain = load(SAMPLE)
-    monkeypatch.setattr(store, "parse", None)
+    monkeypatch.setattr(pool, "parse", None)
     assert cached(SAMPLE) == first == plain
 
 

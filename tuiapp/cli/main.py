@@ -1,5 +1,6 @@
 """The `skillscape` command."""
 
+import gc
 import importlib
 
 import click
@@ -80,3 +81,9 @@ def main() -> None:
 
     PATH is a marketplace, a plugin, a project with .claude/, a library of skills, a skill's folder or one file.
     """
+
+
+def run() -> None:
+    # Loading makes many objects and little garbage, so collecting at the usual pace only costs time.
+    gc.set_threshold(50_000, 20, 100)
+    main()

@@ -1,12 +1,13 @@
 """Load a root, apply changed paths, give a snapshot. An update gives exactly what a cold load gives."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from tuiapp.core.cache import DiskCache
 from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.link.linker import Linker
+from tuiapp.core.link.sketch import sketch
 from tuiapp.core.model.scope import Scope, is_within, parent
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.read.discovery import discover
@@ -14,6 +15,8 @@ from tuiapp.core.read.locate import LOOKED_FOR
 from tuiapp.core.read.settings_file import read_settings
 from tuiapp.core.settings import SETTINGS_FILE
 from tuiapp.core.store import Progress, Store
+
+_COMPONENTS_WORTH_PROCESSES = 30
 
 
 class Workspace:
@@ -30,17 +33,19 @@ class Workspace:
         self._scan()
 
     def outline(self) -> Snapshot:
-        """A partial snapshot, quickly. Bodies are parsed meanwhile, for `load` to collect."""
-        self._store.start(background=True)
-        self._store.read_heads()
-        return self._required(self._linker.outline())
+        """A partial snapshot, quickly. `complete` may then run on another thread."""
+        partial = self._required(sketch(self.scope, self._layout, self._settings))
+        if len(self._layout.sites) > _COMPONENTS_WORTH_PROCESSES:
+            self._store.pool.start(background=True)
+        return partial
 
     def load(self, progress: Progress | None = None) -> Snapshot:
         """The complete snapshot. Raises `SkillscapeError` if there is nothing to show."""
         return self._required(self.complete(progress))
 
-    def complete(self, progress: Progress | None = None) -> Snapshot:
-        self._store.finish(progress)
+    def complete(self, progress: Progress | None = None, touched: Container[str] = ()) -> Snapshot:
+        self._linker = Linker(self.tree, self._layout, self._store, self._settings)
+        self._store.hold(self._linker.roles(), touched, progress)
         self._snapshot = self._linker.link(self._snapshot)
         return self._snapshot
 
@@ -51,9 +56,7 @@ class Workspace:
         if any(self._moves_layout(path) for path in paths):
             return self.reload(paths, progress)
         if edited := {path for path in paths if path in self._store}:
-            for path in edited:
-                self._store.touch(path)
-            self._store.finish(progress)
+            self._store.reread(edited, progress)
             self._snapshot = self._linker.relink(edited, self._snapshot)
         return self._snapshot
 
@@ -66,8 +69,8 @@ class Workspace:
         self._settings = settings
         if settings.tokenizer != self._store.tokenizer:
             self._store = self._new_store(cached=False)
-        self._scan(set(touched))
-        return self.complete(progress)
+        self._scan()
+        return self.complete(progress, set(touched))
 
     def missed_changes(self) -> set[str]:
         """The absolute paths that changed since they were read, found without file events."""
@@ -75,7 +78,7 @@ class Workspace:
 
     def close(self) -> None:
         """Stop work that other processes are doing for it."""
-        self._store.close()
+        self._store.pool.close()
 
     def watched_folders(self) -> list[str]:
         """The folders whose changes matter. Links are silent, so their targets are watched too."""
@@ -97,11 +100,9 @@ class Workspace:
         cache = DiskCache(self.scope.root, self._settings.tokenizer) if cached else None
         return Store(str(self.scope.root), self._settings.tokenizer, cache)
 
-    def _scan(self, touched: set[str] | frozenset[str] = frozenset()) -> None:
+    def _scan(self) -> None:
         self.tree, self._layout = discover(self.scope)
         self.tree.consult(SETTINGS_FILE)
-        self._linker = Linker(self.tree, self._layout, self._store, self._settings)
-        self._store.want(self._linker.roles(), touched)
 
     def _required(self, snapshot: Snapshot) -> Snapshot:
         configs = [each.file.path for each in snapshot.marketplaces]
@@ -109,7 +110,6 @@ class Workspace:
             configs += [each.path for each in (plugin.manifest, *plugin.declarations) if each]
         if snapshot.focused or any(map(self.scope.covers, configs)):
             return snapshot
-        self.close()
         cut_short = " (the search stopped at its limit; give a folder nearer to them)" if self.tree.truncated else ""
         path = self.scope.root / self.scope.focus
         raise SkillscapeError(f"no skills, agents or commands in {path}: looked for {LOOKED_FOR}{cut_short}")

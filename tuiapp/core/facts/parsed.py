@@ -4,6 +4,7 @@ import hashlib
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.msgpack import Decoder
 
 from tuiapp.core.errors import PastLimit, Unreadable
 from tuiapp.core.model.data import Frontmatter
@@ -23,23 +24,15 @@ class Parsed(Struct, frozen=True, array_like=True, gc=False):
     past_limit: bool = False
 
 
+DECODER = Decoder(Parsed)
+
+
 def content_key(content: bytes, role: FileRole) -> bytes:
     return hashlib.sha256(content).digest()[:20] + role.encode()
 
 
 def unreadable(error: Unreadable) -> Parsed:
     return Parsed(problem=str(error), problem_line=error.line, past_limit=isinstance(error, PastLimit))
-
-
-def parse_head(content: bytes) -> Parsed:
-    """The frontmatter alone, which is enough to draw the tree."""
-    from tuiapp.core.read.frontmatter import read_frontmatter
-
-    end = content.find(b"\n---", 3)
-    try:
-        return Parsed(read_frontmatter(decode(content[: end + 4] if end > 0 else b"")))
-    except Unreadable as error:
-        return unreadable(error)
 
 
 def parse(content: bytes, role: FileRole, tokenizer: str) -> Parsed:

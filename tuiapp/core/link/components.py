@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.facts.parsed import FileRole, Parsed
 from tuiapp.core.model.component import Component, ReadProblem, Support
-from tuiapp.core.model.data import Node
+from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.layout import Obstacle, Plugin, Site
 from tuiapp.core.model.scope import is_within, parent
 from tuiapp.core.model.snapshot import grouped
@@ -32,7 +32,7 @@ def files_to_read(site: Site, tree: FileTree) -> dict[str, FileRole]:
             role = "workflow"
         else:
             continue
-        if not tree.symlinks or tree.within_boundary(path) or is_within(tree.real(path), tree.real(folder)):
+        if tree.within_boundary(path) or is_within(tree.real(path), tree.real(folder)):
             roles[path] = role
     return roles
 
@@ -47,18 +47,11 @@ def link_component(site: Site, plugin: Plugin, files: dict[str, Parsed]) -> Comp
         for path, parsed in files.items()
         if path != site.path and not path.endswith(".md")
     }
-    name = _name(site, plugin, own)
-    component = Component(
-        id=site.path,
-        kind=site.kind,
-        name=name,
-        host_name=plugin.prefix + name,
-        path=site.path,
-        plugin=plugin.id,
-        description=one_line(own.frontmatter.text("description")) or own.facts.opening,
-        frontmatter=own.frontmatter,
+    sketch = sketch_component(site, plugin, own.frontmatter)
+    component = replace(
+        sketch,
+        description=sketch.description or own.facts.opening,
         obstacle=site.obstacle or _own_obstacle(site, plugin, own) or plugin.obstacle,
-        files=site.files,
         facts=own.facts,
         phases=own.facts.phases,
         support=_support(site, files),
@@ -72,8 +65,25 @@ def link_component(site: Site, plugin: Plugin, files: dict[str, Parsed]) -> Comp
     return replace(component, phases=link_phases(component))
 
 
-def _name(site: Site, plugin: Plugin, own: Parsed) -> str:
-    written = one_line(own.frontmatter.get("name").text)
+def sketch_component(site: Site, plugin: Plugin, frontmatter: Frontmatter) -> Component:
+    """What the tree needs before any body is read."""
+    name = _name(site, plugin, frontmatter)
+    return Component(
+        id=site.path,
+        kind=site.kind,
+        name=name,
+        host_name=plugin.prefix + name,
+        path=site.path,
+        plugin=plugin.id,
+        description=one_line(frontmatter.text("description")),
+        frontmatter=frontmatter,
+        obstacle=site.obstacle or plugin.obstacle,
+        files=site.files,
+    )
+
+
+def _name(site: Site, plugin: Plugin, frontmatter: Frontmatter) -> str:
+    written = one_line(frontmatter.get("name").text)
     in_project = plugin.layout in ("project", "user")
     if site.kind == "command" or (site.kind == "skill" and in_project):
         written = ""

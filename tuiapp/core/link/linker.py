@@ -45,11 +45,6 @@ class Linker:
         roles = {path: role for files in self._files.values() for path, role in files.items()}
         return roles | {path: files[path] for path, files in self._files.items()}
 
-    def outline(self) -> Snapshot:
-        """A partial snapshot, from whatever has been parsed so far."""
-        self._link_components({})
-        return self._snapshot(complete=False)
-
     def link(self, previous: Snapshot | None = None) -> Snapshot:
         self._link_components(previous.components if previous else {})
         resolver = Resolver(self._components, self._plugins)
@@ -99,11 +94,11 @@ class Linker:
             component = self._components[key]
             calls = self._calls[key] = surroundings.resolver.calls_of(component)
             self._findings[key] = engine.check_component(component, calls, surroundings)
-        linked = self._snapshot(complete=True)
+        linked = self._snapshot()
         found = chain(self._layout_findings, *self._findings.values(), engine.check_whole(linked))
         return replace(linked, findings=engine.settle(found, linked))
 
-    def _snapshot(self, complete: bool) -> Snapshot:
+    def _snapshot(self) -> Snapshot:
         return Snapshot(
             scope=self._tree.scope,
             settings=self._settings,
@@ -112,7 +107,6 @@ class Linker:
             components=dict(self._components),
             calls=dict(self._calls),
             instructions=self._instructions,
-            complete=complete,
         )
 
 

@@ -1,7 +1,5 @@
 """A skill, agent, command, hook or MCP server, linked to the files around it."""
 
-import posixpath
-
 from msgspec import Struct
 
 from tuiapp.core import host
@@ -9,6 +7,7 @@ from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Facts
 from tuiapp.core.model.layout import MARKDOWN_KINDS, Kind, Obstacle
 from tuiapp.core.model.phase import Phase
+from tuiapp.core.model.scope import parent
 from tuiapp.core.model.workflow import Workflow
 
 
@@ -69,7 +68,7 @@ class Component(Struct, frozen=True, kw_only=True):
 
     @property
     def folder(self) -> str:
-        return posixpath.dirname(self.path) or "."
+        return parent(self.path)
 
     @property
     def user_only(self) -> bool:

@@ -56,6 +56,7 @@ class FileTree:
         """Folders that could not be listed."""
         self.truncated = False
         self._entries = 0
+        self._linked_folders: set[str] = set()
         self._walk(tops)
 
     def consult(self, path: str) -> None:
@@ -109,7 +110,13 @@ class FileTree:
             return b""
 
     def within_boundary(self, path: str) -> bool:
-        return self.scope.installed or is_within(self.real(path), str(self.scope.boundary).rstrip("/"))
+        if self.scope.installed or (parent(path) in self.listings and path[:2] != ".." and not self.is_linked(path)):
+            return True
+        return is_within(self.real(path), str(self.scope.boundary).rstrip("/"))
+
+    def is_linked(self, path: str) -> bool:
+        """Whether a listed path is a symlink, or lies in a linked folder."""
+        return path in self.symlinks or parent(path) in self._linked_folders
 
     def real(self, path: str) -> str:
         return os.path.realpath(f"{self.root}/{path}")
@@ -121,7 +128,7 @@ class FileTree:
 
     def _walk(self, tops: Iterable[str]) -> None:
         # Breadth first, with links last, so that a limit cuts off what is least likely to matter.
-        queue = deque(_Visit(top) for top in tops)
+        queue = deque(self._top(top) for top in tops)
         linked: deque[_Visit] = deque()
         while queue or linked:
             visit = (queue or linked).popleft()
@@ -129,10 +136,19 @@ class FileTree:
                 self.truncated = True
                 return
             if visit.folder not in self.listings:
+                if visit.hops:
+                    self._linked_folders.add(visit.folder)
                 for below in self._descents(visit, self._list(visit.folder)):
                     (linked if below.hops else queue).append(below)
         if "." not in self.listings:
             self._list(".")
+
+    def _top(self, folder: str) -> _Visit:
+        real = self.real(folder)
+        if real == os.path.normpath(f"{self.root}/{folder}"):
+            return _Visit(folder)
+        self.symlinks[folder] = real
+        return _Visit(folder, hops=(real,))
 
     def _list(self, folder: str) -> Listing:
         files: list[str] = []

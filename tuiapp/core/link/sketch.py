@@ -1,0 +1,42 @@
+"""A partial snapshot, for the tree to show while bodies are pending."""
+
+from tuiapp.core.errors import Unreadable
+from tuiapp.core.link.components import sketch_component
+from tuiapp.core.model.data import Frontmatter
+from tuiapp.core.model.layout import Layout
+from tuiapp.core.model.scope import Scope
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.read.declarations import declared_components
+from tuiapp.core.read.files import decode, read_bytes
+from tuiapp.core.settings import Settings
+
+_MOST_FRONTMATTERS = 1_000
+"""Past this, the names of folders and files stand in at first."""
+
+
+def sketch(scope: Scope, layout: Layout, settings: Settings) -> Snapshot:
+    plugins = {plugin.id: plugin for plugin in layout.plugins}
+    components = []
+    for number, site in enumerate(layout.sites):
+        frontmatter = _frontmatter(f"{scope.root}/{site.path}") if number < _MOST_FRONTMATTERS else Frontmatter()
+        components.append(sketch_component(site, plugins[site.plugin], frontmatter))
+    for plugin in layout.plugins:
+        components += (each for declared in plugin.declarations for each in declared_components(declared, plugin))
+    return Snapshot(
+        scope=scope,
+        settings=settings,
+        marketplaces=layout.marketplaces,
+        plugins=plugins,
+        components={each.id: each for each in components},
+        complete=False,
+    )
+
+
+def _frontmatter(path: str) -> Frontmatter:
+    from tuiapp.core.read.frontmatter import read_frontmatter
+
+    try:
+        content = read_bytes(path)
+        return read_frontmatter(decode(content[: content.find(b"\n---", 3) + 4]))
+    except Unreadable:
+        return Frontmatter()
