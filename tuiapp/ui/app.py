@@ -18,7 +18,7 @@ from tuiapp.ui.editor import editor_command
 from tuiapp.ui.explorer import ExplorerScreen
 from tuiapp.ui.selection import Go, Place
 from tuiapp.ui.theme import THEMES
-from tuiapp.ui.tones import Cell, spans
+from tuiapp.ui.tones import Cell, plain, spans
 from tuiapp.ui.views.registry import SCREENS, VIEWS
 
 _KEY_NAMES = {"enter": "⏎", "escape": "esc"}
@@ -64,6 +64,9 @@ class Skillscape(App[None]):
     def on_mount(self) -> None:
         self._draw_title()
         self.say((self._greeting, "accent"))
+
+    def on_resize(self) -> None:
+        self.call_next(self._draw_title)
 
     def on_ready(self) -> None:
         self._live.start()
@@ -197,4 +200,4 @@ class Skillscape(App[None]):
 
     def _draw_title(self) -> None:
         right = status.title_right(self.snapshot, self._progress, self._refusal)
-        self.explorer.title_bar.show(status.title_left(self.snapshot), right)
+        self.explorer.title_bar.show(status.title_left(self.snapshot, self.size.width - len(plain(right))), right)

@@ -6,7 +6,7 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import KINDS
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.text import plural
-from tuiapp.ui.tones import Span, badges, bar, joined
+from tuiapp.ui.tones import Span, badges, bar, joined, plain
 
 KIND_NOUNS = {"mcp": "MCP server"}
 
@@ -16,11 +16,12 @@ def kind_counts(components: list[Component]) -> list[str]:
     return [plural(counts[kind], KIND_NOUNS.get(kind, kind)) for kind in KINDS if counts[kind]]
 
 
-def title_left(snapshot: Snapshot) -> list[Span]:
+def title_left(snapshot: Snapshot, room: int) -> list[Span]:
     version = next(iter(snapshot.plugins.values())).version if len(snapshot.plugins) == 1 else ""
     counts = " · ".join(kind_counts([each for each in snapshot.focused if each.is_markdown]))
     name = [(f" {snapshot.title}", "bold"), (f" {version}".rstrip(), "muted")]
-    return [(" skillscape ", "bold accent"), *name, (f"   {counts}", "muted")]
+    left = [(" skillscape ", "bold accent"), *name]
+    return [*left, (f"   {counts}", "muted")] if len(plain(left)) + len(counts) + 4 < room else left
 
 
 def title_right(snapshot: Snapshot, progress: float | None, refusal: str) -> list[Span]:

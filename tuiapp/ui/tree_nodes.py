@@ -106,7 +106,10 @@ class TreeNodes:
             return [(f"{number} ", phase.complexity), (phase.title, "")], ("", "")
         tokens = compact(component.facts.tokens) if component.facts.tokens else ""
         by_design = self.snapshot.plugins[component.plugin].layout == "library"
-        return [(component.name, "" if component.loads or by_design else "italic muted")], (tokens, "muted")
+        return [(self.snapshot.short_name(component), "" if component.loads or by_design else "italic muted")], (
+            tokens,
+            "muted",
+        )
 
     def badge(self, node: Selection) -> Span:
         """The worst problem at or below the node."""

@@ -88,6 +88,11 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
     def invocations_by_target(self) -> dict[str | None, list[Call]]:
         return grouped(self.invocations, lambda call: call.target)
 
+    def short_name(self, component: Component) -> str:
+        """Its name for a narrow place. Authors often start each name with the plugin's, which tells none apart."""
+        rest = component.name.removeprefix(f"{self.plugins[component.plugin].name}-")
+        return component.name if rest == component.name or len(component.name) <= 20 or not rest else f"…{rest}"
+
     def find(self, name: str) -> Component:
         """The component that a user means by a name, `plugin:name`, `kind:name` or path."""
         named = [each for each in self.components.values() if each.is_markdown]

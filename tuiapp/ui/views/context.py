@@ -24,7 +24,7 @@ from tuiapp.ui.views.cells import named
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph
 from tuiapp.ui.widgets.rows import RowList
 
-_SHADES = (("█", "error"), ("▓", "primary"), ("░", "accent"))
+_SHADES = (("━", "warning"), ("═", "primary"), ("┅", "accent"))
 _ORDERS: dict[Tier | None, str] = {
     None: "total",
     "always": "always",
@@ -139,7 +139,7 @@ class ContextView(View):
 
 
 def _columns(width: int) -> tuple[Column, ...]:
-    figures = (Column(title, 7, right=True) for title in ("█Always", "▓Invoke", "░Demand"))
+    figures = (Column(title, 7, right=True) for title in ("━Always", "═Invoke", "┅Demand"))
     bars = Column(width=max(7, min(50, (width - 34) // 3)))
     return Column("≈ tokens", middle=True), *figures, Column("Can reach", 10, right=True, needs=74), bars
 
@@ -158,9 +158,9 @@ def _listing_rows(listing: Listing) -> Iterator[Row]:
 
 
 def _entry_cells(entry: ListingEntry) -> list[Cell]:
-    name = f"- {entry.component.host_name}"
+    name = entry.component.host_name
     cut = f" ✂ {len(entry.lost):,} more characters are cut" if entry.lost else ""
-    return [[(name, entry.component.kind), (entry.text.removeprefix(name), ""), (cut, "bold warning")]]
+    return [[(name, entry.component.kind), (entry.text.removeprefix(f"- {name}"), ""), (cut, "bold warning")]]
 
 
 def _tool_rows(agent: Component) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from tuiapp.core.graph.chains import Chain, find_chains
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
-from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.core.text import compact, plural
 from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.base import View
@@ -26,7 +26,7 @@ class OverviewView(View):
     def __init__(self) -> None:
         super().__init__()
         columns = (
-            Column(middle=True, most=56),
+            Column(most=56),
             Column(width=24, middle=True, needs=96),
             Column(width=_BAR + 6),
             Column(width=13, needs=66),
@@ -67,7 +67,7 @@ class OverviewView(View):
             yield paragraph((f"⊘ Does not load: {plugin.obstacle.reason}.", "warning"))
         elif stuck := [each for each in components if each.obstacle]:
             reasons = {each.obstacle.reason for each in stuck if each.obstacle}
-            why = f": {reasons.pop()}" if len(reasons) == 1 else ""
+            why = f": {reasons.pop()}" if len(reasons) == 1 and len(stuck) == len(components) else ""
             text = f"⊘ {len(stuck)} would not load{why}."
             yield paragraph((text, "warning"), "stuck", Place(component=stuck[0].id))
 
@@ -76,13 +76,15 @@ class OverviewView(View):
 
     def _problems(self, findings: list[Finding]) -> list[Row]:
         alarms = sorted((each for each in findings if each.severity != "advice"), key=lambda each: each.severity)
+        by_rule = grouped(alarms, lambda each: each.rule)
+        shown = alarms if len(alarms) <= self._most else [same[0] for same in by_rule.values()]
         rows = [
             Row(
                 [[glyph(each.severity), (owner_of(self.snapshot, each), "bold"), (f"  {each.message}", "")]],
                 each.identity,
                 place_of_finding(each),
             )
-            for each in alarms[: self._most]
+            for each in shown[: self._most]
         ]
         note = f"{len(rows)} of {len(alarms)} · press 3 for all" if len(alarms) > len(rows) else ""
         return self._section("Problems", note, rows or [Row([("✓ Nothing here will break.", "success")])])

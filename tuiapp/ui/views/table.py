@@ -28,7 +28,7 @@ _COLUMNS: tuple[tuple[Column, Callable[[Component, SkillAnalysis], float | str]]
     (Column("Plugin", 20, middle=True, needs=108), lambda each, _: each.plugin),
     (Column("Phases", 7, right=True), lambda each, _: -len(each.real_phases)),
     (Column("Rating", 7, needs=62), lambda _, analysis: -_RANKS[analysis.aggregate_complexity]),
-    (Column("Tangle", 7), lambda _, analysis: -analysis.tangle),
+    (Column("Tangle", 7), lambda each, analysis: -analysis.tangle - 100 * bool(each.real_phases)),
     (
         Column("Mostly", 12, needs=92),
         lambda _, analysis: analysis.most_tangled.dominant if analysis.most_tangled else "",
@@ -38,6 +38,7 @@ _COLUMNS: tuple[tuple[Column, Callable[[Component, SkillAnalysis], float | str]]
     (Column("Extract", 8, right=True, needs=54), lambda _, analysis: -len(analysis.extraction_candidates)),
 )
 _TANGLE = 4
+"""A body without phases is mostly reference, so it sorts below any that has them."""
 _analysis = per_component(analyze_skill)
 
 
@@ -102,7 +103,7 @@ class TableView(View):
             (self.snapshot.plugins[component.plugin].name, "muted"),
             str(len(component.real_phases)) if component.real_phases else ("–", "faint"),
             (analysis.aggregate_complexity, analysis.aggregate_complexity),
-            tangle_cell(worst, 4),
+            [(text, tone if component.real_phases else "muted") for text, tone in tangle_cell(worst, 4)],
             (measure_title(worst.dominant) if worst else "", "muted"),
             (analysis.coverage, "muted" if analysis.coverage == "none" else "accent"),
             compact(component.facts.tokens),
