@@ -96,3 +96,22 @@ def test_a_plain_run_does_not_load_the_analysis(site):
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "tuiapp.core.deploy.runs" in modules
     assert {"tuiapp.core.workspace", "rich", "textual", "networkx"}.isdisjoint(modules)
+
+
+def test_after_fixing_references_check_finds_only_dead_links_that_the_plan_reported(deploy, run, site):
+    body = (
+        "See [tests](../../test/pytest/SKILL.md) and [the guide](../../docs/guide.md).\n\n"
+        "Read `../flask/SKILL.md` first.\n\nRead references/shared.md too, and [this](../flask/gone.md).\n"
+    )
+    site.add("web/django", body=body).add("web/flask")
+    write(site.source, {"docs/guide.md": "x", "references/shared.md": "x"})
+
+    def dead(path):
+        findings = json.loads(run("check", path, "--format", "json").stdout)["findings"]
+        return {(each["line"], each["message"].split()[0]) for each in findings if "link" in each["rule"]}
+
+    plan = json.loads(deploy("--fix-references", "--format", "json").stdout)
+    reported = {(each["line"], each["message"].split("'")[1]) for each in plan["warnings"]}
+    new = dead(site.target) - dead(site.source)
+    assert {(7, "../flask/SKILL.md"), (9, "references/shared.md")} <= new <= reported
+    assert "pytest" not in str(reported)

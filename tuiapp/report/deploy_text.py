@@ -23,14 +23,14 @@ def deploy_text(outcome: Outcome, verbose: bool = False) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
-def summary_lines(plan: Plan) -> Iterator[str]:
+def summary_lines(plan: Plan, fix_switch: str = "--fix-references") -> Iterator[str]:
     files, size = plan.copied()
     if files:
         yield f"Copies: {plural(files, 'file')}, {plural(size, 'byte')}"
     rewritten, breaking, curable = plan.reference_counts()
     parts = [f"{rewritten:,} rewritten"] if rewritten else []
     parts += [f"{breaking:,} will break"] if breaking else []
-    parts += [f"--fix-references mends {curable:,}"] if curable else []
+    parts += [f"{fix_switch} mends {curable:,}"] if curable else []
     if parts:
         yield f"References: {'; '.join(parts)}"
     if plan.listing:
@@ -42,7 +42,7 @@ def closing_lines(outcome: Outcome) -> Iterator[str]:
         yield f"Backup: {outcome.backup}"
     if outcome.problem:
         yield f"Error: {outcome.problem}"
-    skipped = [step for step in outcome.plan.steps if step.action == "skip"]
+    skipped = [step for step in outcome.plan.steps if step.action == "skip" and step.found]
     if skipped and not outcome.plan.options.force:
         stays = "; until then this deploy stays the one to undo" if outcome.plan.undoes else ""
         yield f"--force goes ahead with skipped skills, after a backup{stays}."
@@ -58,12 +58,12 @@ def note_text(note: Note) -> str:
     return one_line(f"{place}: {note.message}" if place else note.message)
 
 
-def step_remark(step: Step) -> str:
+def step_remark(step: Step, prune_switch: str = "--prune") -> str:
     remark = step.reason or (f"needed by {step.needed_by}" if step.needed_by else "")
     if step.differing and step.reason:
         more = len(step.differing) - _MOST_OF_A_KIND
         remark += f": {', '.join(step.differing[:_MOST_OF_A_KIND])}" + (f" and {more:,} more" if more > 0 else "")
-    return remark + ("; --prune removes it" if step.action == "leave" and not step.differing else "")
+    return remark + (f"; {prune_switch} removes it" if step.action == "leave" and not step.differing else "")
 
 
 def _title(outcome: Outcome) -> str:
@@ -113,8 +113,9 @@ def _warning_lines(notes: Sequence[Note], verbose: bool) -> Iterator[str]:
 
 
 def _listing_line(cost: ListingCost) -> str:
+    unlisted = f" ({plural(cost.unlisted, 'skill')} not listed: disable-model-invocation)" if cost.unlisted else ""
     others = f" + {cost.others:,} others in the target" if cost.others else ""
     return (
         f"Skill listing: {plural(cost.deployed, 'character')}{others} + {cost.built_in:,} built in"
-        f" = {cost.total:,} of {cost.budget:,}"
+        f" = {cost.total:,} of {cost.budget:,}{unlisted}"
     )

@@ -8,6 +8,8 @@ from tuiapp.core.deploy.settling import settled_manifest
 from tuiapp.core.deploy.stored import Run
 from tuiapp.core.deploy.target import Target
 
+NEXT_TO_UNDO = "next to undo"
+
 
 class PastRun(Struct, frozen=True):
     run: Run
@@ -23,7 +25,7 @@ def past_runs(given: Path) -> list[PastRun]:
     if not (manifest := settled_manifest(target)):
         return []
     standing = list(manifest.standing())
-    states = dict.fromkeys(standing, "") | dict.fromkeys(standing[-1:], "next to undo")
+    states = dict.fromkeys(standing, "") | dict.fromkeys(standing[-1:], NEXT_TO_UNDO)
     runs = []
     for run in reversed(manifest.history):
         kept = any((target.backups / run.id).glob("[!.]*"))

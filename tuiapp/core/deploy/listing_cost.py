@@ -14,15 +14,16 @@ from tuiapp.core.settings import Settings
 
 def listing_cost(library: Library, target: Path, steps: Iterable[Step], settings: Settings) -> ListingCost:
     others = set(os.listdir(target)) if target.is_dir() else set()
-    deployed = 0
+    deployed = []
     for step in steps:
         if step.action in ("add", "update", "keep"):
-            deployed += _characters(step.name, library.profile(library.skills[step.source_path]))
+            deployed.append(_characters(step.name, library.profile(library.skills[step.source_path])))
         if step.action in ("add", "update", "keep", "prune"):
             others.discard(step.name)
     files = {name: f"{target}/{name}/{SKILL_FILE}" for name in others}
     return ListingCost(
-        deployed=deployed,
+        deployed=sum(deployed),
+        unlisted=deployed.count(0),
         others=sum(_characters(name, read_profile(file)) for name, file in files.items() if os.path.isfile(file)),
         built_in=BUILT_IN_CHARACTERS,
         budget=listing_budget(settings),

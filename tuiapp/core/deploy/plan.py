@@ -116,6 +116,8 @@ class ListingCost(Struct, frozen=True, kw_only=True):
     """Characters in the host's skill listing after the run."""
 
     deployed: int
+    unlisted: int
+    """How many of the deployed skills cost nothing, since only the user can invoke them."""
     others: int
     """Of the other skills in the target."""
     built_in: int

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tuiapp.core.deploy.history import PastRun, past_runs
+from tuiapp.core.deploy.history import NEXT_TO_UNDO, PastRun, past_runs
 from tuiapp.core.deploy.plan import Plan, Step
 from tuiapp.core.deploy.request import Options, Request, Selection
 from tuiapp.core.deploy.runs import preview
@@ -64,6 +64,11 @@ class Forecast(Struct, frozen=True):
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.whole.steps if self.whole else ()
+
+    @property
+    def was_mended(self) -> bool:
+        """Whether the latest deploy to the target fixed references."""
+        return any(past.run.options.fix_references for past in self.history if past.standing == NEXT_TO_UNDO)
 
 
 def forecast(draft: Draft, earlier: Forecast | None) -> Forecast:

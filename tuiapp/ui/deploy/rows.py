@@ -27,7 +27,7 @@ _ACTION_TONES: dict[Action, str] = {
     "skip": "warning",
     "fail": "error",
 }
-SKILL_COLUMNS = Column(width=1), Column("Skill", middle=True), Column("State", 14), Column("Will", 6)
+SKILL_COLUMNS = Column(width=1), Column("Skill", middle=True), Column("State", 15), Column("Will", 6)
 HISTORY_COLUMNS = Column("When (UTC)", 16), Column("Run", 8), Column("Changes"), Column(width=12)
 PLAN_COLUMNS = Column(width=6), Column()
 
@@ -52,10 +52,9 @@ def action_counts(plan: Plan) -> list[Span]:
 
 def step_rows(plan: Plan, step: Step, diff: Sequence[Row] = ()) -> Iterator[Row]:
     yield paragraph([STATES[step.state], (f"  {step.source_path}", "muted")])
-    if remark := step_remark(step):
-        yield paragraph(remark.replace("--prune", "prune (p)"))
-    if step.action == "skip":
-        yield paragraph(("It stays as it is, unless you force (f), which backs it up first.", "muted"))
+    if remark := step_remark(step, "prune (p)"):
+        hint = " · force (f) goes ahead, after a backup" if step.action == "skip" and step.found else ""
+        yield paragraph([(remark, ""), (hint, "muted")])
     yield from diff
     for note in plan.notes:
         if note.path and is_within(note.path, step.source_path):
@@ -75,16 +74,21 @@ def has_diff(step: Step) -> bool:
 
 
 def step_diff_rows(lines: list[str]) -> Iterator[Row]:
-    yield paragraph(joined([("- in the target", "error"), ("+ from the source", "success")]))
     for line in lines:
-        yield from [heading(*line[4:].rsplit(": ", 1))] if line.startswith("=== ") else diff_rows(line)
+        if line.startswith("=== "):
+            path, change = line[4:].rsplit(": ", 1)
+            yield paragraph(
+                [(path, "bold"), (f"  {change}  ", "muted"), ("- target ", "error"), ("+ source", "success")]
+            )
+        else:
+            yield from diff_rows(line)
 
 
 def plan_rows(plan: Plan) -> Iterator[Row]:
     """What the user confirms. Whatever touches their own files comes first."""
     yield paragraph([("In ", "muted"), (str(plan.target), "bold")])
     yield paragraph(action_counts(plan) or "Only the manifest changes.")
-    yield from (paragraph((line, "muted")) for line in summary_lines(plan))
+    yield from (paragraph((line, "muted")) for line in summary_lines(plan, "fix references (r)"))
     yield from (paragraph([glyph("warning"), (note.message, "")]) for note in plan.notes if not note.path)
     yield BLANK
     for step in sorted(plan.steps, key=lambda step: not step.reason):

@@ -45,6 +45,7 @@ class Runner:
     def _confirm(self, request: Request, plan: Plan) -> None:
         def answered(confirmed: bool | None) -> None:
             if confirmed:
+                self._say(("Starting…", "muted"))
                 self._in_thread(lambda: partial(self._finished, carry_out(request, self._progressed, plan)))
             else:
                 self._end("")
@@ -55,6 +56,7 @@ class Runner:
             hint = " Force (f) goes ahead with skipped skills." if plan.counts()["skipped"] else ""
             self._end((f"Nothing to do: {counts_line(plan, brief=True)}.{hint}", "warning" if hint else "success"))
         else:
+            self._say("")
             title = f"Roll back deploy {plan.undoes}?" if plan.undoes else "Deploy?"
             self._screen.app.push_screen(Confirm(title, list(plan_rows(plan)), *PLAN_COLUMNS), answered)
 

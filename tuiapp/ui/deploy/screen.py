@@ -187,6 +187,8 @@ class DeployScreen(FeatureScreen):
     def _forecast_made(self, made: Forecast) -> None:
         self._forecasting = False
         if (made.draft.source, made.draft.target) == (self._draft.source, self._draft.target):
+            if not self._forecast.whole and made.was_mended:  # or every mended copy would show as changed
+                self._draft = replace(self._draft, options=replace(self._draft.options, fix_references=True))
             self._forecast = made
             self._draw()
         self._catch_up()
