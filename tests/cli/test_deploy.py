@@ -53,6 +53,11 @@ def test_the_dry_run_and_the_real_run_report_the_same_plan(deploy):
     assert real["skills"][0]["needed_by"] == "web-django"
 
 
+def test_the_sources_settings_give_the_budget(deploy, site):
+    write(site.source, {".skillscape.toml": "window = 400000"})
+    assert "of 16,000" in deploy("--dry-run").stdout
+
+
 def test_a_saved_bundle_deploys_and_is_never_overwritten(deploy, run, site, tmp_path):
     file = tmp_path / "unit/skills.list"
     assert run("deploy", site.source, "--tag", "unit", "--write-bundle", file).exit_code == 0
@@ -68,7 +73,8 @@ def test_a_saved_bundle_deploys_and_is_never_overwritten(deploy, run, site, tmp_
         (["my library"], "--target"),
         (["my library", "--target", ""], "--target"),
         (["--target", "skills"], "SOURCE"),
-        (["nowhere", "--target", "skills"], "not a folder"),
+        (["nowhere", "--target", "skills"], "does not exist"),
+        (["empty/README.md", "--target", "skills"], "not a folder"),
         (["empty", "--target", "skills"], "no skills"),
         (["--rollback", "--target", "skills"], "no deploy to undo"),
         (["--rollback", "--only", "x", "--target", "skills"], "whole deploy"),

@@ -70,7 +70,8 @@ def command(
     Exit 0: all done. Exit 1: something was skipped or failed. Exit 2: refused before any change.
     """
     from tuiapp.core.deploy.request import Options, Request, Selection
-    from tuiapp.core.settings import make_settings
+    from tuiapp.core.read.locate import locate
+    from tuiapp.core.read.settings_file import read_settings
 
     selection = Selection(**choice)
     if rollback and (selection != Selection() or write_bundle or prune or fix_references):
@@ -83,8 +84,11 @@ def command(
     if not target:  # an unset shell variable must not mean the current folder
         raise click.UsageError("Give --target DIR, such as ~/.claude/skills; there is no default.")
     options = Options(mode=mode, force=force, fix_references=fix_references, prune=prune, selection=selection)
-    settings = make_settings({} if window is None else {"window": window})
-    _run(Request(None if rollback else source, Path(target), options, settings), dry_run, verbose, output_format)
+    request = Request(None, Path(target), options)
+    if source and not rollback:
+        settings = read_settings(locate(source), {} if window is None else {"window": window})
+        request = Request(source, Path(target), options, settings)
+    _run(request, dry_run, verbose, output_format)
 
 
 def _run(request: Request, dry_run: bool, verbose: bool, output_format: str) -> None:

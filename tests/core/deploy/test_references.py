@@ -105,6 +105,18 @@ def test_links_that_cannot_be_mended_stay_and_are_reported(site):
     assert [(note.line, note.kind) for note in notes] == [(1, "outside"), (2, "dead"), (3, "left-out")]
 
 
+def test_a_file_of_nothing_but_links_is_copied_as_it_is(site):
+    text = "[a](../../core)\n" * 20_000
+    assert mended(site, "x.md", text) == text
+    assert "too-large" in {note.kind for note in site.plan().notes}
+
+
+def test_a_path_in_prose_is_reported_if_it_worked_in_the_source(site):
+    text = "Read `../../core/SKILL.md`, docs/guide.md, ./SKILL.md and src/app.py.\n"
+    assert mended(site, "x.md", text) == text
+    assert statuses(site, "path") == ["unmendable", "outside"]
+
+
 def test_a_nested_skills_links_work_in_both_copies(site):
     site.add("py/core/inner", body="[up](../SKILL.md)\n").deploy(fix_references=True)
     assert site.text("py-core/inner/SKILL.md").endswith("[up](../SKILL.md)\n")

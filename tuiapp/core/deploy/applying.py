@@ -74,7 +74,7 @@ class _Application:
         return replace(self._plan, steps=tuple(self._steps.values()))
 
     def _give_up(self, name: str, action: Action, reason: str) -> None:
-        self._steps[name] = replace(self._steps[name], action=action, reason=reason)
+        self._steps[name] = replace(self._steps[name], action=action, reason=reason, differing=())
 
     def _stage(self) -> None:
         copies = [(step, step.copy) for step in self._plan.steps if step.copy and step.installs]
@@ -98,8 +98,10 @@ class _Application:
         files, wanted = found.files if found else {}, step.copy.contents.files if step.copy else {}
         missing = (f"{step.name}/{path}" for path in wanted if path not in files)
         self._checks = ChecksAfter(0, "failed", (*self._checks.missing_files, *missing))
-        self._give_up(step.name, "fail", f"{subject} is not what was planned; it changed during the run")
-        self._steps[step.name] = replace(self._steps[step.name], differing=differing(files, wanted) if wanted else ())
+        reason = f"{subject} differs from the plan"
+        self._steps[step.name] = replace(
+            step, action="fail", reason=reason, differing=differing(files, wanted or files)
+        )
         return False
 
     def _install(self, places: Places) -> None:

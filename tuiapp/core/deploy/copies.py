@@ -23,6 +23,8 @@ from tuiapp.core.model.scope import join
 from tuiapp.core.read.sites import SKILL_FILE
 
 _PLUGIN_VARIABLE = r"\$\{?CLAUDE_PLUGIN_(?:ROOT|DATA)\}?"
+_MOST_PATH_MARKS = 50_000
+_TOO_LARGE = "copied as it is: it is too large, or has too many paths, to look for references in"
 
 
 class Wanted:
@@ -53,7 +55,7 @@ class Wanted:
         executable, size = bool(file.mode & stat.S_IXUSR), os.path.getsize(file.origin)
         if size > limits.FILE_BYTES:
             if _is_markdown(path):
-                self._note("too-large", "copied as it is: it is too large to look for references in", path)
+                self._note("too-large", _TOO_LARGE, path)
             return file, FileState(file_digest(file.origin), size, executable)
         with open(file.origin, "rb", buffering=0) as opened:
             content = opened.readall()
@@ -64,6 +66,9 @@ class Wanted:
     def _examine(self, path: str, content: bytes) -> bytes | None:
         """Collect the file's references. Returns its new content, if any were mended."""
         if b"\0" in content or not (_is_markdown(path) or path == METADATA_FILE or self._layout.library.plugin):
+            return None
+        if _is_markdown(path) and content.count(b"/") + content.count(b"](") > _MOST_PATH_MARKS:
+            self._note("too-large", _TOO_LARGE, path)
             return None
         text = SourceText(content)
         self._note_plugin_uses(path, text)

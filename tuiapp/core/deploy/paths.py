@@ -6,6 +6,7 @@ Only their author knows from which folder they are meant, so they are reported a
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from tuiapp.core.deploy.layout import Layout
 from tuiapp.core.deploy.library import Skill
@@ -18,11 +19,13 @@ from tuiapp.core.read.links import link_targets
 _ENDING = r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b"
 _MAY_HOLD_PATH = re.compile(rf"/[\w.-]{{1,200}}{_ENDING}")
 _PATH = re.compile(rf"(?<![\w/.:~}}-])(?:\$\{{CLAUDE_SKILL_DIR\}}/)?((?:[\w.-]++/)++[\w.-]{{1,200}}{_ENDING})")
+_UPWARD_OR_HIDDEN = re.compile(r"\.[^/]")
+_MOST_ON_A_LINE = 20
 
 
 def stranded_paths(layout: Layout, skill: Skill, file: str, text: SourceText) -> Iterator[Reference]:
     for number, line in text.lines_with(_MAY_HOLD_PATH):
-        for match in _PATH.finditer(line):
+        for match in islice(_PATH.finditer(line), _MOST_ON_A_LINE):
             landing = _stranded(layout, skill, file, match[1])
             if landing and not any(start <= match.start(1) < end for start, end in link_targets(line)):
                 place = layout.place(landing, skill)
@@ -40,7 +43,8 @@ def _stranded(layout: Layout, skill: Skill, file: str, path: str) -> str | None:
     """The file that the path means in the source, unless it still leads there in the target."""
     name = layout.name(skill)
     bases = {parent(join(skill.path, file)): parent(join(name, file)), skill.path: name}
-    if not path.startswith("../"):  # it may be written from the library's or a plugin's root
+    # It may be written from the library's or a plugin's root; but `.claude/…` and the like mean the user's project.
+    if not _UPWARD_OR_HIDDEN.match(path):
         bases |= {folder: "." for folder in (".", *folders_above(skill.path)) if folder not in bases}
     for base, deployed_base in bases.items():
         if os.path.isfile(f"{layout.library.root}/{base}/{path}") and is_within(landing := join(base, path), "."):

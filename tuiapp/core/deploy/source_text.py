@@ -8,6 +8,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from tuiapp.core import limits
+from tuiapp.core.read.fences import find_fences
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -42,15 +43,25 @@ class SourceText:
                 yield number, text[start : end - 1]
 
     def is_code(self, line: int) -> bool:
-        return line in self._code_lines
+        indented = self.lines[line - 1].lstrip(">").expandtabs(4).startswith("    ")
+        return line in self._fenced or (indented and line in self._indented_code)
 
     @cached_property
-    def _code_lines(self) -> set[int]:
+    def _body_line(self) -> int:
+        rules = (number for number, line in enumerate(self.lines, 1) if line.rstrip() == "---")
+        return next(rules, 0) + 1 if next(rules, 0) == 1 else 1
+
+    @cached_property
+    def _fenced(self) -> set[int]:
+        fences = find_fences(self.lines, self._body_line - 1)
+        return {index + 1 for first, (_mark, last) in fences.items() for index in range(first, last + 1)}
+
+    @cached_property
+    def _indented_code(self) -> set[int]:
+        """Only the outline tells code from a nested list, and it is dear."""
         from tuiapp.core.read.markdown import read_outline
 
-        rules = [number for number, line in enumerate(self.lines, 1) if line.rstrip() == "---"]
-        body_line = rules[1] + 1 if len(rules) > 1 and rules[0] == 1 else 1
-        blocks = (block for block in read_outline(self.lines, body_line).blocks if block.kind in ("fence", "indented"))
+        blocks = (block for block in read_outline(self.lines, self._body_line).blocks if block.kind == "indented")
         return {line for block in blocks for line in range(block.line, block.end_line + 1)}
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
