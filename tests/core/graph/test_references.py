@@ -236,3 +236,23 @@ def test_each_reference_is_on_its_line(text):
     lines = text.split("\n")
     for each in markdown_facts(text, "skill", "claude-3")[1].references:
         assert each.name in lines[each.line - 1]
+
+
+def test_a_long_run_of_calls_without_markers_keeps_each_line(edges):
+    found = edges('Task(subagent_type="yard:pruner")\n' * 60)
+    assert [call.line for _, call in found] == list(range(5, 65))
+
+
+def test_a_repeated_line_is_judged_by_its_own_setting(edges):
+    line = "- Invoke the pruner agent\n"
+    found = edges(f"{line}\nNever:\n{line}\n## Then\n{line}{line}")
+    assert [call.line for _, call in found] == [5, 11, 12]
+
+
+def test_a_file_with_too_many_names_is_past_a_limit(tmp_path):
+    files = {"commands/huge.md": ("a-b " * 3_000 + "\n\n") * 7, "commands/go.md": "Run /huge.\n"}
+    snapshot = load(plugin(tmp_path, files))
+    (problem,) = snapshot.components["commands/huge.md"].read_problems
+    assert problem.past_limit
+    assert "20,000" in problem.message
+    assert [call.target for call in snapshot.invocations] == ["commands/huge.md"]

@@ -71,6 +71,7 @@ def test_a_name_finds_what_was_meant_and_records_what_the_host_makes_of_it(calls
         "Spawn `leaf-rake`.",
         "Spawn leaf-rake via Task.",
         "USE AGENT: leaf-rake",
+        "Use the Task tool to launch `leaf-rake`.",
         "Delegates to:\n- `leaf-rake` for lawns",
         "- **Agent**: `leaf-rake`",
     ],
@@ -81,7 +82,10 @@ def test_a_call_to_a_renamed_agent_is_missing_with_the_nearest_name(calls, body)
     ]
 
 
-@pytest.mark.parametrize("body", ["Run `/mow-lawn`.", "Load the `mow` skill.", "Skill(mow)", "Use shed:mow first."])
+@pytest.mark.parametrize(
+    "body",
+    ["Run `/mow-lawn`.", "Load the `mow` skill.", "Skill(mow)", "Use shed:mow first.", "Follow skills/mow/SKILL.md."],
+)
 def test_a_call_to_a_deleted_skill_is_missing(calls, body):
     assert [call.status for call in calls(body)] == ["missing"]
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from tuiapp.core.errors import PastLimit
 from tuiapp.core.graph.detect.candidates import find_candidates
 from tuiapp.core.graph.detect.certainty import mention_certainty
 from tuiapp.core.graph.detect.cues import LISTING_CUES
 from tuiapp.core.graph.detect.declared import declared_calls
-from tuiapp.core.graph.detect.judge import judge_passage
+from tuiapp.core.graph.detect.judge import MOST_NAMES
 from tuiapp.core.graph.detect.passages import read_passages
+from tuiapp.core.graph.detect.repeats import judge_once
 from tuiapp.core.model.calls import Reference
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Role
@@ -17,21 +19,28 @@ from tuiapp.core.model.outline import Outline
 
 
 def find_references(outline: Outline, frontmatter: Frontmatter, role: Role) -> tuple[Reference, ...]:
-    """Every call, once a line, and the first mention of each name. In the order of their lines."""
+    """Every call, once a line, and the first mention of each name, by line. Raises `PastLimit`."""
     kept: dict[object, Reference] = {}
     for each in _all_references(outline, frontmatter, role):
         kept.setdefault((each.name, each.wanted, each.line) if each.invokes else each.name, each)
     return tuple(sorted(kept.values(), key=lambda each: each.line))
 
 
-def _all_references(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator[Reference]:
-    yield from declared_calls(frontmatter, role)
+def _all_references(outline: Outline, frontmatter: Frontmatter, role: Role) -> list[Reference]:
+    found = list(declared_calls(frontmatter, role))
+    names = 0
     for passage in read_passages(outline):
-        for each in judge_passage(passage):
-            # A supporting file's lists and tables often describe some other system.
-            is_doubtful = role == "support" and each.certainty == "explicit" and each.rule in LISTING_CUES
-            yield replace(each, certainty="name") if is_doubtful else each
-    yield from _frontmatter_mentions(outline)
+        found += judge_once(passage)
+        names += passage.names
+        if names > MOST_NAMES:
+            raise PastLimit(f"it has over {MOST_NAMES:,} words that may name a component", passage.block.line)
+    if role == "support":
+        # A supporting file's lists and tables often describe some other system, whose parts are not missing.
+        found = [
+            replace(each, certainty="name") if each.certainty == "explicit" and each.rule in LISTING_CUES else each
+            for each in found
+        ]
+    return [*found, *_frontmatter_mentions(outline)]
 
 
 def _frontmatter_mentions(outline: Outline) -> Iterator[Reference]:

@@ -10,7 +10,7 @@ from tuiapp.core.graph.names.as_written import as_written
 from tuiapp.core.graph.names.index import NameIndex
 from tuiapp.core.graph.names.meaning import meant_by
 from tuiapp.core.graph.names.unresolved import dangle
-from tuiapp.core.model.calls import Call, Reference
+from tuiapp.core.model.calls import AsWritten, Call, Reference
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import parent
@@ -58,7 +58,7 @@ class Resolver:
             if path := self._file_meant(caller, source, reference):
                 return self._file_edge(caller, source, reference, path)
         elif entry := meant_by(reference, caller, self._index):
-            return replace(_call(caller, source, reference, entry.id), as_written=as_written(reference, entry))
+            return _call(caller, source, reference, entry.id, as_written(reference, entry))
         if not reference.invokes:
             return None
         return dangle(_call(caller, source, reference, None), reference, caller, self._index)
@@ -77,7 +77,9 @@ class Resolver:
         return _call(caller, source, reference, path) if is_prompt else None
 
 
-def _call(caller: Component, source: str, reference: Reference, target: str | None) -> Call:
+def _call(
+    caller: Component, source: str, reference: Reference, target: str | None, written: AsWritten = "resolves"
+) -> Call:
     return Call(
         caller=caller.id,
         source=source,
@@ -87,6 +89,7 @@ def _call(caller: Component, source: str, reference: Reference, target: str | No
         relation="invokes" if reference.invokes else "mentions",
         rule=reference.rule,
         route=reference.route,
+        as_written=written,
         data=reference.data,
     )
 

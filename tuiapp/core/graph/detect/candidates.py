@@ -17,7 +17,7 @@ _NAME = rf"{_PART}(?:(?:-|::?){_PART})*+"
 _KIND = r"(?:[Ss]ub-?)?(?:[Aa]gents?|[Ss]kills?)\b|(?:slash )?[Cc]ommand\b"
 
 _SYNTAX = re.compile(
-    rf"""(?:
+    rf"""(?=[SsTAUI])(?:
         [Ss]ubagent[_ ][Tt]ype[*`"']*+(?:\s?[:=][*`]*+\s*+|\s(?=[`"']))
       | (?P<tool>Task|Agent|Subagent|Skill|SlashCommand)(?:\(|(?:\ tool)?\ \((?=general-purpose|\w[\w-]*:\w))\s*+
         (?:\{{\s*+)?(?:(?:skill|command|skill_name)\s?[:=]\s?)?(?!["']?subagent_type|s\))
@@ -112,6 +112,8 @@ def find_call_syntax(text: str) -> list[Candidate]:
 
 def find_lone_words(text: str) -> list[Candidate]:
     """Unmarked words that fill a cell, follow an arrow or open an entry. They are names only where calls are listed."""
+    if not (text[:1].islower() or "|" in text or "→" in text or "->" in text):
+        return []
     return [Candidate(each[1], *each.span(1), "bare") for each in _LONE_WORD.finditer(text)]
 
 

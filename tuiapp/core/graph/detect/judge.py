@@ -18,10 +18,13 @@ from tuiapp.core.graph.detect.cues import CUES, Use, may_hold_cue
 from tuiapp.core.graph.detect.data_passed import data_passed
 from tuiapp.core.graph.detect.passages import Passage
 from tuiapp.core.graph.detect.prompt_files import hands_over_prompt
-from tuiapp.core.graph.detect.sentences import read_sentence
+from tuiapp.core.graph.detect.sentences import read_sentence, read_tail
 from tuiapp.core.graph.detect.stances import is_delegated
 from tuiapp.core.graph.detect.vetoes import veto_of
 from tuiapp.core.model.calls import Reference
+
+MOST_NAMES = 20_000
+"""Candidates in one file. Real files stay under a tenth of it."""
 
 _PROSE_FENCES = frozenset({"", "text", "txt", "plaintext"})
 _FENCE_HINTS = ("gent", "kill", "Task")
@@ -34,7 +37,8 @@ _COMPONENT_FILE = re.compile(r"SKILL\.md$|(?:^|/)(?:agents|commands)/")
 
 def judge_passage(passage: Passage) -> list[Reference]:
     candidates = _candidates(passage)
-    if not candidates:
+    passage.names = len(candidates)
+    if not 0 < passage.names <= MOST_NAMES:
         return []
     lower = lowered(passage.text)
     placed = zip(candidates, _lines(candidates, passage), strict=True)
@@ -62,9 +66,10 @@ def _uses(placed: Iterable[tuple[Candidate, int]], passage: Passage, lower: str)
     """In a series, "spawn a, b and c", the later names share the verb of the first."""
     previous: Use | None = None
     for candidate, line in placed:
-        sentence = read_sentence(passage.text, lower, candidate)
         if previous and _JOINS_SERIES.fullmatch(passage.text, previous.candidate.end, candidate.start):
-            sentence = replace(previous.sentence, tail=sentence.tail)
+            sentence = replace(previous.sentence, tail=read_tail(passage.text, lower, candidate))
+        else:
+            sentence = read_sentence(passage.text, lower, candidate)
         previous = Use(candidate, sentence, passage)
         yield previous, line
 
@@ -74,12 +79,10 @@ def _candidates(passage: Passage) -> list[Candidate]:
     text = passage.text
     if not passage.is_code:
         found = find_candidates(text)
-        if passage.block.kind in ("item", "row") and is_delegated(passage):
-            return without_overlaps(found + find_lone_words(text))
-        return found
-    if passage.block.text.lower() in _PROSE_FENCES and (
-        text.lstrip()[:1] == "/" or any(hint in text for hint in _FENCE_HINTS)
-    ):
+        lone = find_lone_words(text) if passage.block.kind in ("item", "row") else []
+        return without_overlaps(found + lone) if lone and is_delegated(passage) else found
+    is_prose = passage.block.text.lower() in _PROSE_FENCES
+    if is_prose and (text.lstrip()[:1] == "/" or any(hint in text for hint in _FENCE_HINTS)):
         return [each for each in find_candidates(text) if each.is_plainly_a_name or each.form in ("slash", "code")]
     return find_call_syntax(text)
 

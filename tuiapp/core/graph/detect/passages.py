@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tuiapp.core.model.outline import Block, Outline
 
 _LONGEST_TITLE = 200
 _MOST_OPEN_TAGS = 12
+_LONGEST_PARAGRAPH = 40
+_STATEMENT_BREAK = re.compile(r"\n(?:(?<=[.)]\n)|(?=[A-Z][a-z]|subagent_type))")
 
 
 class Passage(Struct):
@@ -25,7 +29,9 @@ class Passage(Struct):
     header: str = ""
     """For a row, the first row of its table."""
     calls: bool = False
-    """Set once a call has been found in it."""
+    """Set once it is judged: whether it makes a call."""
+    names: int = 0
+    """Set once it is judged: how many candidates it has."""
 
     @property
     def is_code(self) -> bool:
@@ -110,7 +116,18 @@ def read_passages(outline: Outline) -> Iterator[Passage]:
             leads.place(passage)
             if block.kind == "item" and block.end_line > block.line:
                 leads.note_last_line(passage, outline.lines[block.end_line - 1])
-            yield passage
+            if block.kind == "paragraph" and block.end_line - block.line > _LONGEST_PARAGRAPH:
+                yield from _statements(passage)
+            else:
+                yield passage
+
+
+def _statements(paragraph: Passage) -> Iterator[Passage]:
+    """A very long paragraph is a list without markers: cut it wherever a line starts a sentence."""
+    line = paragraph.block.line
+    for text in _STATEMENT_BREAK.split(paragraph.text):
+        yield Passage(replace(paragraph.block, line=line), text, paragraph.sections, paragraph.lead)
+        line += text.count("\n") + 1
 
 
 def _text(outline: Outline, block: Block) -> str:

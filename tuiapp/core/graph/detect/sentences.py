@@ -19,7 +19,8 @@ _FORCES: dict[Force, str] = {
 }
 _TAKES_TO = word_set("""delegate route send pass forward assign hand switch transition proceed continue""")
 _MEANS = ("via", "through", "with")
-_REACH = 300
+_REACH = 200
+_TAIL_REACH = 120
 _LONGEST_GAP = 90
 
 
@@ -51,9 +52,9 @@ _FILLER = (
     r"(?:sub-?)?(?:agent|skill)s?(?: named| called| of type)?|slash|command|haiku|sonnet|opus|"
     r"(?:task|agent|skill|slashcommand)(?: tool)?(?: calls?)?(?: with| for| on| to)?|via|using"
 )
-_GAP = re.compile(rf"(?:(?:{_FILLER})\b|[\s:,(\[])*+")
+_GAP = re.compile(rf"(?:(?:{_FILLER})\b|[\s:,(\[]++)*+")
 _OBJECT_THEN_TO = re.compile(r"(?:\s[\w'/-]+,?){0,7}?\sto\b|\s(?:with|into)\b")
-_SENTENCE_END = re.compile(r"""(?<!e\.g)(?<!i\.e)[.!?]["”*)]*\s|\n(?=[A-Z][a-z]|\*\*[A-Z])|\|""")
+_SENTENCE_END = re.compile(r"""[.!?](?<!e\.g\.)(?<!i\.e\.)["”*)]*+\s|\n(?=[A-Z][a-z]|\*\*[A-Z])|\|""")
 
 
 class Sentence(Struct, gc=False):
@@ -75,9 +76,18 @@ def read_sentence(text: str, lower: str, candidate: Candidate) -> Sentence:
     start = max(opens_at - _REACH, 0)
     for end in _SENTENCE_END.finditer(text, start, opens_at + 2):
         start = end.end() if end.end() <= opens_at else start
-    stop = _SENTENCE_END.search(text, candidate.end, candidate.end + _REACH)
-    tail = lower[candidate.end : stop.start() if stop else candidate.end + _REACH]
-    return Sentence(plain(lower[start:opens_at]), verb, gap, plain(tail), opens_at)
+    return Sentence(plain(lower[start:opens_at]), verb, gap, read_tail(text, lower, candidate), opens_at)
+
+
+def read_tail(text: str, lower: str, candidate: Candidate) -> str:
+    stop = _SENTENCE_END.search(text, candidate.end, candidate.end + _TAIL_REACH)
+    return plain(lower[candidate.end : stop.start() if stop else candidate.end + _TAIL_REACH])
+
+
+def after_last(up_to: re.Pattern[str], text: str) -> str:
+    """What follows the match of a greedy pattern at the start of the text."""
+    match = up_to.match(text)
+    return text[match.end() :] if match else text
 
 
 def has_verb(lower: str) -> bool:

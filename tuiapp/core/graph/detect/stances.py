@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from tuiapp.core.graph.detect.passages import Passage
-from tuiapp.core.graph.detect.sentences import plain
+from tuiapp.core.graph.detect.sentences import after_last, plain
 
 Stance = Literal["", "related", "example", "scope-note", "advice", "negation", "callee-work", "aside", "delegation"]
 """Below `delegation`, a listed name is a call. In an `aside`, only a firm order is. Below the others, none is."""
@@ -93,7 +93,7 @@ _LEAD_INS = _patterns(
 )
 _STARTS_AGENTS = re.compile(r"(?:^|[.,] |\*\*)(?:[Ss]pawn|[Ll]aunch|[Dd]ispatch)\b[^.]{0,60}agents\b")
 _NUMBERING = re.compile(r"^\W*(?:(?:step|phase|stage|part) \w{1,4}\b|\d+\w?\b)?[\W\d]*")
-_LAST_SENTENCE = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|\n(?=[A-Z*]))")
+_EARLIER_SENTENCES = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|\n(?=[A-Z*]))")
 _LEAD_IN_REACH = 240
 _SHORT_LABEL = 40
 
@@ -110,7 +110,7 @@ def lead_in_stance(text: str) -> Stance:
     text = text[-_LEAD_IN_REACH:]
     stance: Stance = ""
     if text.endswith((":", ":**", ":*")):
-        words = plain(_LAST_SENTENCE.sub("", text, count=1)).lower().replace("’", "'").strip()
+        words = plain(after_last(_EARLIER_SENTENCES, text)).lower().replace("’", "'").strip()
         stance = next((stance for stance, pattern in _LEAD_INS if pattern.search(words)), "")
     elif text.endswith("**") and len(text) < _SHORT_LABEL:
         stance = title_stance(text)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 
 from tuiapp.core.graph.detect.cues import Use
+from tuiapp.core.graph.detect.passages import Passage
+from tuiapp.core.graph.detect.sentences import after_last
 from tuiapp.core.graph.detect.stances import is_delegated, stances
 
 _CLAUSE_START = re.compile(r"(?s).*(?:[,;:(—–→]|->|\s--?\s|\b(?:but|then|so)\b)")
@@ -26,12 +28,11 @@ _EXAMPLE = re.compile(
 )
 _ORDERING = re.compile(
     r"(?:^|[^\w\s'’]|\d|\b(?:and|or|then|else|otherwise|to|must|should|shall|always|first|now|next|also|just|please|"
-    r"do|you|we|i|so|still|instead|only|\w+ly))\s*$"
+    r"do|you|we|i|so|still|instead|only|will|can|may|ll|\w+ly))\s*$"
 )
 _OTHER_SUBJECT = re.compile(
-    r"(?<![\w-])(?!(?:you|i|we|and|then|but|or|claude)\b)(?<!this )(?<!the main )[\w:/-]+ (?:will|can|may|might|would|"
-    r"could)"
-    r"(?: \w+){0,2}? (?:to )?$|\b(?:which|who|that) (?:\w+ )?$|^\W*to $"
+    r"(?<![\w-])(?!(?:you|i|we|and|then|but|or|claude)\b)(?<!this )(?<!the main )[\w:/-]+ "
+    r"(?:will|can|may|might|would|could)(?: \w+){0,2}? (?:to )?$|\b(?:which|who|that) (?:\w+ )?$|^\W*to $"
 )
 _OWN_SUBJECT = re.compile(
     r"(?:^\W*|^(?:[^:-]{1,60}: )?\w+ly |^\W*(?:this|the) (?:\w+ )?(?:command|skill|workflow|step|phase)\b.*|"
@@ -48,10 +49,11 @@ _GLOSS = re.compile(r"\)?\s*(?:[—–:]|--?)\s")
 _SAMPLE_LANGUAGES = frozenset({"dot", "mermaid", "diff"})
 _WHOLE_DOCUMENT = re.compile(r"\s*(?:---\n|#{1,3} |<example)")
 _QUOTE_REACH = 400
+_NEAR = 60
 
 
 def _clause(use: Use) -> str:
-    return _CLAUSE_START.sub("", use.sentence.head, count=1)
+    return after_last(_CLAUSE_START, use.sentence.head)
 
 
 def _line(use: Use) -> str:
@@ -75,28 +77,28 @@ def _negation(use: Use) -> bool:
 
 
 def _quoted(use: Use) -> bool:
-    """The order is inside quotation marks or a code span: words to say or to write, not to obey."""
+    """The order is inside quotation marks, a code span or a comment: words to say or to write, not to obey."""
     passage, at = use.passage, use.sentence.opens_at
+    # Marks pair up only if they are counted from the start of the passage, or at least of the line.
+    whole = at <= _QUOTE_REACH and not passage.is_code
+    before = passage.text[0 if whole else passage.text.rfind("\n", 0, at) + 1 : at]
     if passage.is_code:
-        before = passage.text[max(at - _QUOTE_REACH, 0) : at].rpartition("\n")[2]
         return use.candidate.form != "syntax" and (before.count('"') % 2 == 1 or "#" in before or "//" in before)
-    before = passage.text[max(at - _QUOTE_REACH, 0) : at]
     if not use.sentence.verb:
         before = before.rstrip('"“`')
-    if before.count("`") % 2 and at <= _QUOTE_REACH:
+    if before.count('"') % 2 or before.count("“") > before.count("”") or (whole and before.count("`") % 2):
         return True
-    in_speech = before.count('"') % 2 == 1 or before.count("“") > before.count("”")
-    if in_speech or use.candidate.form != "slash":
-        return in_speech
-    continues_speech = passage.text.endswith('."') or any(
-        lead.text[:_QUOTE_REACH].count('"') % 2 for lead in passage.leads()
-    )
-    return passage.block.quoted or continues_speech
+    return use.candidate.form == "slash" and _continues_speech(passage)
+
+
+def _continues_speech(passage: Passage) -> bool:
+    opened_above = any(lead.text[:_QUOTE_REACH].count('"') % 2 for lead in passage.leads())
+    return passage.block.quoted or passage.text.endswith('."') or opened_above
 
 
 def _advice(use: Use) -> bool:
     """Meant for the human. What to do once the human has picked an option is an order again."""
-    if _ADVICE.search(_STATEMENT_START.sub("", use.sentence.head, count=1)):
+    if _ADVICE.search(after_last(_STATEMENT_START, use.sentence.head)):
         return True
     around = stances(use.passage)
     return "advice" in (around[:1] if _is_firm_order(use) and not use.passage.is_code else around)
@@ -122,7 +124,7 @@ def _example(use: Use) -> bool:
         )
         if is_document or language in _SAMPLE_LANGUAGES:
             return True
-    return bool(_EXAMPLE.search(use.sentence.head[-60:])) or "example" in stances(passage)
+    return bool(_EXAMPLE.search(use.sentence.head[-_NEAR:])) or "example" in stances(passage)
 
 
 def _description(use: Use) -> bool:
@@ -134,20 +136,12 @@ def _description(use: Use) -> bool:
         return not _OWN_SUBJECT.match(head)
     if verb.ending == "ing":
         is_means = verb.force == "faint" or verb.stem == "use" or head.endswith(("by ", "via "))
-        return not is_means or bool(
-            _DESCRIPTION.search(head.removesuffix("by "))
-            or _PEER.search(head)
-            or _TIMING.search(head.removesuffix("by "))
-        )
-    if _OTHER_SUBJECT.search(head):
+        deed = head.removesuffix("by ")[-_NEAR:]
+        return not is_means or any(pattern.search(deed) for pattern in (_DESCRIPTION, _PEER, _TIMING))
+    if _OTHER_SUBJECT.search(head, max(len(head) - _NEAR, 0)):
         return True
     starts_line = use.passage.text[use.sentence.opens_at].isupper()
-    return not (
-        starts_line
-        or _ORDERING.search(head)
-        or _CONDITION.match(head)
-        or head.endswith(("will ", "can ", "may ", "'ll "))
-    )
+    return not (starts_line or _ORDERING.search(head.rstrip()[-_NEAR:]) or _CONDITION.match(head))
 
 
 def _callee_work(use: Use) -> bool:

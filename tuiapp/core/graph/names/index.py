@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from tuiapp.core.text import nearest
 _EVERYWHERE = "/"
 
 
+@lru_cache(maxsize=8192)
 def fold(name: str) -> str:
     """The host ignores case and separators."""
     return name.lower().replace("_", "-").replace(" ", "-").replace("::", ":")
