@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from tuiapp.core.checks.invocation import is_locked
+from tuiapp.core.checks.paths import is_declared
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.surroundings import Surroundings
-from tuiapp.core.checks.wording import brief
-from tuiapp.core.graph.chains import find_chains
+from tuiapp.core.checks.wording import brief, meant
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Edit, Finding, Fix
-from tuiapp.core.model.snapshot import Snapshot
 
 MISSING_TARGET = Rule(
     "missing-target",
@@ -63,25 +63,17 @@ MISSING_TOOL = Rule(
     "An agent with a `tools` list needs `Agent` (or `Task`) in it to start another agent, and `Skill` to invoke a "
     "skill or command. Add the tool, or preload the skill under `skills:`.",
 )
-CHAIN_TOO_DEEP = Rule(
-    "chain-too-deep",
-    "error",
-    "Agents nested past the limit",
-    "Subagents nest three deep by default; the setting `nesting_limit` changes what Skillscape assumes. The agent past "
-    "the limit never starts. Let one manager call each step, or turn a step into a skill.",
-)
-CHAIN_LOOP = Rule(
-    "chain-loop",
+CANNOT_COMPLY = Rule(
+    "cannot-comply",
     "warning",
-    "Agents that call each other in a loop",
-    "Unless the loop has an exit, it runs until it meets the nesting limit. Have the callee return its result instead.",
+    "An instruction that the caller cannot follow",
+    "The text tells the model to delegate or to use a skill, but the agent lacks the Agent or Skill tool, or only the "
+    "user may invoke that skill. The model skips the step or does the work itself.",
 )
-RULES = (
-    *(MISSING_TARGET, MISSING_NAME, MISSING_PREFIX, WRONG_NAME, WRONG_KIND),
-    *(USER_ONLY, MISSING_TOOL, CHAIN_TOO_DEEP, CHAIN_LOOP),
-)
+RULES = (MISSING_TARGET, MISSING_NAME, MISSING_PREFIX, WRONG_NAME, WRONG_KIND, USER_ONLY, MISSING_TOOL, CANNOT_COMPLY)
 
-_PASSED_ON_AS_WRITTEN = ("agent-tool", "skill-tool", "fork", "preload")
+EXACT_ROUTES = ("agent-tool", "skill-tool", "fork", "preload")
+"""Calls whose name reaches the host as it is written."""
 _WANTED = {"agent-tool": "agent", "fork": "agent", "skill-tool": "skill", "preload": "skill", "slash": "command"}
 
 
@@ -112,7 +104,8 @@ def check_calls(caller: Component, calls: tuple[Call, ...], around: Surroundings
 
 def _missing(call: Call) -> Finding:
     name = brief(call.name)
-    remedy = f"did you mean {call.nearest}?" if call.nearest else "add it or mend the name"
+    is_near = call.nearest and meant(name.rpartition(":")[2], (call.nearest.rpartition(":")[2],))
+    remedy = f"did you mean {call.nearest}?" if is_near else "add it or mend the name"
     what = f"the {_WANTED[call.route]} {name}" if call.route in _WANTED else name
     result = "it is not preloaded" if call.route == "preload" else "the call fails"
     rule = MISSING_TARGET if call.route in ("agent-tool", "skill-tool", "fork") else MISSING_NAME
@@ -121,7 +114,7 @@ def _missing(call: Call) -> Finding:
 
 def _misnamed(call: Call, target: Component, around: Surroundings) -> Finding | None:
     name, right = call.name, target.host_name
-    if call.route not in _PASSED_ON_AS_WRITTEN and call.route != "slash":
+    if call.route not in EXACT_ROUTES and call.route != "slash":
         return None  # from prose, the model finds the right name in its listing
     if call.as_written == "wrong-kind":
         if target.kind == "agent":
@@ -129,19 +122,21 @@ def _misnamed(call: Call, target: Component, around: Surroundings) -> Finding | 
         else:
             message = f"{name} is a {target.kind}, not an agent, so it is not found; invoke it with the Skill tool"
         return WRONG_KIND.at(call.source, call.line, message, name)
+    home = around.plugins[target.plugin]
+    if home.layout in ("plugin", "library") and not is_declared(home):
+        return None  # its names depend on how it is installed
     if call.as_written == "needs-prefix":
         message = f"the agent type {name} is not found: a plugin's agent needs its prefix; write {right}"
         return MISSING_PREFIX.at(call.source, call.line, message, name, _rename(call, right))
-    layout = around.plugins[target.plugin].layout
-    answers_to_it = target.kind == "skill" and layout != "plugin" and name == target.frontmatter.text("name")
-    if call.as_written in ("wrong-prefix", "other-name") and not answers_to_it and layout != "library":
+    answers_to_it = target.kind == "skill" and home.layout != "plugin" and name == target.frontmatter.text("name")
+    if call.as_written in ("wrong-prefix", "other-name") and not answers_to_it:
         message = f"{name} is not found: the host registers that {target.kind} under the name {right}; write that"
         return WRONG_NAME.at(call.source, call.line, message, name)
     return None
 
 
 def _rename(call: Call, right: str) -> Fix | None:
-    if call.rule != "call-syntax":
+    if call.route != "agent-tool":
         return None
     before = r"(?:subagent_type|agent_type|Task\(|Agent\()[\W_]{0,8}?"
     pattern = rf"{before}(?<![\w-])({re.escape(call.name)})(?![\w-]|:\w)"
@@ -149,38 +144,18 @@ def _rename(call: Call, right: str) -> Fix | None:
 
 
 def _barred(call: Call, caller: Component, target: Component, is_preloaded: bool) -> Finding | None:
-    if target.user_only:
+    is_exact = call.route in EXACT_ROUTES
+    if target.user_only and (is_exact or not is_locked(target)):
         result = "cannot be preloaded" if call.route == "preload" else "is refused by the Skill tool"
         message = (
             f"{target.host_name} {result}: it sets disable-model-invocation, so only the user can invoke it; "
             "remove that key, or have the user type it"
         )
-        return USER_ONLY.at(call.source, call.line, message, target.host_name)
+        return (USER_ONLY if is_exact else CANNOT_COMPLY).at(call.source, call.line, message, target.host_name)
     tool = "Agent" if target.kind == "agent" else "Skill"
     # An agent's lack of the Agent tool is a finding of its chain.
     if is_preloaded or call.route == "fork" or caller.kind == target.kind == "agent" or caller.has_tool(tool):
         return None
     remedy = f"add {tool} to tools" if caller.kind == "agent" else f"take {tool} out of disallowed-tools"
     message = f"{caller.name} cannot invoke {target.host_name}: it has no {tool} tool; {remedy}"
-    return MISSING_TOOL.at(call.source, call.line, message, tool)
-
-
-def check_chains(snapshot: Snapshot) -> Iterator[Finding]:
-    """An agent in several chains has its problem in each, and gets one finding."""
-    seen = set()
-    for chain in find_chains(snapshot):
-        for problem in (*chain.problems, *chain.loops):
-            call = problem.call
-            if (key := (problem.kind, call.source, problem.agent.name)) in seen:
-                continue
-            seen.add(key)
-            rule, wording = _CHAIN_RULES[problem.kind]
-            finding = rule.at(call.source, call.line, wording.format(problem.message), problem.agent.name)
-            yield replace(finding, component=call.caller, plugin=snapshot.components[call.caller].plugin)
-
-
-_CHAIN_RULES = {
-    "too_deep": (CHAIN_TOO_DEEP, "the chain is too deep: {}; let one agent call each step"),
-    "missing_agent_tool": (MISSING_TOOL, "{}; add Agent (or Task) to its tools"),
-    "loop": (CHAIN_LOOP, "the agents call each other in a loop (a cycle): {}; have one return its result"),
-}
+    return (MISSING_TOOL if is_exact else CANNOT_COMPLY).at(call.source, call.line, message, tool)

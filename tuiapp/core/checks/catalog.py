@@ -3,11 +3,13 @@
 from tuiapp.core.checks import (
     advice,
     calls,
+    chains,
     frontmatter,
     hooks,
     ignores,
+    invocation,
     keys,
-    links,
+    link_faults,
     loading,
     manifests,
     reading,
@@ -25,13 +27,13 @@ from tuiapp.core.text import nearest
 __all__ = ["RULES", "SUBJECTS", "Rule", "rule_named"]
 
 SUBJECTS: dict[str, tuple[Rule, ...]] = {
-    "Files that do not load": (*loading.RULES, *reading.RULES),
+    "Files that do not load": (*loading.RULES, *invocation.RULES, *reading.RULES),
     "Manifests and marketplaces": manifests.RULES,
     "Frontmatter": (*frontmatter.RULES, *keys.RULES, *tools.RULES),
-    "Calls": calls.RULES,
+    "Calls": (*calls.RULES, *chains.RULES),
     "Hooks, MCP servers and scripts": (*hooks.RULES, *servers.RULES, *scripts.RULES, *variables.RULES),
     "Text that the host replaces or runs": substitutions.RULES,
-    "Links and workflows": (*links.RULES, *workflows.RULES),
+    "Links and workflows": (*link_faults.RULES, *workflows.RULES),
     "Size, portability and settings": (*advice.RULES, *ignores.RULES),
 }
 RULES: dict[str, Rule] = {rule.id: rule for rules in SUBJECTS.values() for rule in rules}

@@ -5,14 +5,16 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from tuiapp.core.checks import loading, manifests, reading
+from tuiapp.core.checks import invocation, loading, manifests, reading
 from tuiapp.core.checks.advice import check_advice
-from tuiapp.core.checks.calls import check_calls, check_chains
+from tuiapp.core.checks.calls import check_calls
 from tuiapp.core.checks.catalog import RULES
+from tuiapp.core.checks.chains import check_chains
 from tuiapp.core.checks.declarations import check_declaration
 from tuiapp.core.checks.frontmatter import check_frontmatter
 from tuiapp.core.checks.hooks import check_hooks
 from tuiapp.core.checks.ignores import check_ignored_rules, path_filter
+from tuiapp.core.checks.imports import check_imports
 from tuiapp.core.checks.keys import check_keys
 from tuiapp.core.checks.links import check_links
 from tuiapp.core.checks.substitutions import check_substitutions
@@ -47,6 +49,8 @@ def _of_plugin(plugin: Plugin, members: dict[str, list[Component]], around: Surr
     yield from manifests.check_plugin(plugin, around.tree)
     yield from loading.check_places(plugin, members.get(plugin.id, []), around)
     yield from loading.check_hollow_plugin(plugin, members)
+    yield from invocation.check_locked_library(plugin, members.get(plugin.id, []))
+    yield from check_imports(plugin, around.tree)
     yield from reading.check_symlinks(plugin, around.tree)
     for declaration in plugin.declarations:
         yield from check_declaration(declaration, plugin, around)
@@ -67,6 +71,7 @@ def _of_component(component: Component, calls: tuple[Call, ...], around: Surroun
         return
     yield from check_frontmatter(component, plugin)
     yield from check_keys(component, plugin)
+    yield from invocation.check_invocable(component, plugin, around)
     yield from check_tools(component, plugin)
     if hooks := frontmatter_declaration(component, plugin):
         yield from check_hooks(hooks, plugin, around)
@@ -80,7 +85,7 @@ def _of_component(component: Component, calls: tuple[Call, ...], around: Surroun
 
 def check_whole(snapshot: Snapshot) -> tuple[Finding, ...]:
     """What rests on many bodies, such as chains. Runs on every save, so it must be cheap."""
-    return tuple(check_chains(snapshot))
+    return (*check_chains(snapshot), *invocation.check_shadows(snapshot))
 
 
 def settle(findings: Iterable[Finding], snapshot: Snapshot) -> tuple[Finding, ...]:

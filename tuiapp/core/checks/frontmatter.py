@@ -71,7 +71,7 @@ def check_frontmatter(component: Component, plugin: Plugin) -> Iterator[Finding]
         remedy = {
             "misplaced": "the file must start with ---",
             "unclosed": "close it with a line of ---",
-            "broken": "quote the value, or indent it after |",
+            "broken": "mend the invalid YAML: quote the value, or indent it after |",
         }[frontmatter.state]
         yield rule.at(path, frontmatter.problem_line, f"{problem}, so {_loss(component, plugin)}; {remedy}")
         return

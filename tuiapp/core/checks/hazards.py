@@ -7,7 +7,7 @@ from itertools import islice
 
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Role
-from tuiapp.core.model.hazard import Hazard
+from tuiapp.core.model.hazard import Hazard, HazardKind
 from tuiapp.core.model.outline import Block, Outline
 
 _MOST_HAZARDS = 200
@@ -15,8 +15,8 @@ _LONGEST_LINE = 2_000
 
 _NUMBERED = re.compile(r"(?<![\\\w$])\$(\d)(?!\w|[.,]\d)")
 _BEFORE_PRICE = re.compile(
-    r"(?:\b(?:costs?|costing|prices?|priced|fees?|pay|pays|charges?|budget|spend|worth|tip|saves?|USD)\b[^$`.]{0,24}"
-    r"|[~≈])$",
+    r"(?:\b(?:costs?|costing|prices?|priced|pricing|fees?|pay|pays|charges?|budget|spend|worth|tip|saves?"
+    r"|USD)\b[^$`.]{0,24}|[~≈])$",
     re.IGNORECASE,
 )
 _AFTER_PRICE = re.compile(
@@ -25,8 +25,8 @@ _AFTER_PRICE = re.compile(
     re.IGNORECASE,
 )
 _OWN_PARAMETERS = re.compile(
-    r"\b[gm]?awk\b|\bsed\b|\bperl\b|\bprint \$|\.replace(?:All)?\(|\blocal \w+=|\b(?:dirname|basename)\b[ \"-]*\$0"
-    r"|\b(?:ba)?sh -c\b|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT|AND)\b.*\$\d|\brewrite \^"
+    r"\b(?:[gm]?awk|sed|perl|sh -c|bash -c)\b[^']*+(?:'[^']*+'[^']*+)*'[^']*+$|\bprint \$|\.replace(?:All)?\("
+    r"|\blocal \w+=|\b(?:dirname|basename)\b[ \"-]*\$0|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT)\b|\brewrite \^"
 )
 _WHOLE_SCRIPT = re.compile(
     r"^\s*(?:#!|(?:function +)?[\w-]+ *\(\) *\{|function +[\w-]+ *\{)|\bawk\b[^'\n]*'[^'\n]*$", re.MULTILINE
@@ -41,6 +41,8 @@ _SAMPLE_CUE = re.compile(
     r"\b(?:examples?|samples?|illustrat\w+|syntax|e\.g\.|like this|such as|do not run|never|don't)", re.IGNORECASE
 )
 _MISSPELT_ARGUMENTS = re.compile(r"\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS\}|\{\{ ?(?:args|ARGUMENTS) ?\}\}")
+_ASKS = re.compile(r"\b(?:[Uu]se|using|[Cc]all|with|via|through) (?:the )?[`*]*AskUserQuestion")
+_DENIAL = re.compile(r"\b(?:not|never|cannot|no|unavailable|caller|orchestrator|parent|main)\b|n't", re.IGNORECASE)
 _CUT_BY_COMMENT = re.compile(r"(?:description|when_to_use):[ \t]+[^\s\"'|>#].*? (#[^\s#].*)")
 
 
@@ -48,8 +50,7 @@ def find_hazards(outline: Outline, frontmatter: Frontmatter, role: Role) -> tupl
     if role == "support":
         return ()
     hazards = list(_cut_values(outline, frontmatter))
-    if role != "agent":
-        hazards += islice(_in_body(outline, frontmatter, role), _MOST_HAZARDS)
+    hazards += islice(_questions(outline) if role == "agent" else _in_body(outline, frontmatter, role), _MOST_HAZARDS)
     return tuple(hazards)
 
 
@@ -58,6 +59,14 @@ def _cut_values(outline: Outline, frontmatter: Frontmatter) -> Iterator[Hazard]:
         node = frontmatter.fields.get(key)
         if node and (cut := _CUT_BY_COMMENT.match(outline.lines[node.line - 1])) and cut[1] not in node.text:
             yield Hazard("comment", node.line, cut[1])
+
+
+def _questions(outline: Outline) -> Iterator[Hazard]:
+    """The first line that tells an agent to put a question to the user."""
+    for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
+        if "AskUserQuestion" in line and _ASKS.search(line[:_LONGEST_LINE]) and not _DENIAL.search(line):
+            yield Hazard("question", number, "AskUserQuestion")
+            return
 
 
 def _in_body(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator[Hazard]:
@@ -87,15 +96,19 @@ def _in_body(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator
         for match in _NUMBERED.finditer(line):
             if block.line not in scripts:
                 scripts[block.line] = _is_program(outline, block)
-            if scripts[block.line] or _is_literal(line, match):
-                yield Hazard("literal", number, match[0], block.line)
-            else:
-                yield Hazard(
-                    "argument" if takes_arguments or block.kind != "fence" else "unclear", number, match[0], block.line
-                )
+            kind = _dollar_kind(line, match, block, scripts[block.line], takes_arguments)
+            yield Hazard(kind, number, match[0], block.line)
         slip = None if has_all_arguments or block.kind == "fence" else _MISSPELT_ARGUMENTS.search(line)
         if slip and slip[0][1:] not in frontmatter.entries("arguments", spaces=True):
             yield Hazard("misspelt", number, slip[0])
+
+
+def _dollar_kind(line: str, match: re.Match[str], block: Block, in_program: bool, takes_arguments: bool) -> HazardKind:
+    if _is_literal(line, match):
+        return "literal"
+    if in_program:
+        return "unclear" if takes_arguments else "literal"
+    return "argument" if takes_arguments or block.kind != "fence" else "unclear"
 
 
 def _is_program(outline: Outline, block: Block) -> bool:

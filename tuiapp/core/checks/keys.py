@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tuiapp.core.checks.paths import is_declared
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief, listed, meant, rename_key, squashed
 from tuiapp.core.model.component import Component
@@ -31,12 +32,6 @@ INVALID_VALUE = Rule(
     "A value outside a key's choices, or of the wrong type, is dropped or fails when the component runs. Switches "
     "take true or false, and in skills and commands also yes, no, on, off, 1 and 0.",
 )
-NOT_INVOCABLE = Rule(
-    "not-invocable",
-    "error",
-    "A skill that nobody can invoke",
-    "`disable-model-invocation: true` keeps it from the model and `user-invocable: false` from the user. Remove one.",
-)
 UNKNOWN_KEY = Rule(
     "unknown-key",
     "advice",
@@ -44,7 +39,7 @@ UNKNOWN_KEY = Rule(
     "They have no effect in Claude Code, unless they are newer than Skillscape, and an upload to claude.ai refuses "
     "them. Data for other tools belongs under `metadata`.",
 )
-RULES = (IGNORED_KEY, MISSPELT_KEY, INVALID_VALUE, NOT_INVOCABLE, UNKNOWN_KEY)
+RULES = (IGNORED_KEY, MISSPELT_KEY, INVALID_VALUE, UNKNOWN_KEY)
 
 _SHARED = ("name", "description", "model", "effort", "background", "hooks")
 _SKILL_ONLY = (
@@ -58,6 +53,7 @@ _AGENT_ONLY = (
 _HARMLESS = frozenset({"license", "compatibility", "metadata", "color", "experimental"})
 _READ_BY_SKILLSCAPE = frozenset({"inputs", "outputs", "workflows"})
 _NOT_IN_PLUGIN_AGENTS = frozenset({"permissionMode", "hooks", "mcpServers", "initialPrompt"})
+_SAYS_THE_DEFAULT = frozenset({("userinvocable", "true"), ("disablemodelinvocation", "false"), ("context", "fork")})
 _COUNTERPARTS = {"allowed-tools": "tools", "tools": "allowed-tools"}
 
 _EFFORTS = ("low", "medium", "high", "xhigh", "max")
@@ -90,22 +86,19 @@ def check_keys(component: Component, plugin: Plugin) -> Iterator[Finding]:
     if unknown:
         message = f"the host ignores {listed([brief(key) for key in unknown])} in the frontmatter"
         yield UNKNOWN_KEY.at(component.path, fields[unknown[0]].line, message)
-    if component.user_only and component.frontmatter.flag("user-invocable") is False:
-        message = "nobody can invoke it: disable-model-invocation bars the model, user-invocable: false the user"
-        yield NOT_INVOCABLE.at(component.path, fields["user-invocable"].line, f"{message}; remove one")
 
 
 def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tuple[str, ...]) -> Finding | None:
     """The finding for a key that is surely meant to do something here."""
     fields, path = component.frontmatter.fields, component.path
     node = fields[key]
-    if node.value in (None, []):
+    if not node.value or (squashed(key), node.text.lower()) in _SAYS_THE_DEFAULT:
         return None
     if (right := meant(key, own)) and (right not in fields or squashed(right) == squashed(key)):
         fix = None if right in fields else rename_key(path, node.line, key, right)
         return MISSPELT_KEY.at(path, node.line, f"the key {key} is ignored; the host reads {right}", key, fix)
     other = next((each for each in foreign if squashed(each) == squashed(key)), None)
-    if other is None or (right := _COUNTERPARTS.get(other)) in fields:
+    if other in (None, "agent") or _COUNTERPARTS.get(other or "") in fields:
         return None
     if other == "allowed-tools":
         message = f"{key} is ignored in an agent, so it gets every tool; restrict it with tools"
@@ -128,7 +121,7 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
 def _why_ignored(component: Component, plugin: Plugin, key: str) -> str:
     text = component.frontmatter.text(key)
     if component.kind == "agent":
-        if key in _NOT_IN_PLUGIN_AGENTS and plugin.layout == "plugin" and text != "default":
+        if key in _NOT_IN_PLUGIN_AGENTS and is_declared(plugin) and text != "default":
             remedy = "declare them for the whole plugin, or " if key in ("hooks", "mcpServers") else ""
             return f"{key} is ignored in a plugin's agent; {remedy}move the agent to .claude/agents/"
     elif key == "agent" and text and not component.forks:

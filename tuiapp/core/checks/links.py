@@ -1,42 +1,20 @@
-"""Links and paths to supporting files."""
+"""Following the links and paths in a component's Markdown."""
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
-from tuiapp.core.checks.paths import from_folder, leaves_plugin, on_disk, project_root
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.link_faults import dead, leaves, wrong_case
+from tuiapp.core.checks.paths import from_folder, is_declared, leaves_plugin, on_disk, project_root
 from tuiapp.core.checks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
 from tuiapp.core.checks.variables import WRONG_VARIABLE, intended_variable
-from tuiapp.core.checks.wording import brief, meant
+from tuiapp.core.checks.wording import brief
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
-from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import join, parent
 from tuiapp.core.read.tree import FileTree
-
-DEAD_LINK = Rule(
-    "dead-link",
-    "warning",
-    "A link or path to a file that is not there",
-    "Nothing checks links when a skill loads. The model is sent to the file, finds nothing and carries on without it. "
-    "Samples, placeholders and files that the skill creates are not counted, and a bare path counts only if it points "
-    "into the skill's or plugin's own folders.",
-)
-LINK_CASE = Rule(
-    "link-case",
-    "warning",
-    "A path in the wrong letter case",
-    "It works on macOS and Windows and fails on Linux. Write the path as the disk spells it.",
-)
-LINK_LEAVES = Rule(
-    "link-leaves-plugin",
-    "warning",
-    "A path that leaves the plugin",
-    "Installing copies the plugin's folder alone, so a `../` path that works in the repository is dead for its users. "
-    "Move the file into the plugin, or symlink it there.",
-)
-RULES = (DEAD_LINK, LINK_CASE, LINK_LEAVES)
 
 _VARIABLE = re.compile(r"(\$\{(\w+)\}|\$(\w+))/(.*)")
 _PLACEHOLDER = re.compile(
@@ -47,6 +25,9 @@ _HAS_ENDING = re.compile(r"\.[A-Za-z]\w{0,8}$|/$")
 _WEB_ADDRESS = re.compile(r"(?:www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$))|[^/]*@")
 _SUPPORT_FOLDERS = frozenset({"references", "reference", "resources", "modules"})
 _BUNDLED_FOLDERS = frozenset({"scripts", "assets", "templates", "examples"})
+_IN_A_PLUGIN = re.compile(r"(?:\$\{CLAUDE_PLUGIN_ROOT\}|references?)/.*\.\w+$")
+_PROJECT_FOLDERS = tuple(f".claude/{name}/" for name in ("skills", "agents", "commands", "hooks", "scripts"))
+_SAMPLES_IN_A_TUTORIAL = 3
 _SAMPLE_PAGE = re.compile(r"(?:^|[/_.-])(?:examples?|samples?|templates?|assets)(?:[/_.-])", re.IGNORECASE)
 
 
@@ -54,7 +35,7 @@ def check_links(component: Component, plugin: Plugin, tree: FileTree) -> Iterato
     for source, facts in component.documents():
         if not facts.links or (source != component.path and _SAMPLE_PAGE.search(from_folder(source, component.folder))):
             continue
-        page = _Page(source, component, plugin, tree)
+        page = _Page(source, facts.links, component, plugin, tree)
         made = {link.target for link in facts.links if link.use == "output"}
         seen: dict[tuple[str, str, str], Finding] = {}
         for link in facts.links:
@@ -66,8 +47,11 @@ def check_links(component: Component, plugin: Plugin, tree: FileTree) -> Iterato
 class _Page:
     """One Markdown file, and the folders from which its author may have written a path."""
 
-    def __init__(self, source: str, component: Component, plugin: Plugin, tree: FileTree) -> None:
+    def __init__(
+        self, source: str, links: tuple[Link, ...], component: Component, plugin: Plugin, tree: FileTree
+    ) -> None:
         self._source = source
+        self._links = links
         self._component = component
         self._plugin = plugin
         self._tree = tree
@@ -87,11 +71,24 @@ class _Page:
         if link.form == "link":
             is_file = _HAS_ENDING.search(target) and not _WEB_ADDRESS.match(target)
             return self._relative(link) if is_file and not _PLACEHOLDER.search(target) else None
-        if "/" not in target or target[-1] == "/" or _PLACEHOLDER.search(target):
+        if target[-1] == "/" or _PLACEHOLDER.search(target):
             return None
-        if self._component.kind != "skill":
-            return self._from_working_directory(link)
-        return self._relative(link) if self._points_into_skill(link) else None
+        if "/" not in target:
+            return self._page_in_other_case(link)
+        if self._component.kind == "skill" and self._points_into_skill(link):
+            return self._relative(link)
+        if self._plugin.layout == "project":
+            is_pointer = link.form == "attachment" or (target.startswith(_PROJECT_FOLDERS) and link.use != "named")
+            return self._relative(link) if is_pointer else None
+        return self._from_working_directory(link)
+
+    def _page_in_other_case(self, link: Link) -> Finding | None:
+        """A bare file name may mean any file of the user's, unless the skill has one that differs only in case."""
+        if self._component.kind != "skill" or link.use != "read" or link.target.lower() in ("skill.md", "readme.md"):
+            return None
+        path = join(self._component.folder, link.target)
+        found = on_disk(self._tree, path)
+        return wrong_case(self._source, link, found, path) if found and found != path else None
 
     def _points_into_skill(self, link: Link) -> bool:
         """Whether a bare path means a file that ships with the skill, and not one of the user's project."""
@@ -111,16 +108,21 @@ class _Page:
             path = join(base, link.target)
             found = on_disk(self._tree, path)
             if found == path:
-                return self._leaves(link) if base in self._own and leaves_plugin(path, self._plugin) else None
+                return self._reached(link, base, path)
             near = near or (found and (found, path))
         if near:
-            return self._wrong_case(link, *near)
+            return wrong_case(self._source, link, *near)
         path = join(self._own[0], link.target)
         if leaves_plugin(path, self._plugin) and path.startswith(".."):
-            return self._leaves(link)
+            return leaves(self._source, link)
         if path.startswith("..") and not self._tree.within_boundary(path):
             return None
         return self._dead(link, path)
+
+    def _reached(self, link: Link, base: str, path: str) -> Finding | None:
+        if base not in self._own:
+            return self._from_working_directory(link) if base == self._plugin.path else None
+        return leaves(self._source, link) if leaves_plugin(path, self._plugin) else self._not_executable(link, path)
 
     def _rooted(self, link: Link, written: str, name: str, rest: str) -> Finding | None:
         variable = intended_variable(name) or name
@@ -139,14 +141,14 @@ class _Page:
                 return None
             return WRONG_VARIABLE.at(self._source, link.line, f"{written} {why}", written)
         if leaves_plugin(path, self._plugin):
-            return self._leaves(link)
+            return leaves(self._source, link)
         if found is None:
             return (
                 self._dead(link, path)
                 if (rest[-1:] not in "/" and not rest.startswith(".")) or rest[:3] == "../"
                 else None
             )
-        return self._wrong_case(link, found, path) if found != path else self._not_executable(link, path)
+        return wrong_case(self._source, link, found, path) if found != path else self._not_executable(link, path)
 
     def _why_not_replaced(self, written: str, name: str, variable: str) -> str:
         if variable == "CLAUDE_PLUGIN_ROOT" and self._plugin.layout != "plugin":
@@ -163,15 +165,15 @@ class _Page:
         return ""
 
     def _from_working_directory(self, link: Link) -> Finding | None:
-        """An agent or command is not told where it lies, so its paths start in the user's project."""
-        if self._plugin.layout != "plugin" or link.use == "named" or link.target.startswith((".claude", "../")):
+        """The model is told where a skill's folder lies, but never where the plugin does."""
+        if not is_declared(self._plugin) or link.use == "named" or link.target.startswith((".claude", "../")):
             return None
         path = join(self._plugin.path, link.target)
         top = from_folder(path, self._plugin.path).partition("/")[0]
         if (top in _SUPPORT_FOLDERS or top in ("scripts", "templates")) and on_disk(self._tree, path) == path:
             message = (
-                f"the relative path {link.target} is looked for in the user's working directory, not in the plugin; "
-                f"write ${{CLAUDE_PLUGIN_ROOT}}/{link.target.removeprefix('./')}"
+                f"the relative path {link.target} is not found from the working directory, as it starts at the plugin "
+                f"root; write ${{CLAUDE_PLUGIN_ROOT}}/{link.target.removeprefix('./')}"
             )
             return RELATIVE_PATH.at(self._source, link.line, message, link.target)
         return None
@@ -184,33 +186,24 @@ class _Page:
         )
         return NOT_EXECUTABLE.at(self._source, link.line, message, path, make_executable(path))
 
-    def _leaves(self, link: Link) -> Finding:
-        message = (
-            f"{brief(link.target)} is outside the plugin, so it is missing once the plugin is installed; move it inside"
-        )
-        return LINK_LEAVES.at(self._source, link.line, message, link.target)
+    @cached_property
+    def _is_tutorial(self) -> bool:
+        """A page about writing skills or plugins shows many paths into ones that do not exist."""
+        samples = {
+            link.target.rpartition("}/")[2]
+            for link in self._links
+            if link.use == "sample" and _IN_A_PLUGIN.match(link.target)
+        }
+        unreal = [each for each in samples if not any(on_disk(self._tree, join(base, each)) for base in self._bases)]
+        return len(unreal) >= _SAMPLES_IN_A_TUTORIAL
 
-    def _wrong_case(self, link: Link, found: str, path: str) -> Finding:
-        same = next((at for at, pair in enumerate(zip(found, path, strict=False)) if pair[0] != pair[1]), 0)
-        wrong, right = path[same:], found[same:]
-        fix = None
-        if link.target.endswith(wrong):
-            right = link.target.removesuffix(wrong) + right
-            edit = Edit(link.line, rf"(?<![\w/.-])({re.escape(link.target)})(?![\w-])", right)
-            fix = Fix(f"Write {right}", self._source, (edit,)) if " " not in right and right.isascii() else None
-        else:
-            right = found
-        message = f"{brief(link.target)} does not exist on Linux, where letter case counts; the file is {brief(right)}"
-        return LINK_CASE.at(self._source, link.line, message, link.target, fix)
+    def _is_a_siblings(self, link: Link) -> bool:
+        """Prose such as "the other skill's references/x.md" names the folder apart from the path."""
+        skills = parent(self._component.folder)
+        siblings = (join(skills, name) for name in self._tree.listing(skills).folders)
+        return link.target.endswith(".md") and any(on_disk(self._tree, join(each, link.target)) for each in siblings)
 
-    def _dead(self, link: Link, path: str) -> Finding:
-        name = path.rpartition("/")[2]
-        if similar := meant(name, self._tree.listing(parent(path)).files):
-            remedy = f"{similar} beside it does"
-        elif moved := next((each for each in self._component.files if each.endswith(f"/{name}")), None):
-            remedy = f"{from_folder(moved, self._component.folder)} does"
-        elif "\\" in link.target:
-            remedy = "write forward slashes, not backslashes"
-        else:
-            remedy = "add the missing file or mend the path"
-        return DEAD_LINK.at(self._source, link.line, f"{brief(link.target)} does not exist; {remedy}", link.target)
+    def _dead(self, link: Link, path: str) -> Finding | None:
+        if link.form != "link" and (self._is_tutorial or self._is_a_siblings(link)):
+            return None
+        return dead(self._source, link, path, self._component, self._tree)

@@ -1,4 +1,4 @@
-"""Components that the host does not find, or that another hides."""
+"""Components that the host does not find."""
 
 from collections.abc import Iterator
 
@@ -44,14 +44,6 @@ MISNAMED = Rule(
     "A skill's file is named exactly `SKILL.md`, and agents and commands end in `.md`. `skill.md` works on a disk that "
     "ignores letter case and is skipped on Linux. Rename the file.",
 )
-SHADOWED = Rule(
-    "shadowed",
-    "error",
-    "One name hides another",
-    "Skills and commands share one set of names, and agents another. In a plugin a command hides the skill of the same "
-    "name; in `.claude/` the skill hides the command. A command that only calls the skill of its own name therefore "
-    "calls itself. Rename or remove one of the two.",
-)
 NOT_IN_MANIFEST = Rule(
     "not-in-manifest",
     "warning",
@@ -74,7 +66,7 @@ STRAY_SKILL = Rule(
     "The plugin has skills that load, and others in a folder that the host does not scan. They may be meant for "
     "another host. If they should load, list their folder under `skills` in `plugin.json`.",
 )
-RULES = (MISPLACED, TOO_DEEP, FLAT_SKILL, MISNAMED, SHADOWED, NOT_IN_MANIFEST, NESTED_LIBRARY, STRAY_SKILL)
+RULES = (MISPLACED, TOO_DEEP, FLAT_SKILL, MISNAMED, NOT_IN_MANIFEST, NESTED_LIBRARY, STRAY_SKILL)
 
 _BY_CAUSE: dict[Cause, Rule] = {
     "in-manifest-folder": MISPLACED,
@@ -82,7 +74,6 @@ _BY_CAUSE: dict[Cause, Rule] = {
     "too-deep": TOO_DEEP,
     "flat": FLAT_SKILL,
     "misnamed": MISNAMED,
-    "shadowed": SHADOWED,
     "not-in-manifest": NOT_IN_MANIFEST,
 }
 

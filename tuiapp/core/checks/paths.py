@@ -30,8 +30,13 @@ def project_root(plugin: Plugin) -> str:
     return join(plugin.path, "..") if plugin.layout == "project" else plugin.path
 
 
+def is_declared(plugin: Plugin) -> bool:
+    """Whether it is surely a plugin. Folders without a manifest or entry may be meant for copying into `.claude/`."""
+    return plugin.manifest is not None or plugin.entry is not None
+
+
 def leaves_plugin(path: str, plugin: Plugin) -> bool:
-    return plugin.layout == "plugin" and not is_within(path, plugin.path)
+    return is_declared(plugin) and not is_within(path, plugin.path)
 
 
 def from_folder(path: str, folder: str) -> str:

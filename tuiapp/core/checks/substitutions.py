@@ -66,9 +66,12 @@ def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) ->
             f'the description is cut at " #", which starts a YAML comment, so "{brief(each.text)}" is lost; quote it'
         )
         yield DESCRIPTION_CUT.at(path, each.line, message, "comment")
-    for group in grouped([*hazards.get("literal", ()), *hazards.get("unclear", ())], lambda each: each.block).values():
+    arguments = hazards.get("argument", [])
+    placeholders = {each.text for each in arguments}
+    unclear = (each for each in hazards.get("unclear", ()) if each.text not in placeholders)
+    for group in grouped([*hazards.get("literal", ()), *unclear], lambda each: each.block).values():
         yield _replaced(path, group)
-    yield from _counted_from_one(component, hazards.get("argument", []))
+    yield from _counted_from_one(component, arguments)
     for each in hazards.get("misspelt", ())[:1]:
         message = f"{each.text} is not a placeholder, so it is not substituted; write $ARGUMENTS"
         yield WRONG_PLACEHOLDER.at(path, each.line, message, each.text)

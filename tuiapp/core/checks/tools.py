@@ -49,14 +49,24 @@ KNOWN_TOOLS = (
     *("TaskUpdate", "TeamCreate", "TeamDelete", "TodoRead", "ToolSearch", "Workflow"),
 )
 _COULD_BE_NEW = re.compile(r"[A-Z][A-Za-z0-9]*")
+_INSTEAD = "have it return its question to the caller"
 _NO_TOOL_WORDS = frozenset({"All", "None", "Inherit", "Default"})
 
 
 def check_tools(component: Component, plugin: Plugin) -> Iterator[Finding]:
     is_agent = component.kind == "agent"
+    yield from _asks_the_user(component)
     for key in ("tools", "disallowedTools") if is_agent else ("allowed-tools", "disallowed-tools"):
         if key in component.frontmatter.fields:
             yield from _check_list(component, plugin, key, component.frontmatter.entries(key, spaces=not is_agent))
+
+
+def _asks_the_user(agent: Component) -> Iterator[Finding]:
+    """Where the agent lists the tool, that list has the finding."""
+    for hazard in agent.facts.hazards:
+        if hazard.kind == "question" and hazard.text not in agent.frontmatter.entries("tools"):
+            message = f"the agent is told to use {hazard.text}, which a subagent never gets; {_INSTEAD}"
+            yield WITHHELD_TOOL.at(agent.path, hazard.line, message)
 
 
 def _check_list(component: Component, plugin: Plugin, key: str, entries: tuple[str, ...]) -> Iterator[Finding]:
@@ -71,7 +81,7 @@ def _check_list(component: Component, plugin: Plugin, key: str, entries: tuple[s
     if unknown := [name for name in names if name not in KNOWN_TOOLS and _COULD_BE_NEW.fullmatch(name)]:
         yield UNKNOWN_TOOL.at(path, line, f"{key} names {listed(unknown)}, which may be new or may not exist", key)
     if key == "tools" and (withheld := [name for name in names if name in host.WITHHELD_FROM_SUBAGENTS]):
-        message = f"a subagent never gets {listed(withheld)}, even if listed; have it return its question to the caller"
+        message = f"a subagent never gets {listed(withheld)}, even if listed; {_INSTEAD}"
         yield WITHHELD_TOOL.at(path, line, message)
 
 

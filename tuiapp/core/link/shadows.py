@@ -15,6 +15,7 @@ def find_shadows(components: Iterable[Component], plugins: dict[str, Plugin]) ->
         if len(rivals) > 1:
             preferred = "command" if plugins[rivals[0].plugin].layout == "plugin" else "skill"
             winner, *hidden = sorted(rivals, key=lambda each: (each.kind != preferred, each.path))
-            reason = f"a {winner.kind} of the same name, {winner.host_name}, hides it".replace("a agent", "an agent")
+            file = winner.path.removeprefix(f"{plugins[winner.plugin].path}/")
+            reason = f"the {winner.kind} {file} has the same name and hides it; rename one of the two"
             shadows |= {each.id: Obstacle("shadowed", reason, winner.path) for each in hidden}
     return shadows

@@ -7,11 +7,12 @@ from msgspec import Struct
 HazardKind = Literal[
     "argument",  # $1, meant as a placeholder
     "literal",  # $1, meant as a price or as code's own parameter
-    "unclear",  # $1 in a shell sample of a skill that takes no arguments
+    "unclear",  # $1 in code, where it could be either
     "misspelt",  # $ARGUMENT
     "shell",  # inline shell, meant to run
     "sample-shell",  # inline shell, meant to be shown
     "inert-shell",  # inline shell that does not run
+    "question",  # an agent is told to ask the user
     "comment",  # the part of a description that YAML takes for a comment
 ]
 

@@ -13,7 +13,13 @@ _FIELD = re.compile(r"([A-Za-z_][\w-]*):[ \t]+(\S.*)")
 _KEY = re.compile(r"[A-Za-z_][\w-]*:(?:\s|$)")
 _STRAY_BLOCK = re.compile(r"^[ \t]*---[ \t]*\n((?:.*\n){1,60}?)[ \t]*---[ \t]*$", re.MULTILINE)
 _TELLING_KEY = re.compile(r"^[ \t]*(?:name|description|allowed-tools|argument-hint|tools|model):", re.MULTILINE)
-_STRAY_WITHIN_LINES = 20
+_UNOPENED = re.compile(
+    r"(?:[-–—]+[ \t]*\n?)?(?:name:.*\n(?:[\w-]+:.*\n){0,8}description:|description:.*\n(?:[\w-]+:.*\n){0,8}---)"
+)
+_BODY_TEXT = re.compile(r"\n\n#{1,3} .*\n\n")
+_OPEN_QUOTE = re.compile(r"""(["'])(?:(?!\1|: ).)*""")
+_UNCLOSED = Frontmatter("unclosed", problem="the frontmatter is not closed: it has no closing ---")
+_STRAY_WITHIN_LINES = 30
 _MOST_RESCUES = 40
 
 
@@ -24,7 +30,7 @@ def read_frontmatter(text: str) -> Frontmatter:
         return _without_opening(text)
     closing = _RULE.search(text, opening.end())
     if not closing:
-        return Frontmatter("unclosed", problem="the frontmatter has no closing ---")
+        return _UNCLOSED
     lines = text[opening.end() + 1 : closing.start()].split("\n")[:-1]
     if len(lines) > limits.FRONTMATTER_LINES:
         raise PastLimit(f"its frontmatter has {len(lines):,} lines, and the limit is {limits.FRONTMATTER_LINES:,}")
@@ -34,7 +40,7 @@ def read_frontmatter(text: str) -> Frontmatter:
     except PastLimit:
         raise
     except Unreadable as error:
-        return Frontmatter("broken", body_line=body_line, problem=str(error), problem_line=error.line)
+        return _unparsed(lines, body_line, error)
 
 
 def _without_opening(text: str) -> Frontmatter:
@@ -42,9 +48,21 @@ def _without_opening(text: str) -> Frontmatter:
     if (block := _STRAY_BLOCK.search(top)) and _TELLING_KEY.search(block[1]) and _KEY.match(block[1].lstrip()):
         before = top[: block.start()]
         line = before.count("\n") + 1
-        if line <= _STRAY_WITHIN_LINES and "```" not in before and "~~~" not in before:
-            return Frontmatter("misplaced", problem="the opening --- is not the first line", problem_line=line)
+        # In a fence it is a sample, unless the fence wraps the whole file.
+        is_sample = "```" in before.partition("\n")[2] or "~~~" in before
+        if line <= _STRAY_WITHIN_LINES and not is_sample:
+            problem = "the opening --- of the frontmatter is not at the start of the first line"
+            return Frontmatter("misplaced", problem=problem, problem_line=line)
+    if _UNOPENED.match(top):
+        return Frontmatter("misplaced", problem="the frontmatter has no opening --- alone on the first line")
     return Frontmatter()
+
+
+def _unparsed(lines: list[str], body_line: int, error: Unreadable) -> Frontmatter:
+    """If the body's text is what fails, the --- that ends the block is a rule further down."""
+    if _BODY_TEXT.search("\n".join(lines[: error.line + 1])):
+        return _UNCLOSED
+    return Frontmatter("broken", body_line=body_line, problem=str(error), problem_line=error.line)
 
 
 def _parse(lines: list[str], body_line: int) -> Frontmatter:
@@ -57,6 +75,8 @@ def _parse(lines: list[str], body_line: int) -> Frontmatter:
         try:
             root = reader.read("\n".join(lines))
         except YamlError as error:
+            if "nest" in str(error) or "depth" in str(error):
+                raise PastLimit("its frontmatter nests too deep", error.line) from error
             first_error = first_error or error
             if len(quoted) > _MOST_RESCUES or not _rescue(lines, error, quoted):
                 raise first_error from None
@@ -77,6 +97,8 @@ def _rescue(lines: list[str], error: YamlError, quoted: set[int]) -> bool:
         suspects.reverse()
     for index in suspects:
         if index not in quoted and 0 <= index < len(lines) and (field := _FIELD.fullmatch(lines[index])):
+            if _OPEN_QUOTE.fullmatch(field[2]):
+                return False  # a quote that is never closed is not the kind of slip that the host forgives
             quoted.add(index)
             lines[index] = f"{field[1]}: {json.dumps(field[2], ensure_ascii=False)}"
             return True

@@ -60,4 +60,5 @@ def _links_on(line: str, number: int, in_code: bool, lead: Lead) -> Iterator[Lin
                 # What stands in a link's label or address is judged as that link.
                 in_link = match.start() < labels_end and _REST_OF_LINK.match(line, match.end())
                 use = "sample" if in_link else use_of(line, match.start(), match.end(), lead, is_link=False)
-                yield Link(path, number, "attachment" if at and not in_code else "path", use)
+                is_attached = at and not in_code and line.count("`", 0, match.start()) % 2 == 0
+                yield Link(path, number, "attachment" if is_attached else "path", use)

@@ -68,10 +68,6 @@ def _local_source(tree: FileTree, file: JsonFile, folder: str, source: Node) -> 
     return _resolve(tree, file.path, folder, "source", Node(source.line, written))
 
 
-def has_components(node: Node) -> bool:
-    return any(key in node.mapping for key in PATH_KEYS)
-
-
 def listed_paths(tree: FileTree, file: str, node: Node, folder: str) -> tuple[list[Listed], list[Fault]]:
     """The paths that a manifest or entry gives for the plugin in `folder`."""
     listed, faults = [], []

@@ -89,9 +89,13 @@ def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use
     if _OPTIONAL.search(sentence + line[end : end + _REACH].partition(". ")[0]):
         return "sample"
     if verb and verb[2]:
-        return "started" if line[:end].endswith(_SCRIPT_ENDINGS) and before.endswith(("`", '`"')) else "named"
+        # The model picks an interpreter for a script that prose only names.
+        is_command = line.startswith(("./", "$"), start) and before.endswith(("`", '`"'))
+        return ("started" if is_command else "run") if line[:end].endswith(_SCRIPT_ENDINGS) else "named"
     opens_entry = not before.strip(" \t-*+`|0123456789.")
-    return "read" if verb or (opens_entry and _READING_TITLE.search(lead.title)) else "named"
+    if verb or line[start] == "@" or (opens_entry and _READING_TITLE.search(lead.title)):
+        return "read"
+    return "sample" if _SAMPLE_TITLE.search(lead.title) else "named"
 
 
 def _in_code(line: str, before: str, end: int, lead: Lead) -> Use:

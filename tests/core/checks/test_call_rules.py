@@ -1,0 +1,68 @@
+import pytest
+
+from tests.builders import page
+from tests.check_builders import AGENT, COMMAND, SKILL, alarms, assert_one, assert_quiet, build
+
+TARGETS = {
+    "agents/unit-checker.md": page("unit-checker"),
+    "skills/box-packer/SKILL.md": page("box-packer"),
+    "skills/push-live/SKILL.md": page("push-live", disable_model_invocation="true"),
+}
+
+
+def starts(name):
+    return f'Call the Agent tool with `subagent_type: "{name}"`.\n'
+
+
+def invokes(name):
+    return f'Call `Skill("{name}")`.\n'
+
+
+@pytest.mark.parametrize(
+    ("files", "rule", "words"),
+    [
+        ({SKILL: page("ship", starts("kit:unit-cheker"))}, "missing-target", "did you mean kit:unit-checker"),
+        ({SKILL: page("ship", context="fork", agent="long-gone")}, "missing-target", "long-gone"),
+        ({AGENT: page("tester", skills="[long-gone]")}, "missing-name", "not preloaded"),
+        ({COMMAND: page("go", starts("unit-checker") * 2)}, "missing-prefix", "kit:unit-checker"),
+        ({SKILL: page("ship", starts("kit::unit-checker"))}, "wrong-name", "kit:unit-checker"),
+        ({SKILL: page("ship", starts("kit:box-packer"))}, "wrong-kind", "Skill tool"),
+        ({SKILL: page("ship", invokes("kit:unit-checker"))}, "wrong-kind", "Agent tool"),
+        ({SKILL: page("ship", invokes("push-live"))}, "user-only", "disable-model-invocation"),
+        ({AGENT: page("tester", skills="[push-live]")}, "user-only", "preloaded"),
+        ({AGENT: page("tester", invokes("box-packer"), tools="Read")}, "missing-tool", "Skill"),
+        ({AGENT: page("tester", starts("kit:unit-checker"), tools="Read")}, "missing-tool", "Agent"),
+        ({AGENT: page("tester", starts("Explore"), disallowedTools="Task")}, "missing-tool", "Agent"),
+        ({AGENT: page("tester", "Delegate to the unit-checker agent.\n", tools="Read")}, "cannot-comply", "Agent"),
+    ],
+)
+def test_fault(tmp_path, files, rule, words):
+    assert_one(tmp_path, files | TARGETS, rule, words)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        starts("kit:unit-checker") + starts("general-purpose") + starts("elsewhere:helper") + invokes("box-packer"),
+        "Delegate to the unit-checker agent.\n",
+        "Tell the user to run `/kit:push-live`.\n",
+    ],
+)
+def test_sound(tmp_path, body):
+    assert_quiet(tmp_path, {SKILL: page("ship", body), **TARGETS})
+
+
+def relay(*names):
+    return {f"agents/{a}.md": page(a, starts(f"kit:{b}") if b else "") for a, b in zip(names, [*names[1:], ""], strict=True)}
+
+
+def test_a_chain_past_the_limit_is_blamed_on_the_call_that_fails(tmp_path):
+    files = relay("one-a", "two-b", "three-c", "four-d") | {"agents/other-a.md": page("other-a", starts("kit:two-b"))}
+    assert_one(tmp_path, files, "chain-too-deep", "level 4", "agents/three-c.md")
+    assert alarms(tmp_path, nesting_limit=4) == []
+
+
+def test_a_loop_is_a_warning(tmp_path):
+    files = relay("one-a", "two-b") | {"agents/two-b.md": page("two-b", starts("kit:one-a"))}
+    (found,) = alarms(build(tmp_path, files))
+    assert (found.rule, found.severity, found.component) == ("chain-loop", "warning", "agents/two-b.md")

@@ -1,0 +1,151 @@
+import os
+
+import pytest
+
+from tests.builders import load, page, plugin, write
+from tests.check_builders import AGENT, COMMAND, HOOKS, MANIFEST, SKILL, alarms, assert_one, assert_quiet, hooks
+
+MARKETPLACE = ".claude-plugin/marketplace.json"
+LOCKED = {"disable_model_invocation": "true", "user_invocable": "false"}
+
+
+def manifest(**keys):
+    return {MANIFEST: {"name": "kit", **keys}}
+
+
+def market(*entries, **keys):
+    return {MARKETPLACE: {"name": "shop", "owner": {"name": "Shop"}, "plugins": list(entries), **keys}}
+
+
+@pytest.mark.parametrize(
+    ("files", "rule", "words"),
+    [
+        ({".claude-plugin/agents/a.md": page("a"), ".claude-plugin/agents/b.md": page("b")}, "misplaced", "1 other"),
+        ({".claude-plugin/commands/a.md": page("a")}, "misplaced", "plugin root"),
+        ({".claude-plugin/hooks/hooks.json": hooks()}, "misplaced", "plugin root"),
+        ({".claude-plugin/.mcp.json": {"db": {"command": "db"}}}, "misplaced", "plugin root"),
+        ({"hooks.json": hooks()}, "misplaced", "hooks/hooks.json"),
+        ({"Skills/a/SKILL.md": page("a")}, "misplaced", "skills/NAME"),
+        ({"agent/a.md": page("a")}, "misplaced", "agents/"),
+        ({"SKILL.md": page("a"), SKILL: page("ship")}, "misplaced", "skills/NAME"),
+        ({".claude/hooks/hooks.json": hooks()}, "misplaced", "settings.json"),
+        ({".claude/.mcp.json": {"mcpServers": {"db": {"command": "db"}}}}, "misplaced", "project root"),
+        ({".claude/settings.json": {"mcpServers": {"db": {"command": "db"}}}}, "misplaced", ".mcp.json"),
+        ({".claude/skills/a/SKILL.md": page("a"), **manifest()}, "misplaced", "installs empty"),
+        ({"skills/x/a/SKILL.md": page("a"), "skills/x/b/SKILL.md": page("b")}, "too-deep", "one level"),
+        ({".claude/skills/x/a/SKILL.md": page("a")}, "too-deep", "one level"),
+        ({"skills/a.md": page("a")}, "flat-skill", "a/SKILL.md"),
+        ({"skills/SKILL.md": page("a")}, "flat-skill", "skills/NAME"),
+        ({"skills/a/Skill.md": page("a")}, "misnamed", "exactly SKILL.md"),
+        ({"skills/a/README.md": page("a")}, "misnamed", "exactly SKILL.md"),
+        ({"skills/a/guide.md": page("a")}, "misnamed", "exactly SKILL.md"),
+        ({"commands/a.txt": page("a")}, "misnamed", ".md"),
+        ({"agents/b.md": page("b"), "x/a.md": page("a"), **manifest(agents="./x/a.md")}, "not-in-manifest", "replaces"),
+        ({"skills/go/SKILL.md": page("go"), COMMAND: page("go")}, "shadowed", "commands/go.md"),
+        ({".claude/commands/go.md": page("go"), ".claude/skills/go/SKILL.md": page("go")}, "shadowed", "same name"),
+        ({"agents/b.md": page("a"), "agents/a.md": page("a")}, "shadowed", "same name"),
+        ({SKILL: page("ship", **LOCKED)}, "not-invocable", "nobody"),
+        ({SKILL: page("ship", "café").encode("latin-1")}, "unreadable", "UTF-8"),
+        ({SKILL: page("ship").encode("utf-16")}, "unreadable", "UTF-8"),
+        ({"skills/ship/a.md": b"caf\xe9", SKILL: page("ship")}, "unreadable-page", "UTF-8"),
+        ({SKILL: page("ship", "x" * 60_000)}, "past-limit", "limit"),
+        ({SKILL: page("ship", deep="[" * 5_000)}, "past-limit", "nest"),
+        ({MANIFEST: '{"name": "kit",}'}, "invalid-json", "JSON"),
+        ({MANIFEST: "[]"}, "manifest-shape", "object"),
+        ({MANIFEST: {"version": "1"}}, "manifest-shape", '"name"'),
+        (manifest(name="My Kit"), "manifest-shape", "spaces"),
+        (manifest(author="Kit"), "manifest-shape", "object"),
+        (manifest(repository={"url": "x"}), "manifest-shape", "string"),
+        (manifest(keywords=[1]), "manifest-shape", "strings"),
+        (manifest(agents=[{"name": "a"}]), "manifest-shape", "path"),
+        (manifest(commands="./gone"), "manifest-path", "does not exist"),
+        (manifest(skills="../other"), "manifest-path", "outside"),
+        (manifest(hooks="/etc/hooks.json"), "manifest-path", "absolute"),
+        ({**manifest(agents="./agents"), AGENT: page("tester")}, "manifest-path", "folder"),
+        ({**manifest(skills=f"./{SKILL}"), SKILL: page("ship")}, "manifest-path", "folder"),
+        ({**manifest(commands=[COMMAND]), COMMAND: page("go")}, "manifest-path", f"./{COMMAND}"),
+        (manifest(mcp_servers={}), "manifest-key", "mcpServers"),
+        ({**manifest(hooks=["./hooks/./hooks.json"]), HOOKS: hooks()}, "hooks-twice", "by default"),
+        ({MARKETPLACE: {"name": "shop", "plugins": []}}, "manifest-shape", '"owner"'),
+        (market({"name": "a"}), "manifest-shape", '"source"'),
+        (market({"name": "a", "source": "./gone"}), "manifest-path", "./gone"),
+        (market({"name": "a", "source": "https://example.com/a.git"}), "manifest-shape", "object"),
+        (market({"name": "a", "source": {"source": "git", "url": "x"}}), "manifest-shape", "invalid type"),
+        (market({"name": "a", "source": {"source": "github"}}), "manifest-shape", '"repo"'),
+        (market({"name": "a", "source": "./"}, {"name": "a", "source": "./"}), "manifest-shape", "duplicate"),
+        (market({"name": "kit", "source": "./", "strict": False, "hooks": {}}), "manifest-shape", "strict"),
+        ({f"a/{MANIFEST}": {"name": "a"}, **market()}, "not-in-marketplace", "not listed"),
+        ({"CLAUDE.md": "Always answer in French.\n"}, "plugin-claude-md", "not loaded"),
+    ],
+)
+def test_fault(tmp_path, files, rule, words):
+    assert_one(tmp_path, files, rule, words)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"skills/x/a/SKILL.md": page("a"), **manifest(skills=["./skills/x/"])},
+        {"SKILL.md": page("a")},
+        {SKILL: page("ship"), "skills/ship/templates/SKILL.md": page("x"), "skills/README.md": "# Skills\n"},
+        {SKILL: page("ship"), "skills/shared/notes.md": page("notes"), "other/host/ship/SKILL.md": page("ship")},
+        {"commands/skill.md": page("skill")},
+        {COMMAND: page("go"), "commands/parts/one.md": "A part.\n", **manifest(commands=[f"./{COMMAND}"])},
+        {"skills/go/SKILL.md": page("go"), COMMAND: page("go", "Read ${CLAUDE_PLUGIN_ROOT}/skills/go/SKILL.md.\n")},
+        {"skills/go/SKILL.md": page("go"), "agents/go.md": page("go")},
+        {"hooks/more.json": hooks(), HOOKS: hooks(), **manifest(hooks="./hooks/more.json", brandNew=1)},
+        {SKILL: page("ship"), "CLAUDE.md": "Run the tests before each pull request.\n"},
+        {f"examples/a/{MANIFEST}": {"name": "a"}, **market({"name": "kit", "source": "./"})},
+    ],
+)
+def test_sound(tmp_path, files):
+    assert_quiet(tmp_path, files)
+
+
+def test_a_manifest_outside_its_folder(tmp_path):
+    (found,) = alarms(write(tmp_path, {"plugin.json": {"name": "kit"}, SKILL: page("ship")}))
+    assert (found.rule, found.path) == ("misplaced", "plugin.json")
+
+
+def test_a_nested_and_locked_library_gets_two_pieces_of_advice(tmp_path):
+    write(tmp_path, {f"topic/{name}/SKILL.md": page(name, **LOCKED) for name in "abcde"})
+    findings = load(tmp_path).findings
+    assert sorted((each.rule, each.severity) for each in findings) == [
+        ("locked-library", "advice"),
+        ("nested-library", "advice"),
+    ]
+
+
+def test_a_shared_cause_is_shown_at_the_skill_that_was_asked_about(tmp_path):
+    plugin(tmp_path, {"skills/x/a/SKILL.md": page("a"), "skills/x/b/SKILL.md": page("b")})
+    assert [each.path for each in alarms(tmp_path / "skills/x/b")] == ["skills/x/b/SKILL.md"]
+
+
+def test_symlinks_that_dangle_or_leave(tmp_path):
+    root = plugin(tmp_path / "kit", {SKILL: page("ship")})
+    write(tmp_path, {"far/SKILL.md": page("far")})
+    (root / "skills/far").symlink_to(tmp_path / "far")
+    (root / "skills/gone").symlink_to("nowhere")
+    assert [(each.rule, each.path) for each in alarms(root)] == [
+        ("broken-symlink", "skills/far"),
+        ("broken-symlink", "skills/gone"),
+    ]
+
+
+def test_a_folder_that_cannot_be_listed(tmp_path, monkeypatch):
+    plugin(tmp_path, {SKILL: page("ship"), AGENT: page("tester")})
+    scandir = os.scandir
+
+    def refusing(path):
+        if str(path).endswith("/agents"):
+            raise PermissionError(path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)  # file modes do not bind a superuser
+    assert [(each.rule, each.path) for each in alarms(tmp_path)] == [("locked-folder", "agents")]
+
+
+def test_a_search_that_is_cut_short(tmp_path, monkeypatch):
+    monkeypatch.setattr("tuiapp.core.limits.TREE_ENTRIES", 12)
+    plugin(tmp_path, {f"skills/{name}/SKILL.md": page(name) for name in "abcdefgh"})
+    assert [each.rule for each in alarms(tmp_path)] == ["past-limit"]

@@ -1,0 +1,69 @@
+"""What can be wrong with a link or path to a supporting file."""
+
+import re
+
+from tuiapp.core.checks.paths import from_folder
+from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.wording import brief, meant
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.facts import Link
+from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.scope import parent
+from tuiapp.core.read.tree import FileTree
+
+DEAD_LINK = Rule(
+    "dead-link",
+    "warning",
+    "A link or path to a file that is not there",
+    "Nothing checks links when a skill loads. The model is sent to the file, finds nothing and carries on without it. "
+    "Samples, placeholders and files that the skill creates are not counted, and a bare path counts only if it points "
+    "into the skill's or plugin's own folders.",
+)
+LINK_CASE = Rule(
+    "link-case",
+    "warning",
+    "A path in the wrong letter case",
+    "It works on macOS and Windows and fails on Linux. Write the path as the disk spells it.",
+)
+LINK_LEAVES = Rule(
+    "link-leaves-plugin",
+    "warning",
+    "A path that leaves the plugin",
+    "Installing copies the plugin's folder alone, so a `../` path that works in the repository is dead for its users. "
+    "Move the file into the plugin, or symlink it there.",
+)
+RULES = (DEAD_LINK, LINK_CASE, LINK_LEAVES)
+
+
+def leaves(source: str, link: Link) -> Finding:
+    message = (
+        f"{brief(link.target)} is outside the plugin, so it is missing once the plugin is installed; move it inside"
+    )
+    return LINK_LEAVES.at(source, link.line, message, link.target)
+
+
+def wrong_case(source: str, link: Link, found: str, path: str) -> Finding:
+    same = next((at for at, pair in enumerate(zip(found, path, strict=False)) if pair[0] != pair[1]), 0)
+    wrong, right = path[same:], found[same:]
+    fix = None
+    if link.target.endswith(wrong):
+        right = link.target.removesuffix(wrong) + right
+        edit = Edit(link.line, rf"(?<![\w/.-])({re.escape(link.target)})(?![\w-])", right)
+        fix = Fix(f"Write {right}", source, (edit,)) if " " not in right and right.isascii() else None
+    else:
+        right = found
+    message = f"{brief(link.target)} does not exist on Linux, where letter case counts; the file is {brief(right)}"
+    return LINK_CASE.at(source, link.line, message, link.target, fix)
+
+
+def dead(source: str, link: Link, path: str, component: Component, tree: FileTree) -> Finding:
+    name = path.rpartition("/")[2]
+    if similar := meant(name, tree.listing(parent(path)).files):
+        remedy = f"{similar} beside it does"
+    elif moved := next((each for each in component.files if each.endswith(f"/{name}")), None):
+        remedy = f"{from_folder(moved, component.folder)} does"
+    elif "\\" in link.target:
+        remedy = "write forward slashes, not backslashes"
+    else:
+        remedy = "add the missing file or mend the path"
+    return DEAD_LINK.at(source, link.line, f"{brief(link.target)} does not exist; {remedy}", link.target)

@@ -1,0 +1,101 @@
+"""One plugin, from its folder, its manifest and its entry in a marketplace."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from tuiapp.core.model.data import Node
+from tuiapp.core.model.layout import Fault, JsonFile, Marketplace, Obstacle, Plugin, Site
+from tuiapp.core.model.scope import is_within, join
+from tuiapp.core.read.declarations import plugin_declarations
+from tuiapp.core.read.installed import Installed
+from tuiapp.core.read.manifest_shapes import MANIFEST_TYPES, PATH_KEYS, shape_faults
+from tuiapp.core.read.manifests import MANIFEST, MARKETPLACE, Entry, Listed, listed_paths, load_json
+from tuiapp.core.read.roots import folder_name, holds
+from tuiapp.core.read.sites import SkillFinder, called_sites
+from tuiapp.core.read.tree import FileTree
+
+Source = tuple[str, Node]
+"""A manifest or a marketplace's entry, with the path of its file."""
+
+
+class Origin(Struct, frozen=True):
+    """What is known of a plugin from outside its folder."""
+
+    folder: str
+    entry: Entry | None
+    shared: bool
+    """Whether other entries make other plugins of the same folder."""
+    installed: Installed | None
+    marketplace: Marketplace | None
+    """The nearest one around it."""
+
+
+def read_plugin(tree: FileTree, origin: Origin, folders: list[str]) -> tuple[Plugin, list[Site]]:
+    """`folders` are those that belong to the plugin and to no plugin inside it."""
+    folder, entry = origin.folder, origin.entry
+    manifest = load_json(tree, join(folder, MANIFEST)) if holds(tree, folder, MANIFEST) else None
+    sources: list[Source] = [(manifest.path, manifest.root)] if manifest else []
+    sources += [(entry.marketplace, entry.node)] if entry else []
+    faults = list(_manifest_faults(manifest, entry)) if manifest else []
+    listed: list[Listed] = []
+    for file, node in sources:
+        paths, path_faults = listed_paths(tree, file, node, folder)
+        listed += paths
+        faults += path_faults
+
+    def first(key: str) -> str:
+        return next((text for _file, node in sources if (text := node.get(key).text)), "")
+
+    name = first("name") or (origin.installed.name if origin.installed else folder_name(tree, folder))
+    plugin = Plugin(
+        id=f"{folder}#{name}" if origin.shared else folder,
+        name=name,
+        path=folder,
+        layout="plugin",
+        version=first("version"),
+        description=first("description"),
+        manifest=manifest,
+        marketplace=entry.marketplace if entry else None,
+        entry=entry.node if entry else None,
+        declarations=tuple(plugin_declarations(tree, folder, sources, listed)),
+        faults=tuple(faults),
+        obstacle=_obstacle(origin, {name, folder_name(tree, folder)}, faults),
+    )
+    return plugin, _sites(tree, plugin, folders, listed, sources)
+
+
+def _manifest_faults(manifest: JsonFile, entry: Entry | None) -> Iterator[Fault]:
+    yield from shape_faults(manifest, manifest.root, MANIFEST_TYPES, ("name",))
+    if entry and (strict := entry.node.get("strict")).value is False and entry.node.mapping.keys() & PATH_KEYS:
+        cause = '"strict": false with components in the entry conflicts with plugin.json; remove one of them'
+        yield Fault("conflict", entry.marketplace, strict.line, entry.node.get("name").text, cause)
+
+
+def _obstacle(origin: Origin, names: set[str], faults: list[Fault]) -> Obstacle | None:
+    if fatal := next((fault for fault in faults if fault.kind != "missing"), None):
+        return Obstacle("broken-manifest", f"the host refuses the plugin's manifest: {fatal.message}", fatal.path)
+    if origin.installed and not origin.installed.enabled:
+        return Obstacle("disabled", "the plugin is turned off in enabledPlugins", "settings.json")
+    marketplace = origin.marketplace
+    if marketplace and not marketplace.file.problem and not origin.entry and origin.folder != marketplace.path:
+        # An entry of its name may fetch it from elsewhere, or have a fault of its own.
+        listed = (node.get("name").text for node in marketplace.file.root.get("plugins").items)
+        if names.isdisjoint(listed):
+            return Obstacle("not-in-marketplace", "the marketplace does not list its plugin", marketplace.file.path)
+    return None
+
+
+def _sites(
+    tree: FileTree, plugin: Plugin, folders: list[str], listed: list[Listed], sources: list[Source]
+) -> list[Site]:
+    for each in listed:
+        if each.key == "skills" and each.path not in tree.listings:
+            tree.include(each.path)
+            folders = [*folders, *(below for below in tree.listings if is_within(below, each.path))]
+    at_marketplace_root = plugin.marketplace == join(plugin.path, MARKETPLACE)
+    only_listed = at_marketplace_root and bool(plugin.entry and plugin.entry.get("skills").value)
+    # An entry adds to plugin.json, so only the first of the two replaces a default folder.
+    replaced = {key for _file, node in sources[:1] for key, value in node.mapping.items() if value.value is not None}
+    skills = SkillFinder(tree, plugin, folders, listed, only_listed).sites()
+    return [*skills, *called_sites(tree, plugin, listed, replaced)]
