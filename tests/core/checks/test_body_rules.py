@@ -80,9 +80,17 @@ def test_sound_skill(tmp_path, body):
         ({AGENT: page("tester", "Run `sh scripts/run.sh`.\n"), **FILES}, "relative-path", ROOT),
         ({".claude/commands/go.md": page("go", "Follow @docs/gone.md\n")}, "dead-link", "gone.md"),
         ({".claude/skills/a/SKILL.md": page("a", f"Run `sh {ROOT}/a.sh`.\n")}, "wrong-variable", "only in plugins"),
-        ({"CLAUDE.md": "@docs/gone.md\n`@a.md`\n```\n@b.md\n```\n", ".claude/agents/a.md": page("a")}, "dead-link", "gone"),
         (
-            {"skills/ship/a.md": f"Run `sh {ROOT}/scripts/run.sh`.\n", SKILL: page("ship", "See [a](a.md).\n"), **FILES},
+            {"CLAUDE.md": "@docs/gone.md\n`@a.md`\n```\n@b.md\n```\n", ".claude/agents/a.md": page("a")},
+            "dead-link",
+            "gone",
+        ),
+        (
+            {
+                "skills/ship/a.md": f"Run `sh {ROOT}/scripts/run.sh`.\n",
+                SKILL: page("ship", "See [a](a.md).\n"),
+                **FILES,
+            },
             "wrong-variable",
             "supporting file",
         ),
@@ -107,15 +115,15 @@ def test_sound_elsewhere(tmp_path, files):
     assert_quiet(tmp_path, files)
 
 
-FLOW = "start_node: a\nnodes:\n  a: {type: action, on_success: done, on_failure: done}\nendings:\n  done: {type: success}\n"
+FLOW = "start_node: a\nnodes:\n  a: {type: action, on_success: z, on_failure: z}\nendings:\n  z: {type: success}\n"
 
 
 @pytest.mark.parametrize(
     ("flow", "rule", "words"),
     [
         ("nodes: [", "broken-workflow", "cannot be read"),
-        (FLOW.replace("on_success: done", "on_success: gone"), "broken-workflow", "gone"),
-        (FLOW.replace(", on_failure: done", ""), "workflow-route", "failure"),
+        (FLOW.replace("on_success: z", "on_success: gone"), "broken-workflow", "gone"),
+        (FLOW.replace(", on_failure: z", ""), "workflow-route", "failure"),
     ],
 )
 def test_fault_in_a_workflow(tmp_path, flow, rule, words):

@@ -53,7 +53,9 @@ def test_sound(tmp_path, body):
 
 
 def relay(*names):
-    return {f"agents/{a}.md": page(a, starts(f"kit:{b}") if b else "") for a, b in zip(names, [*names[1:], ""], strict=True)}
+    return {
+        f"agents/{a}.md": page(a, starts(f"kit:{b}") if b else "") for a, b in zip(names, [*names[1:], ""], strict=True)
+    }
 
 
 def test_a_chain_past_the_limit_is_blamed_on_the_call_that_fails(tmp_path):

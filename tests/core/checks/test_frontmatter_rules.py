@@ -53,7 +53,9 @@ SERVER = {".mcp.json": {"db": {"command": "db"}}}
     ],
 )
 def test_fault(tmp_path, files, rule, words):
-    files = {name: text.replace("when-to-use", "when_to_use") if name == SKILL else text for name, text in files.items()}
+    files = {
+        name: text.replace("when-to-use", "when_to_use") if name == SKILL else text for name, text in files.items()
+    }
     assert_one(tmp_path, files, rule, words)
 
 
@@ -66,7 +68,11 @@ def test_fault(tmp_path, files, rule, words):
         {SKILL: page("ship", description="a " * 900, disable_model_invocation="Yes")},
         {SKILL: page("ship", description="Ships C# code. # a note", context="fork", agent="Explore", effort="max")},
         {COMMAND: page("kit:go", model="claude-opus-4-1", allowed_tools="Bash(git add *) Bash(echo a, b) Read")},
-        {AGENT: page("tester", tools="Read, Task, Agent(a, b), Teleport, mcp__other__*", model="opus[1m]", color="red")},
+        {
+            AGENT: page(
+                "tester", tools="Read, Task, Agent(a, b), Teleport, mcp__other__*", model="opus[1m]", color="red"
+            )
+        },
         {AGENT: page("tester", "You cannot use AskUserQuestion.\n", tools='["*"]')},
         {".claude/agents/a.md": page("a", permissionMode="plan"), ".claude/agents/README.md": "# Agents\n"},
     ],
@@ -76,7 +82,8 @@ def test_sound(tmp_path, files):
 
 
 @pytest.mark.parametrize(
-    "tools", ["Read, grep", "Read,grep,", "[Read, grep]", '["Read", "grep"]', "\n  - Read\n  - grep", "\n\t- Read\n\t- grep"]
+    "tools",
+    ["Read, grep", "Read,grep,", "[Read, grep]", '["Read", "grep"]', "\n  - Read\n  - grep", "\n\t- Read\n\t- grep"],
 )
 def test_each_spelling_of_a_tool_list(tmp_path, tools):
     assert assert_one(tmp_path, {AGENT: page("tester", tools=tools)}, "wrong-tool", "write Grep").line == 4

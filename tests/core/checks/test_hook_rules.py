@@ -65,7 +65,7 @@ def server(**fields):
         (hooks("./scripts/run.sh"), "relative-path", f"{ROOT}/scripts/run.sh"),
         (hooks("python3 scripts/run.py"), "relative-path", "relative"),
         (hooks("cd $CLAUDE_PLUGIN_ROOT && true"), "unquoted-root", "quotes"),
-        (hooks("sh \"$CLAUDE_PLUGIN_DIR/scripts/run.sh\""), "wrong-variable", ROOT),
+        (hooks('sh "$CLAUDE_PLUGIN_DIR/scripts/run.sh"'), "wrong-variable", ROOT),
         (hooks("sh '$CLAUDE_PLUGIN_ROOT/scripts/run.sh'"), "wrong-variable", "single quotes"),
         (hooks('"$CLAUDE_PROJECT_DIR/scripts/run.sh"'), "wrong-variable", "user's project"),
         (hooks('echo "${user_config.token}"'), "wrong-variable", "userConfig"),
@@ -138,7 +138,10 @@ def test_fault_elsewhere(tmp_path, files, rule, words):
         {MCP: {"db": {"type": "http", "url": "${DB_URL:-https://example.com}", "headers": {"A": "${KEY}"}}}},
         server(command="bun", args=["run", "--cwd", ROOT, "server/index.js"]),
         server(command="npx", args=["-y", "@scope/db.js"]),
-        {**server(command="node", args=["server/index.js"]), SETTINGS: hooks('sh "$CLAUDE_PROJECT_DIR"/scripts/plain.sh')},
+        {
+            **server(command="node", args=["server/index.js"]),
+            SETTINGS: hooks('sh "$CLAUDE_PROJECT_DIR"/scripts/plain.sh'),
+        },
         {SKILL: page("ship", hooks="\n  Stop:\n    - hooks:\n        - {type: command, command: 'true', timeout: 5}")},
     ],
 )

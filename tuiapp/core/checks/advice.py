@@ -52,7 +52,7 @@ def check_advice(component: Component) -> Iterator[Finding]:
     elif component.kind == "skill" and facts.lines > _MOST_LINES:
         message = f"the skill has {facts.lines:,} lines, and under {_MOST_LINES} is advised"
         yield LONG_SKILL.at(path, _MOST_LINES, f"{message}; move detail to supporting files")
-    if component.kind == "skill" and component.frontmatter.state == "ok":
+    if path.endswith("SKILL.md") and component.frontmatter.state == "ok":
         yield from _portability(component)
     unused = [from_folder(page.path, component.folder) for page in component.support if not page.referred]
     if unused := [name for name in unused if not _FOR_PEOPLE.search(name)]:

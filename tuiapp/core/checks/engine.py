@@ -14,8 +14,8 @@ from tuiapp.core.checks.declarations import check_declaration
 from tuiapp.core.checks.frontmatter import check_frontmatter
 from tuiapp.core.checks.hooks import check_hooks
 from tuiapp.core.checks.ignores import check_ignored_rules, path_filter
-from tuiapp.core.checks.imports import check_imports
 from tuiapp.core.checks.keys import check_keys
+from tuiapp.core.checks.link_faults import check_imports
 from tuiapp.core.checks.links import check_links
 from tuiapp.core.checks.substitutions import check_substitutions
 from tuiapp.core.checks.surroundings import Surroundings
@@ -50,7 +50,7 @@ def _of_plugin(plugin: Plugin, members: dict[str, list[Component]], around: Surr
     yield from loading.check_places(plugin, members.get(plugin.id, []), around)
     yield from loading.check_hollow_plugin(plugin, members)
     yield from invocation.check_locked_library(plugin, members.get(plugin.id, []))
-    yield from check_imports(plugin, around.tree)
+
     yield from reading.check_symlinks(plugin, around.tree)
     for declaration in plugin.declarations:
         yield from check_declaration(declaration, plugin, around)
@@ -85,7 +85,7 @@ def _of_component(component: Component, calls: tuple[Call, ...], around: Surroun
 
 def check_whole(snapshot: Snapshot) -> tuple[Finding, ...]:
     """What rests on many bodies, such as chains. Runs on every save, so it must be cheap."""
-    return (*check_chains(snapshot), *invocation.check_shadows(snapshot))
+    return (*check_chains(snapshot), *invocation.check_shadows(snapshot), *check_imports(snapshot))
 
 
 def settle(findings: Iterable[Finding], snapshot: Snapshot) -> tuple[Finding, ...]:

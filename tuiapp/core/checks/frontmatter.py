@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tuiapp.core import host
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief
+from tuiapp.core.context.listing import listed_text
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
@@ -109,7 +110,7 @@ def _description(component: Component) -> Iterator[Finding]:
     if component.user_only:
         return
     parts = [text for key in ("description", "when_to_use") if (text := frontmatter.text(key))]
-    whole = " ".join(parts)
+    whole = listed_text(component)
     if len(whole) > host.DESCRIPTION_CHARACTERS:
         what = "description and when_to_use have" if len(parts) > 1 else "description has"
         message = (

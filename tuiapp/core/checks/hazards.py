@@ -24,9 +24,12 @@ _AFTER_PRICE = re.compile(
     r"|/(?:mo|month|yr|year|day|hr|hour|user|seat|GB|\d*[MK])\b|[-–]\$?\d|\+",
     re.IGNORECASE,
 )
-_OWN_PARAMETERS = re.compile(
-    r"\b(?:[gm]?awk|sed|perl|sh -c|bash -c)\b[^']*+(?:'[^']*+'[^']*+)*'[^']*+$|\bprint \$|\.replace(?:All)?\("
-    r"|\blocal \w+=|\b(?:dirname|basename)\b[ \"-]*\$0|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT)\b|\brewrite \^"
+_IN_QUOTED_PROGRAM = re.compile(
+    r"\b(?:[gm]?awk|sed|perl|sh -c|bash -c)\b[^']*+(?:'[^']*+'[^']*+)*'[^']*+$|\{ ?print \$\d$"
+    r"|\b(?:dirname|basename) (?:-- )?\"\$0$"
+)
+_BESIDE_CODE = re.compile(
+    r"\.replace(?:All)?\(|\blocal \w+=|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT)\b.*[1-9]$|\brewrite \^"
 )
 _WHOLE_SCRIPT = re.compile(
     r"^\s*(?:#!|(?:function +)?[\w-]+ *\(\) *\{|function +[\w-]+ *\{)|\bawk\b[^'\n]*'[^'\n]*$", re.MULTILINE
@@ -96,19 +99,23 @@ def _in_body(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator
         for match in _NUMBERED.finditer(line):
             if block.line not in scripts:
                 scripts[block.line] = _is_program(outline, block)
-            kind = _dollar_kind(line, match, block, scripts[block.line], takes_arguments)
+            kind = _dollar_kind(line, match, block.kind == "fence", scripts[block.line], takes_arguments)
             yield Hazard(kind, number, match[0], block.line)
         slip = None if has_all_arguments or block.kind == "fence" else _MISSPELT_ARGUMENTS.search(line)
         if slip and slip[0][1:] not in frontmatter.entries("arguments", spaces=True):
             yield Hazard("misspelt", number, slip[0])
 
 
-def _dollar_kind(line: str, match: re.Match[str], block: Block, in_program: bool, takes_arguments: bool) -> HazardKind:
-    if _is_literal(line, match):
+def _dollar_kind(
+    line: str, match: re.Match[str], in_fence: bool, in_program: bool, takes_arguments: bool
+) -> HazardKind:
+    before = line[max(0, match.start() - 200) : match.end()]
+    if _AFTER_PRICE.match(line, match.end()) or _IN_QUOTED_PROGRAM.search(before):
         return "literal"
-    if in_program:
+    is_price = _BEFORE_PRICE.search(before[-42:-2]) and not (takes_arguments and match[0] == "$0")
+    if in_program or is_price or _BESIDE_CODE.search(before):
         return "unclear" if takes_arguments else "literal"
-    return "argument" if takes_arguments or block.kind != "fence" else "unclear"
+    return "argument" if takes_arguments or not in_fence else "unclear"
 
 
 def _is_program(outline: Outline, block: Block) -> bool:
@@ -118,13 +125,6 @@ def _is_program(outline: Outline, block: Block) -> bool:
     if block.text.partition(" ")[0].lower() not in _PLAIN_FENCES:
         return True
     return any(_WHOLE_SCRIPT.search(line[:300]) for line in outline.lines_of(block))
-
-
-def _is_literal(line: str, match: re.Match[str]) -> bool:
-    before = line[max(0, match.start() - 200) : match.end()]
-    return bool(
-        _BEFORE_PRICE.search(before[-42:-2]) or _AFTER_PRICE.match(line, match.end()) or _OWN_PARAMETERS.search(before)
-    )
 
 
 def _shell(outline: Outline, index: int, number: int, line: str) -> Iterator[Hazard]:

@@ -11,6 +11,7 @@ from tuiapp.core.errors import Unreadable
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.scope import Scope, join
 from tuiapp.core.read.files import read_text
+from tuiapp.core.read.settings_file import find_settings_file
 from tuiapp.core.settings import SETTINGS_FILE, Settings
 from tuiapp.core.text import nearest
 
@@ -27,7 +28,7 @@ RULES = (UNKNOWN_RULE,)
 def check_ignored_rules(settings: Settings, scope: Scope, known: Collection[str]) -> Iterator[Finding]:
     for name in dict.fromkeys(settings.ignore_rules):
         if name not in known:
-            file = _settings_folder(scope) / SETTINGS_FILE
+            file = _settings_file(scope)
             near = "".join(f"; did you mean {each}?" for each in nearest(name, known, 1))
             message = f"ignore_rules names {brief(name)}, which is not a rule{near}"
             yield UNKNOWN_RULE.at(
@@ -37,7 +38,7 @@ def check_ignored_rules(settings: Settings, scope: Scope, known: Collection[str]
 
 def path_filter(settings: Settings, scope: Scope) -> Callable[[str], bool]:
     """Tells whether `ignore_paths` covers a path from the root."""
-    return _matcher(settings.ignore_paths, scope.root.relative_to(_settings_folder(scope)).as_posix())
+    return _matcher(settings.ignore_paths, scope.root.relative_to(_settings_file(scope).parent).as_posix())
 
 
 @lru_cache(maxsize=8)
@@ -55,9 +56,8 @@ def _matcher(patterns: tuple[str, ...], root: str) -> Callable[[str], bool]:
     return cache(lambda path: rules.match_file(join(root, path)))
 
 
-def _settings_folder(scope: Scope) -> Path:
-    folders = (each for each in (scope.root, *scope.root.parents) if each.is_relative_to(scope.boundary))
-    return next((each for each in folders if os.path.lexists(each / SETTINGS_FILE)), scope.root)
+def _settings_file(scope: Scope) -> Path:
+    return find_settings_file(scope) or scope.root / SETTINGS_FILE
 
 
 def _line_of(text: str, file: Path) -> int:

@@ -1,6 +1,9 @@
 """What can be wrong with a link or path to a supporting file."""
 
 import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from tuiapp.core.checks.paths import from_folder
 from tuiapp.core.checks.rule import Rule
@@ -9,6 +12,7 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.finding import Edit, Finding, Fix
 from tuiapp.core.model.scope import parent
+from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.read.tree import FileTree
 
 DEAD_LINK = Rule(
@@ -67,3 +71,12 @@ def dead(source: str, link: Link, path: str, component: Component, tree: FileTre
     else:
         remedy = "add the missing file or mend the path"
     return DEAD_LINK.at(source, link.line, f"{brief(link.target)} does not exist; {remedy}", link.target)
+
+
+def check_imports(snapshot: Snapshot) -> Iterator[Finding]:
+    """What CLAUDE.md and rules import. Other @words are seldom files, and personal files are not committed."""
+    for instruction in snapshot.instructions:
+        for target, line in instruction.absent_imports:
+            if target.endswith(".md") and ".local." not in target:
+                message = f"the import @{target} does not exist; imports start at the folder of the importing file"
+                yield replace(DEAD_LINK.at(instruction.path, line, message, target), plugin=instruction.plugin)

@@ -36,9 +36,11 @@ def check_links(component: Component, plugin: Plugin, tree: FileTree) -> Iterato
         if not facts.links or (source != component.path and _SAMPLE_PAGE.search(from_folder(source, component.folder))):
             continue
         page = _Page(source, facts.links, component, plugin, tree)
+        # Inline shell is judged as a command.
+        live = {each.line for each in facts.hazards if each.kind in ("shell", "sample-shell")}
         made = {link.target for link in facts.links if link.use == "output"}
         seen: dict[tuple[str, str, str], Finding] = {}
-        for link in facts.links:
+        for link in (each for each in facts.links if each.line not in live):
             if link.use not in ("sample", "output") and link.target not in made and (finding := page.judge(link)):
                 seen.setdefault(finding.identity, finding)
         yield from seen.values()

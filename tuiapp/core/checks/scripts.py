@@ -89,7 +89,7 @@ def check_shell_command(launch: Launch, command: str) -> Iterator[Finding]:
     yield from _unquoted(launch, command)
     for words in simple_commands(command):
         for word in words:
-            if word.raw.startswith("'$CLAUDE_") and words[0].text not in ("sh", "bash"):
+            if word.raw.startswith("'$CLAUDE_") and not any(each.text == "-c" for each in words):
                 message = f"in {launch.what}, single quotes keep {brief(word.text)} from expanding; use double quotes"
                 yield launch.finding(WRONG_VARIABLE, message, word.text)
     yield from check_variables(launch, command)
@@ -158,8 +158,8 @@ def _rooted(launch: Launch, use: FileUse, variable: str, rest: str, guarded: boo
     elif (variable, plugin.layout) in (("CLAUDE_PLUGIN_ROOT", "plugin"), ("CLAUDE_PROJECT_DIR", "project")):
         yield from _script(launch, use, project_root(plugin), rest, guarded)
     elif plugin.layout == "plugin" and not rest.startswith(".") and not guarded and use.runner != "none":
-        is_its_own = variable == "CLAUDE_PROJECT_DIR" and on_disk(launch.tree, join(plugin.path, rest))
-        if is_its_own:
+        in_plugin = on_disk(launch.tree, join(plugin.path, rest))
+        if in_plugin:
             message = (
                 f"{launch.what} looks for the plugin's {rest} under CLAUDE_PROJECT_DIR, which is the user's project; "
                 "use ${CLAUDE_PLUGIN_ROOT}"
@@ -217,7 +217,8 @@ def _runnable(launch: Launch, use: FileUse, path: str, runs: str, guarded: bool)
             message = f"{runs}, which does not start with a #! (shebang) line, so a shell tries to execute it; add one"
             yield launch.finding(NOT_EXECUTABLE, message, path)
     judged = head if use.runner == "shell" or path.endswith(".sh") else head[: head.find(b"\n") + 1]
-    if b"\r\n" in judged and b"\0" not in head and not path.endswith((".cmd", ".bat", ".ps1")):
+    is_read_by_line = use.runner == "shell" or head.startswith(b"#!") or path.endswith(".sh")
+    if is_read_by_line and b"\r\n" in judged and not path.endswith((".cmd", ".bat", ".ps1")):
         fix = Fix(f"Give {name} LF line ends", path, drop_carriage_returns=True)
         message = f"{runs}, which has Windows line endings (CRLF), and the carriage returns break it; save it with LF"
         yield launch.finding(CRLF_SCRIPT, message, path, fix)

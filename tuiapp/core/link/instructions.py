@@ -30,7 +30,10 @@ def find_instructions(plugin: Plugin, tree: FileTree, tokenizer: str) -> Iterato
         except Unreadable:
             continue
         always = path not in rules or "paths" not in parsed.frontmatter.fields
-        yield Instruction(plugin.id, path, parsed.facts.tokens, always)
+        imports = {join(parent(path), link.target): link for link in parsed.facts.links if link.form == "attachment"}
+        absent = (link for file, link in imports.items() if tree.within_boundary(file) and not tree.kind(file))
+        yield Instruction(
+            plugin.id, path, parsed.facts.tokens, always, tuple((each.target, each.line) for each in absent)
+        )
         if always and hops < _MOST_HOPS:
-            imports = (link.target for link in parsed.facts.links if link.form == "attachment")
-            waiting += [(join(parent(path), target), hops + 1) for target in imports]
+            waiting += [(file, hops + 1) for file in imports]

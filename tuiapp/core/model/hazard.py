@@ -7,7 +7,7 @@ from msgspec import Struct
 HazardKind = Literal[
     "argument",  # $1, meant as a placeholder
     "literal",  # $1, meant as a price or as code's own parameter
-    "unclear",  # $1 in code, where it could be either
+    "unclear",  # $1, where it could be either
     "misspelt",  # $ARGUMENT
     "shell",  # inline shell, meant to run
     "sample-shell",  # inline shell, meant to be shown

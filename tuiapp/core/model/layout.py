@@ -127,3 +127,5 @@ class Instruction(Struct, frozen=True, gc=False):
     tokens: int
     always: bool
     """False for a rule with `paths`, which loads once such a file is touched."""
+    absent_imports: tuple[tuple[str, int], ...] = ()
+    """Each `@path` that names no file, with its line."""

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.outline import Outline
-from tuiapp.core.read.path_uses import Lead, use_of, with_leads
+from tuiapp.core.read.path_uses import Lead, Leads, use_of
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,400}?``|`[^`\n]{1,400}`")
 _INLINE_LINK = re.compile(
@@ -25,12 +25,12 @@ _LONGEST_LINE = 4_000
 def find_links(outline: Outline) -> tuple[Link, ...]:
     """Markdown links outside code, and whatever looks like a path anywhere."""
     links: dict[tuple[str, int], Link] = {}
-    for block, lead in with_leads(outline):
-        in_code = block.kind in ("fence", "indented")
-        for number, line in enumerate(outline.lines_of(block), block.line):
-            if "]" in line or "/" in line or "." in line:
-                for link in _links_on(line[:_LONGEST_LINE], number, in_code, lead):
-                    links.setdefault((link.target, number), link)
+    leads = Leads(outline)
+    for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
+        may_hold_path = ("." in line or "/" in line) and _MAY_HOLD_PATH.search(line)
+        if (may_hold_path or "](" in line or "]:" in line) and (lead := leads.at(number)):
+            for link in _links_on(line[:_LONGEST_LINE], number, lead):
+                links.setdefault((link.target, number), link)
     return tuple(links.values())
 
 
@@ -45,8 +45,8 @@ def link_targets(line: str) -> Iterator[tuple[int, int]]:
         yield match_.span(1)
 
 
-def _links_on(line: str, number: int, in_code: bool, lead: Lead) -> Iterator[Link]:
-    labels_end = 0
+def _links_on(line: str, number: int, lead: Lead) -> Iterator[Link]:
+    in_code, labels_end = lead.fence is not None, 0
     if not in_code and "]" in line:
         for start, end in link_targets(line):
             written, labels_end = line[start:end], end

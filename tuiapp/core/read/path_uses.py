@@ -1,12 +1,13 @@
 """What the text around a path does with it: read it, run it, create it, or only show it."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from operator import attrgetter
 
 from msgspec import Struct
 
 from tuiapp.core.model.facts import Use
-from tuiapp.core.model.outline import Block, Outline
+from tuiapp.core.model.outline import Outline
 
 _SHELL_FENCES = frozenset({"", "bash", "sh", "shell", "zsh", "console"})
 _SAMPLE = re.compile(
@@ -36,6 +37,8 @@ _COMMAND_START = re.compile(r"""(?:^\s*(?:\$ +)?|[;|(&] *)["']?$""")
 _REDIRECTION = re.compile(r"""(?:>|\b(?:tee|touch|mkdir(?: -p)?)|\s-o|--out[\w-]*)[ =]*["']?$""")
 _SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".cjs")
 _REACH = 160
+_MOST_ITEMS = 12
+_LINE = attrgetter("line")
 
 
 class Lead(Struct, frozen=True, gc=False):
@@ -49,22 +52,30 @@ class Lead(Struct, frozen=True, gc=False):
     """The last line of the paragraph that announces it with a colon."""
 
 
-def with_leads(outline: Outline) -> Iterator[tuple[Block, Lead]]:
-    title = intro = ""
-    prose = Lead(None, title, intro)
-    for block in outline.blocks:
-        if block.kind == "heading":
-            title, intro = block.text[:_REACH], ""
-            prose = Lead(None, title, intro)
-        elif block.kind == "paragraph" and intro and not block.quoted:
-            intro, prose = "", Lead(None, title, "")
-        if block.kind in ("fence", "indented"):
-            yield block, Lead(block.text.lower() if block.kind == "fence" else "text", title, intro)
-        elif block.kind != "comment":
-            yield block, prose
-        if block.kind == "paragraph" and (last := outline.lines[block.end_line - 1]).endswith((":", ":**")):
-            intro = last[-_REACH:]
-            prose = Lead(None, title, intro)
+class Leads:
+    """Few lines hold a path, so each one's place is looked up when it is needed."""
+
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self._headings = [block for block in outline.blocks if block.kind == "heading"]
+
+    def at(self, line: int) -> Lead | None:
+        """None in a comment."""
+        blocks = self._outline.blocks
+        index = bisect_right(blocks, line, key=_LINE) - 1
+        if index < 0 or (block := blocks[index]).kind == "comment" or block.end_line < line:
+            return None
+        above = bisect_right(self._headings, line, key=_LINE)
+        fence = block.text.lower() if block.kind == "fence" else "text" if block.kind == "indented" else None
+        title = self._headings[above - 1].text[:_REACH] if above else ""
+        return Lead(fence, title, "" if block.kind in ("paragraph", "heading") else self._intro(index))
+
+    def _intro(self, index: int) -> str:
+        for block in reversed(self._outline.blocks[max(0, index - _MOST_ITEMS) : index]):
+            if block.kind in ("paragraph", "heading"):
+                last = self._outline.lines[block.end_line - 1]
+                return last[-_REACH:] if last.endswith((":", ":**")) else ""
+        return ""
 
 
 def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use:
@@ -72,7 +83,7 @@ def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use
     before = line[max(0, start - _REACH) : start]
     if lead.fence is not None:
         return _in_code(line, before, end, lead)
-    sentence = before.rpartition(". ")[2]
+    sentence = before.replace("e.g. ", "e.g., ").rpartition(". ")[2]
     verbs = list(_VERB.finditer(sentence))
     verb = verbs[-1] if verbs else None
     if verb and not verb[1] and not verb[2] and (not is_link or len(sentence) - verb.end() < 24):

@@ -10,10 +10,14 @@ from tuiapp.core.read.files import read_text
 from tuiapp.core.settings import SETTINGS_FILE, Settings, make_settings
 
 
+def find_settings_file(scope: Scope) -> Path | None:
+    folders = (each for each in (scope.root, *scope.root.parents) if each.is_relative_to(scope.boundary))
+    return next((each / SETTINGS_FILE for each in folders if os.path.lexists(each / SETTINGS_FILE)), None)
+
+
 def read_settings(scope: Scope, overrides: Mapping[str, object]) -> Settings:
     """The nearest file from the root up to the boundary, with the flags over it."""
-    folders = (each for each in (scope.root, *scope.root.parents) if each.is_relative_to(scope.boundary))
-    file = next((each / SETTINGS_FILE for each in folders if os.path.lexists(each / SETTINGS_FILE)), None)
+    file = find_settings_file(scope)
     return make_settings({**(_values(file) if file else {}), **overrides})
 
 
