@@ -86,7 +86,7 @@ def random_section(seed):
     return Section("random", "", tuple(boxes), tuple(wires))
 
 
-@pytest.mark.parametrize("room", [Room(200, 20), Room(50, 2), Room(80, 0, downwards=True)], ids=str)
+@pytest.mark.parametrize("room", [Room(200, 60), Room(50, 6), Room(80, 0, downwards=True)], ids=str)
 def test_lines_join_exactly_what_the_wires_join(room):
     for seed in range(90):
         section = random_section(seed)
@@ -117,4 +117,4 @@ def test_notes_go_and_names_lose_their_middle_until_the_picture_fits():
     section = fan("the-first-of-two-long-names", "the-second-of-two-long-names", note="no such agent")
     assert "the-first-of-two-long-names no such agent" in "".join(lines(Sheet(section, Room(80, 0))))
     narrow = Sheet(section, Room(32, 0))
-    assert (narrow.width, narrow.boxes["the-first-of-two-long-names"].box.name) == (32, "the-first-…ong-names")
+    assert (narrow.width, narrow.boxes["the-first-of-two-long-names"].box.name) == (31, "the-first…ong-names")

@@ -27,15 +27,16 @@ def chain_excerpt(graph: CallGraph, chain: Chain, folding: Folding) -> tuple[Exc
     count = sum(map(len, callees.values()))
     starters = [key for key, link in graph.callers.get(entry, {}).items() if link.invokes and key not in callees]
     spine = [entry, *(graph.target(call) for edge in chain.longest_route for call in edge.calls)]
-    is_tangled = not is_drawable(len(callees), count)
-    if is_tangled:
-        callees = _spanning_tree(spine, callees)
+    drawn = _spanning_tree(spine, callees)
     folding = replace(folding, urgent=set(spine).__contains__)
-    excerpt = neighbourhood(entry, callees.__getitem__, lambda key: starters * (key == entry), _MOST_RANKS, folding)
+    if is_drawable(len(callees), count):
+        outer = neighbourhood(entry, lambda _: (), lambda _: starters, 1, folding)
+        callees |= {key: [entry] for key in outer.ranks if key != entry}
+        excerpt = replace(whole(list(dict.fromkeys([*outer.ranks, *drawn])), callees.__getitem__), folds=outer.folds)
+        return excerpt, set(excerpt.pairs) - set(outer.pairs)
+    excerpt = neighbourhood(entry, drawn.__getitem__, lambda key: starters * (key == entry), _MOST_RANKS, folding)
     inner = {pair for pair in excerpt.pairs if excerpt.ranks[pair[0]] >= 0}
-    if is_tangled:
-        return replace(excerpt, undrawn=count - len(inner)), inner & set(pairwise(spine))
-    return replace(excerpt, ranks=whole(list(excerpt.ranks), excerpt.targets).ranks), inner
+    return replace(excerpt, undrawn=count - len(inner)), inner & set(pairwise(spine))
 
 
 def _inner_links(graph: CallGraph, chain: Chain) -> dict[str, list[str]]:

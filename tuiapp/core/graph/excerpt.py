@@ -7,8 +7,8 @@ from msgspec import Struct
 Neighbours = Callable[[str], Iterable[str]]
 Pair = tuple[str, str]
 
-_MOST_CROSS_LINKS = 16
-"""Links between nodes that are already drawn. Past this they only hide each other."""
+_FEW_CROSS_LINKS, _MOST_CROSS_LINKS = 6, 16
+"""Links between nodes that are drawn anyway. Of more than a few, only some that lead to the next rank are kept."""
 
 
 class Excerpt(Struct, frozen=True):
@@ -19,9 +19,6 @@ class Excerpt(Struct, frozen=True):
     """The nodes that each fold stands for."""
     undrawn: int = 0
     """Links that were left out, though both their ends are there."""
-
-    def targets(self, key: str) -> list[str]:
-        return [target for source, target in self.pairs if source == key]
 
 
 class Folding(Struct, frozen=True):
@@ -85,9 +82,12 @@ class _Walk:
         return [key for key in onward if key not in self._folds]
 
     def excerpt(self) -> Excerpt:
-        spare = [pair for pair in self._pairs if pair not in self._needed][_MOST_CROSS_LINKS:]
-        left_out = set(spare)
-        return Excerpt(self._ranks, [pair for pair in self._pairs if pair not in left_out], self._folds, len(spare))
+        cross = [pair for pair in self._pairs if pair not in self._needed]
+        if len(cross) > _FEW_CROSS_LINKS:
+            cross = [pair for pair in cross if self._ranks[pair[1]] == self._ranks[pair[0]] + 1][:_MOST_CROSS_LINKS]
+        kept = self._needed.union(cross)
+        pairs = [pair for pair in self._pairs if pair in kept]
+        return Excerpt(self._ranks, pairs, self._folds, len(self._pairs) - len(pairs))
 
     def _place(self, fresh: list[str], rank: int) -> None:
         fold = f"more:{rank}:{self._centre}"

@@ -24,7 +24,7 @@ def is_drawable(nodes: int, links: int) -> bool:
 
 
 def pictures(pairs: Sequence[Pair], depth: int, folding: Folding, shared: Container[str] = ()) -> Iterator[Picture]:
-    """Each connected group, largest first: whole or, if that would be a tangle, as a fan for each caller.
+    """Each connected group, largest first: whole or, if that would be a tangle, as fans around its callers.
 
     A `shared` target is drawn in each group that calls it, and joins none.
     """
@@ -47,6 +47,10 @@ def _group_pictures(pairs: list[Pair], depth: int, folding: Folding) -> Iterator
 
     if is_drawable(len(nodes), len(pairs)):
         yield Picture(callers[0], whole(nodes, callees), is_fan=False)
-    else:
-        for key in callers:
-            yield Picture(key, neighbourhood(key, callees, lambda _: (), depth, folding), is_fan=True)
+        return
+    # A caller that only starts one thing, as most commands do, is drawn in the fan of that thing.
+    starters = grouped((key for key in callers if key not in called and len(leaving[key]) == 1), lambda key: callees(key)[0])
+    absorbed = {key for keys in starters.values() for key in keys}
+    hubs = [key for key in dict.fromkeys([*callers, *starters]) if key not in absorbed]
+    for hub in sorted(hubs, key=lambda key: -len(leaving.get(key, ())) - len(starters.get(key, ()))):
+        yield Picture(hub, neighbourhood(hub, callees, lambda key: starters.get(key, ()), depth, folding), is_fan=True)

@@ -85,7 +85,7 @@ class Details:
         measured = compact(measured_tokens(self._snapshot, [chain]))
         size = f"{chain.shape}, {plural(len(chain.agents), 'agent')}, depth {chain.depth}"
         yield paragraph(
-            joined([size, (f"score {effort.score:.2f} {effort.rating}", effort.rating), f"{measured} tokens in files"])
+            joined([size, (f"score {effort.score:.2f} {effort.rating}", effort.rating), f"{measured} tokens measured"])
         )
         planned = (
             f"{compact(cost.current)} tokens now, {compact(cost.projected)} under one manager (−{cost.reduction:.0%})"

@@ -30,7 +30,7 @@ _TONES = {
     "strong": "bold",
 }
 _MARGINS = 2
-_FRAMES_IN_A_STACK = 3
+_ROWS_IN_A_STACK = 14
 
 
 class Diagram(ScrollView, can_focus=True):
@@ -181,8 +181,8 @@ class Diagram(ScrollView, can_focus=True):
 
     @property
     def _room(self) -> Room:
-        frames = _FRAMES_IN_A_STACK if len(self._sections) > 1 else max(1, self.size.height // 3)
-        return Room((self.size.width or 80) - _MARGINS, frames, self._downwards)
+        rows = min(self.size.height, _ROWS_IN_A_STACK) if len(self._sections) > 1 else self.size.height
+        return Room((self.size.width or 80) - _MARGINS, rows, self._downwards)
 
     @property
     def _origin(self) -> Offset:

@@ -47,7 +47,7 @@ class GraphView(View):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "back"),
-        Binding("plus,equals_sign", "depth(1)", "deeper", key_display="+"),
+        Binding("plus,equals_sign", "depth(1)", "deeper"),
         Binding("minus", "depth(-1)", "shallower", show=False),
         Binding("a", "chains", "chains"),
         Binding("m", "mentions", "mentions"),
@@ -94,6 +94,8 @@ class GraphView(View):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
             return bool(self._lit or self._only_unreached or self._detours)
+        if action == "depth":
+            return bool(self._scene and self._scene.has_depth)
         return bool(self._chains) if action == "chains" else True
 
     def action_back(self) -> None:
@@ -228,7 +230,9 @@ class GraphView(View):
     def _legend(self, scene: Scene) -> Cell:
         chain = self._chains.get(self._lit or "")
         parts: list[Cell] = [("cannot run", "error")] if chain and not chain.runnable else []
-        if not chain:
+        if chain:
+            parts.append("longest path lit" if scene.undrawn else "")
+        else:
             parts += [
                 f"depth {self.lens.depth}" if scene.has_depth else "",
                 (self.lens.kind and f"{self.lens.kind}s only") or "",
@@ -270,4 +274,4 @@ class GraphView(View):
         assert self._scene and self._details
         if key in self._scene.graph.nodes:
             return self._details.name(key, self._scene.home)
-        return self.diagram.stack.sheets[cursor.section].boxes[key].box.name
+        return next(box.name for box in self.diagram.stack.sheets[cursor.section].section.boxes if box.key == key)

@@ -11,6 +11,7 @@ _LONGEST_NAME = 44
 _NOTE_WIDTHS = (32, 24, 16, 0)
 _SHORTEST_NAME = 14
 """Shorter names are of no use, so the picture scrolls instead."""
+_SCROLLING_NAME = 24
 
 
 def label(box: Box) -> list[Span]:
@@ -44,7 +45,7 @@ def fitted(ranks: list[list[Box]], width: int) -> list[Box]:
 
     choices = [(_LONGEST_NAME, note) for note in _NOTE_WIDTHS]
     choices += [(name, 0) for name in range(_LONGEST_NAME, _SHORTEST_NAME - 1, -1)]
-    limits = next(filter(fits, choices), choices[-1])
+    limits = next(filter(fits, choices), (_SCROLLING_NAME, 0))
     return [shortened(box, *limits) for rank in ranks for box in rank]
 
 

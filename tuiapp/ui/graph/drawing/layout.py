@@ -98,7 +98,8 @@ class _Builder:
         return Layout(boxes, list(zip(self._bundles, strokes, strict=True)))
 
     def _size_across(self, rank: list[Slot]) -> None:
-        roomy = sum(bool(slot.box and slot.box.frame != "rarely") for slot in rank) <= self._room.frames
+        rows = sum(max(1, *map(len, slot.ports)) + 2 * bool(slot.box and slot.box.frame != "rarely") for slot in rank)
+        roomy = rows <= self._room.rows
         for slot in rank:
             if slot.box and self._room.downwards:
                 for port in (*slot.ports[BEFORE], *slot.ports[AFTER]):

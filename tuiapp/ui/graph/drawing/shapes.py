@@ -47,6 +47,6 @@ class Section(Struct, frozen=True):
 
 class Room(Struct, frozen=True):
     width: int
-    frames: int
-    """A rank with more boxes than this is drawn without frames."""
+    rows: int
+    """A rank that would be taller than this is drawn without frames."""
     downwards: bool = False

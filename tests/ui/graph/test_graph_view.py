@@ -1,0 +1,158 @@
+import random
+import re
+
+import pytest
+
+from tests.builders import page, plugin, write
+from tests.call_builders import agents, starts
+from tests.driving import explorer, go_to, screen_text, until
+
+SHIP = f"""## Phase 1: Plan
+
+{starts("kit:planner")}
+## Phase 2: Review
+
+{starts("kit:plannner", "general-purpose", "kit:handler-${kind}")}
+## See also
+
+- `kit:notes`
+"""
+
+
+@pytest.fixture
+def kit(tmp_path):
+    files = {
+        "commands/release.md": page("release", "Run Skill(kit:ship).\n"),
+        "skills/ship/SKILL.md": page("ship", SHIP),
+        "skills/notes/SKILL.md": page("notes"),
+        "agents/planner.md": page("planner", starts("kit:tester")),
+        "agents/tester.md": page("tester", starts("kit:planner"), tools="Read"),
+        "agents/idle.md": page("idle"),
+    }
+    return plugin(tmp_path, files)
+
+
+async def graph_of(pilot, name):
+    await go_to(pilot, name)
+    await pilot.press("g")
+    await pilot.pause()
+    return pilot.app.explorer.view.diagram
+
+
+def drawn(diagram):
+    return "\n".join(diagram.render_line(y).text for y in range(diagram.size.height))
+
+
+async def test_the_neighbourhood_has_every_kind_of_node_and_follows_the_lens(kit):
+    async with explorer(kit) as pilot:
+        diagram = await graph_of(pilot, "ship")
+        for text in ("/release", "● planner ↻ +1 in Plan", "✗ kit:plannner nearest", "○ general-purpose", "? kit:handler"):
+            assert text in drawn(diagram)
+        assert "tester" not in drawn(diagram) and "notes" not in drawn(diagram)
+        await pilot.press("plus", "m")
+        assert "● tester ↻" in drawn(diagram) and "╌▶" in drawn(diagram) and "◆ notes" in drawn(diagram)
+        await pilot.press("minus", "f")
+        assert re.findall(r"[●◆○✗/] ?(\w+)", drawn(diagram)) == ["ship", "planner"]
+        await pilot.press("u")
+        assert re.findall(r"[●◆] (\w+)", drawn(diagram)) == ["idle"]
+
+
+async def test_arrows_follow_a_wire_to_its_line_and_enter_recentres(kit):
+    async with explorer(kit, (80, 24)) as pilot:
+        diagram = await graph_of(pilot, "ship")
+        await pilot.press("left")
+        assert "release.md:5" in screen_text(pilot) and "Run Skill(kit:ship)." in screen_text(pilot)
+        await pilot.press("enter")
+        await until(pilot, lambda: pilot.app.explorer.view_name == "source")
+        assert (pilot.app.explorer.place.path, pilot.app.explorer.place.line) == ("commands/release.md", 5)
+        await pilot.press("escape")
+        await until(pilot, lambda: diagram.has_focus)
+        await pilot.press("left", "enter")
+        await until(pilot, "Graph · release")
+        assert pilot.app.explorer.selection.component == "commands/release.md"
+        await pilot.press("escape")
+        await until(pilot, "Graph · ship")
+        assert diagram.cursor.box == "commands/release.md"
+
+
+async def test_a_chain_is_lit_with_its_figures_and_why_it_cannot_run(kit):
+    async with explorer(kit) as pilot:
+        diagram = await graph_of(pilot, "ship")
+        await pilot.press("a")
+        await until(pilot, "Graph · kit:planner-chain")
+        assert "┃ ● tester ✗ ┃" in drawn(diagram) and "│ ◆ ship ├" in drawn(diagram)
+        for text in ("recursive, 2 agents, depth 2", "score 0.80 high", "Planning figures", "kit:tester cannot start"):
+            assert text in screen_text(pilot)
+        await pilot.press("escape")
+        await until(pilot, "Graph · ship")
+
+
+async def test_a_crowded_rank_folds_keeps_what_is_broken_and_opens(tmp_path):
+    hands = [f"hand-{index:02}" for index in range(20)]
+    write(agents(tmp_path, {"boss": hands}), {".claude/agents/boss.md": page("boss", starts(*hands, "hand-99"))})
+    async with explorer(tmp_path, (80, 24)) as pilot:
+        diagram = await graph_of(pilot, "boss")
+        assert "+11 more" in drawn(diagram) and "✗ hand-99" in drawn(diagram)
+        await pilot.press("right", "right", "end", "enter")
+        await until(pilot, lambda: "hand-09" in diagram.cursor.box)
+        await pilot.press("end")
+        assert "hand-19" in drawn(diagram) and "more" not in drawn(diagram)
+        top = diagram.scroll_offset.y
+        await pilot.press("K")
+        assert diagram.scroll_offset.y < top
+
+
+async def test_the_mouse_selects_and_opens(kit):
+    async with explorer(kit) as pilot:
+        diagram = await graph_of(pilot, "ship")
+        y, line = next(each for each in enumerate(drawn(diagram).splitlines()) if "● planner" in each[1])
+        x = line.index("● planner")
+        await pilot.click(diagram, (x - 3, y + 1))
+        assert diagram.cursor.wire.target == "agents/planner.md"
+        await pilot.double_click(diagram, (x + 3, y + 1))
+        await until(pilot, "Graph · planner")
+
+
+async def test_a_save_redraws_and_keeps_the_cursor(kit):
+    async with explorer(kit) as pilot:
+        diagram = await graph_of(pilot, "ship")
+        await pilot.press("left", "left")
+        write(kit, {"skills/ship/SKILL.md": page("ship", starts("kit:idle"))})
+        await until(pilot, lambda: "● idle" in drawn(diagram))
+        assert (diagram.cursor.box, "planner" in drawn(diagram)) == ("commands/release.md", False)
+
+
+async def test_a_marketplace_shows_calls_between_plugins_and_leads_into_one(tmp_path):
+    entries = [{"name": name, "source": f"./{name}"} for name in ("one", "two")]
+    write(tmp_path, {".claude-plugin/marketplace.json": {"name": "shop", "owner": {"name": "x"}, "plugins": entries}})
+    plugin(tmp_path / "one", {"commands/go.md": page("go", starts("two:hand"))}, "one")
+    plugin(tmp_path / "two", {"agents/hand.md": page("hand"), "agents/odd.md": page('"[/x]\\e[31m"')}, "two")
+    async with explorer(tmp_path) as pilot:
+        await pilot.press("g")
+        await until(pilot, "Between plugins")
+        text = screen_text(pilot)
+        assert re.search(r"■ one .*▶.* ■ two", text) and re.search(r"/go .*▶.* ● two:hand", text)
+        assert "No call reaches these · 1" in text and "[/x]␛[31m" in text
+        await pilot.press("enter")
+        await until(pilot, "Graph · one")
+
+
+async def test_one_file_can_be_centred_on_what_the_tree_does_not_have(kit):
+    async with explorer(kit / "commands/release.md") as pilot:
+        await pilot.press("g", "right", "right", "enter")
+        await until(pilot, "Graph · ship")
+        await pilot.press("escape")
+        await until(pilot, "Graph · release")
+
+
+async def test_any_keys_on_a_tangle_leave_the_cursor_on_something_drawn(tmp_path):
+    chance = random.Random(3)
+    names = [f"n{index}" for index in range(30)]
+    agents(tmp_path, {name: chance.sample(names, chance.choice([1, 2, 14])) for name in names})
+    keys = [*"hjkl" * 3, *"+-mfuagG", "enter", "enter", "escape", "pagedown", "home"]
+    async with explorer(tmp_path, (80, 24)) as pilot:
+        await pilot.press("g")
+        diagram = pilot.app.explorer.view.diagram
+        for key in chance.choices(keys, k=60):
+            await pilot.press(key)
+            assert not diagram.cursor or diagram.stack.again(diagram.cursor) == diagram.cursor
