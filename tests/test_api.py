@@ -18,7 +18,7 @@ def project(tmp_path):
     return agents(tmp_path, {"aa": ["bb"], "bb": ["cc"], "xx": ["yy"]})
 
 
-@pytest.mark.parametrize("name", ["analyze"])
+@pytest.mark.parametrize("name", ["analyze", "check"])
 def test_results_equal_the_json_of_the_command(run, project, name):
     printed = run(name, project, "--format", "json", "--nesting-limit", 2).stdout
     assert getattr(api, name)(str(project), nesting_limit=2) == json.loads(printed)

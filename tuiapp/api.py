@@ -15,8 +15,7 @@ from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.read.locate import locate
 from tuiapp.core.workspace import Workspace
 from tuiapp.report.chain_data import context_data, dependency_data, depth_data, detect_data
-from tuiapp.report.data import SCHEMA
-from tuiapp.report.finding_data import finding_data
+from tuiapp.report.finding_data import check_data
 from tuiapp.report.snapshot_data import snapshot_data
 
 __all__ = [
@@ -48,7 +47,7 @@ def analyze(path: Location, **settings: object) -> Result:
 def check(path: Location, **settings: object) -> Result:
     """The result of `skillscape check`. Raises `SkillscapeError` for unusable input."""
     snapshot = Workspace(locate(Path(path)), settings).load()
-    return {"schema": SCHEMA, "findings": [finding_data(snapshot, each) for each in snapshot.focused_findings]}
+    return check_data(snapshot, snapshot.focused_findings)
 
 
 def detect_agent_chains(path: Location, **settings: object) -> Result:

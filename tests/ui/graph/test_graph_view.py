@@ -46,11 +46,18 @@ def drawn(diagram):
 async def test_the_neighbourhood_has_every_kind_of_node_and_follows_the_lens(kit):
     async with explorer(kit) as pilot:
         diagram = await graph_of(pilot, "ship")
-        for text in ("/release", "● planner ↻ +1 in Plan", "✗ kit:plannner nearest", "○ general-purpose", "? kit:handler"):
+        for text in (
+            "/release",
+            "● planner ↻ +1 in Plan",
+            "✗ kit:plannner nearest",
+            "○ general-purpose",
+            "? kit:handler",
+        ):
             assert text in drawn(diagram)
         assert "tester" not in drawn(diagram) and "notes" not in drawn(diagram)
         await pilot.press("plus", "m")
-        assert "● tester ↻" in drawn(diagram) and "╌▶" in drawn(diagram) and "◆ notes" in drawn(diagram)
+        assert "● tester ↻" in drawn(diagram)
+        assert re.search("╌▶. ◆ notes", drawn(diagram)), drawn(diagram)
         await pilot.press("minus", "f")
         assert re.findall(r"[●◆○✗/] ?(\w+)", drawn(diagram)) == ["ship", "planner"]
         await pilot.press("u")

@@ -49,7 +49,9 @@ def _group_pictures(pairs: list[Pair], depth: int, folding: Folding) -> Iterator
         yield Picture(callers[0], whole(nodes, callees), is_fan=False)
         return
     # A caller that only starts one thing, as most commands do, is drawn in the fan of that thing.
-    starters = grouped((key for key in callers if key not in called and len(leaving[key]) == 1), lambda key: callees(key)[0])
+    starters = grouped(
+        (key for key in callers if key not in called and len(leaving[key]) == 1), lambda key: callees(key)[0]
+    )
     absorbed = {key for keys in starters.values() for key in keys}
     hubs = [key for key in dict.fromkeys([*callers, *starters]) if key not in absorbed]
     for hub in sorted(hubs, key=lambda key: -len(leaving.get(key, ())) - len(starters.get(key, ()))):
