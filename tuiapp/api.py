@@ -3,6 +3,7 @@
 Keyword arguments are settings, as in `.skillscape.toml`. Nothing here writes a file. `docs/api.md` is the contract.
 """
 
+import json
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -41,13 +42,13 @@ _RESOLUTIONS = {
 def analyze(path: Location, **settings: object) -> Result:
     """The result of `skillscape analyze`. Raises `SkillscapeError` for unusable input."""
     snapshot = Workspace(locate(Path(path)), settings).load()
-    return snapshot_data(snapshot, snapshot.focused)
+    return _as_printed(snapshot_data(snapshot, snapshot.focused))
 
 
 def check(path: Location, **settings: object) -> Result:
     """The result of `skillscape check`. Raises `SkillscapeError` for unusable input."""
     snapshot = Workspace(locate(Path(path)), settings).load()
-    return check_data(snapshot, snapshot.focused_findings)
+    return _as_printed(check_data(snapshot, snapshot.focused_findings))
 
 
 def detect_agent_chains(path: Location, **settings: object) -> Result:
@@ -69,6 +70,12 @@ def map_chain_dependencies(path: Location, chains: object, **settings: object) -
 def estimate_chain_context(path: Location, chains: object, **settings: object) -> Result:
     """What each chain costs in context, now and under one manager."""
     return _operation("estimate-chain-context", path, settings, lambda found: given_chains(found, chains), context_data)
+
+
+def _as_printed(data: Result) -> Result:
+    """With lists for tuples, and sharing nothing with the snapshot."""
+    plain: Result = json.loads(json.dumps(data))
+    return plain
 
 
 def _operation(

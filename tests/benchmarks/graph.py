@@ -15,6 +15,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tests import driving
 from tests.builders import load, page, write
 from tests.call_builders import agents, starts
 from tests.driving import explorer, screen_text
@@ -26,13 +27,13 @@ MOVES = ["right", *["down"] * 6, "right", *["down"] * 6, "right", "right", *["le
 
 
 def commands(project):
-    for arguments in (["chains"], ["chains", "--format", "json"], ["graph", "--format", "dot"]):
+    for arguments in (["chains"], ["chains"], ["chains", "--format", "json"], ["graph", "--format", "dot"]):
         before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        command = [sys.executable, "-m", "tuiapp", *arguments, "--no-cache", project]
+        command = [sys.executable, "-m", "tuiapp", *arguments, project]
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-        print(f"  {' '.join(arguments):24}{cpu:5.1f} s CPU, {time.perf_counter() - start:.1f} s wall, nothing cached")
+        print(f"  {' '.join(arguments):24}{cpu:5.1f} s CPU, {time.perf_counter() - start:.1f} s wall")
 
 
 def search(snapshot):
@@ -41,7 +42,7 @@ def search(snapshot):
         fresh, start = replace(snapshot, calls=dict(snapshot.calls)), time.process_time()
         chains = find_chains(fresh)
         times.append(time.process_time() - start)
-    print(f"  {'find_chains':24}{min(times) * 1000:5.0f} ms for {len(chains)} chains, {len(snapshot.components)} components")
+    print(f"  {'find_chains':24}{min(times) * 1000:5.0f} ms for {len(chains)} chains")
 
 
 async def timed(pilot, key):
@@ -70,11 +71,12 @@ async def moves(pilot, scene):
 
 
 def main(corpus=None):
+    driving.PATIENCE_SECONDS = 300
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HOME"] = os.environ["XDG_CACHE_HOME"] = folder
         names = [f"agent-{index:03}" for index in range(AGENTS)]
         dense = agents(Path(folder, "dense"), {name: [each for each in names if each != name] for name in names})
-        print(f"{AGENTS} agents that all call each other")
+        print(f"{AGENTS} agents that all call each other; the first command finds nothing cached")
         commands(dense)
         search(load(dense))
         asyncio.run(repaints(dense))

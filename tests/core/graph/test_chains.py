@@ -90,12 +90,12 @@ def test_reach_is_nearest_first_and_leaves_out_the_start(tmp_path):
     assert reachable(snapshot, ".claude/agents/aa.md") == [f".claude/agents/{name}.md" for name in ("bb", "dd", "cc")]
 
 
-def test_finding_plain_chains_does_not_load_networkx(tmp_path):
+def test_finding_chains_does_not_load_networkx(tmp_path):
     script = (
         "import sys; from tests.builders import load; from tuiapp.core.graph.chains import find_chains;"
         "print(len(find_chains(load(sys.argv[1]))), 'networkx' in sys.modules)"
     )
-    command = [sys.executable, "-c", script, agents(tmp_path, {"aa": ["bb"]})]
+    command = [sys.executable, "-c", script, agents(tmp_path, {"aa": ["bb"], "bb": ["aa"]})]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "1 False\n"
 
 
@@ -104,6 +104,9 @@ def test_chains_agree_with_networkx(tmp_path_factory, pairs):
     graph = nx.DiGraph((f"n{caller}", f"n{callee}") for caller, callee in pairs)
     chains = find_chains(load(agents(tmp_path_factory.mktemp("project"), {"idle": [], **graph.adj})))
     assert {agent.name for chain in chains for agent in chain.agents} == set(graph)
+    loops = nx.condensation(graph)
+    entries = [min(loops.nodes[loop]["members"]) for loop in loops if not loops.in_degree(loop)]
+    assert [chain.entry_point.name for chain in chains] == sorted(entries)
     for chain in chains:
         part = graph.subgraph(names(chain.agents))
         assert set(part) == {chain.entry_point.name} | nx.descendants(graph, chain.entry_point.name)

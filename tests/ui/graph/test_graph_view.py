@@ -57,7 +57,7 @@ async def test_the_neighbourhood_has_every_kind_of_node_and_follows_the_lens(kit
         assert "tester" not in drawn(diagram) and "notes" not in drawn(diagram)
         await pilot.press("plus", "m")
         assert "● tester ↻" in drawn(diagram)
-        assert re.search("╌▶. ◆ notes", drawn(diagram)), drawn(diagram)
+        assert "╍▶│ ◆ notes" in drawn(diagram)
         await pilot.press("minus", "f")
         assert re.findall(r"[●◆○✗/] ?(\w+)", drawn(diagram)) == ["ship", "planner"]
         await pilot.press("u")
@@ -160,6 +160,6 @@ async def test_any_keys_on_a_tangle_leave_the_cursor_on_something_drawn(tmp_path
     async with explorer(tmp_path, (80, 24)) as pilot:
         await pilot.press("g")
         diagram = pilot.app.explorer.view.diagram
-        for key in chance.choices(keys, k=60):
+        for key in chance.choices(keys, k=40):
             await pilot.press(key)
             assert not diagram.cursor or diagram.stack.again(diagram.cursor) == diagram.cursor

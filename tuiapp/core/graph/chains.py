@@ -1,6 +1,6 @@
 """Agent chains: one for each entry point, with its depth, its shape and what stops it from running."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain as joined
 from typing import Literal
@@ -82,20 +82,31 @@ def _all_chains(snapshot: Snapshot) -> tuple[Chain, ...]:
     graph = agent_graph(snapshot)
     toolless = {name: problem for name, edges in graph.items() if (problem := _missing_tool(edges, snapshot))}
     limit = snapshot.settings.nesting_limit
-    called = {edge.callee.name for edges in graph.values() for edge in edges}
-    chains = [_chain(name, graph, toolless, limit) for name in graph.keys() - called]
-    if unreached := graph.keys() - {agent.name for chain in chains for agent in chain.agents}:
-        chains += [_chain(name, graph, toolless, limit) for name in _loop_entries(graph, unreached)]
+    chains = (_chain(name, graph, toolless, limit) for name in _entry_points(graph))
     return tuple(sorted(chains, key=lambda chain: chain.id))
 
 
-def _loop_entries(graph: AgentGraph, unreached: set[str]) -> list[str]:
-    """The first member of each loop that nothing outside it calls."""
-    import networkx as nx  # slow to load, and few plugins have such a loop
+def _entry_points(graph: AgentGraph) -> list[str]:
+    """The agents that nothing calls, and the first member of each loop that nothing outside it calls.
 
-    pairs = ((name, edge.callee.name) for name in unreached for edge in graph[name] if edge.callee.name in unreached)
-    loops = nx.condensation(nx.DiGraph(pairs))
-    return [min(loops.nodes[loop]["members"]) for loop in loops if not loops.in_degree(loop)]
+    No earlier name reaches one of these, and nor does a later one that is left after that. Two sweeps thus find them
+    without networkx, which takes longer to load than a cached `check` has to spare.
+    """
+    return _unreached_in_turn(graph, reversed(_unreached_in_turn(graph, sorted(graph))))
+
+
+def _unreached_in_turn(graph: AgentGraph, names: Iterable[str]) -> list[str]:
+    found = []
+    reached: set[str] = set()
+    for name in (each for each in names if each not in reached):
+        found.append(name)
+        reached.add(name)
+        queue = [name]
+        for caller in queue:
+            fresh = [edge.callee.name for edge in graph[caller] if edge.callee.name not in reached]
+            reached.update(fresh)
+            queue += fresh
+    return found
 
 
 def _chain(entry: str, graph: AgentGraph, toolless: dict[str, Problem], limit: int) -> Chain:
