@@ -67,6 +67,7 @@ class Panes(Container):
         """Between the skills and the history."""
         self.filter.action_cancel()
         self.skills.display, self.history.display = self.history.display, self.skills.display
+        self.history.action_edge(-1)
         self.screen.set_focus(self.skills if self.skills.display else self.history)
         self._describe()
 
