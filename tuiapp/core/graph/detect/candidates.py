@@ -44,7 +44,8 @@ _SHAPED = re.compile(
     re.VERBOSE,
 )
 _AFTER_VERB = re.compile(
-    r"\b(?:spawn|launch|dispatch|invoke|(?:delegate|route|hand off)s?(?: [\w-]+){0,3}? to)\s(?:the |an? )?+"
+    r"(?:\b(?:spawn|launch|dispatch|invoke|(?:delegate|route|hand off)s?(?: [\w-]+){0,3}? to)|agent\**:\**)"
+    r"\s(?:the |an? )?+"
     r"([a-z]{3,}+)(?![\w/(:-]\w|\.\w)"
 )
 _IN_WORDS = re.compile(r"\b(?:the|an?) \**([A-Za-z]+(?: [A-Za-z]+){1,2}?)\** (?:sub-?)?(?:agent|skill)\b")
@@ -129,7 +130,7 @@ def _in_words(text: str) -> list[Candidate]:
 
 
 def _after_verbs(text: str, lower: str) -> list[Candidate]:
-    """Such as "spawn planner"."""
+    """Such as "spawn planner" or "Agent: planner"."""
     spans = (each.span(1) for each in _AFTER_VERB.finditer(lower) if each[1] not in _NO_NAMES)
     return [Candidate(text[start:end], start, end, "bare") for start, end in spans]
 

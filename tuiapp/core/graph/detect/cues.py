@@ -31,6 +31,7 @@ _BORROWED = re.compile(
 )
 _HAND_OVER = re.compile(r"\b(?:required|next) sub-?skills?: ?$|\brequired skills?: ?$")
 _STEP_LABEL = re.compile(r"(?:^|[(,—-] ?)(?:sub-?)?(?:agent|skill)(?: type| to \w+| \d+)?: ?$")
+_STEP_TITLE = re.compile(r"(?:step|phase|stage) \w+\b.*(?:[(—–]|[:-] ) ?")
 _CASE = re.compile(r"(?:→|->|=>|⇒|^(?:if|when) [^:]{1,100}:) ?(?:the )?$")
 _ENTRY_START = re.compile(r"\W*|[^:]{1,60}(?::| [—–-]|\() ?(?:the )?")
 _CALLING_COLUMN = re.compile(r"\b(?:delegate|route|invoke|spawn|dispatch|launch|load|call|subagent_type)|\bto use\b")
@@ -48,7 +49,9 @@ def may_hold_cue(passage: Passage, lower: str) -> bool:
 
 
 def _call_syntax(use: Use) -> bool:
-    """`subagent_type: x`, `Task(x)`, `Skill(x)`, `USE AGENT: x`."""
+    """`subagent_type: x`, `Task(x)`, `Skill(x)`, `USE AGENT: x`, or `@agent-x` with its task."""
+    if use.candidate.form == "at":
+        return use.candidate.start == 0 and use.passage.block.kind != "heading" and use.sentence.tail[1:2].isalpha()
     return use.candidate.form == "syntax" and not _BORROWED.match(use.sentence.tail)
 
 
@@ -87,8 +90,10 @@ def _read_and_follow(use: Use) -> bool:
 
 
 def _hand_over(use: Use) -> bool:
-    """`REQUIRED SUB-SKILL: x`, or a step that says who does it: `Agent: x`."""
+    """`REQUIRED SUB-SKILL: x`, or a step that says who does it: `Agent: x`, `Step 2: Review (x agent)`."""
     head = use.sentence.head
+    if use.passage.block.kind == "heading" and use.candidate.labelled and _STEP_TITLE.fullmatch(head):
+        return use.sentence.tail.rstrip(")").endswith(("agent", "skill"))
     return use.candidate.form != "path" and bool(_HAND_OVER.search(head) or _STEP_LABEL.search(head))
 
 

@@ -12,7 +12,7 @@ Force = Literal["firm", "plain", "faint"]
 """A `firm` verb is said of little but components; a `plain` one of anything that runs; a `faint` one of anything."""
 
 _FORCES: dict[Force, str] = {
-    "firm": "invoke spawn launch dispatch delegate route activate",
+    "firm": "invoke spawn launch dispatch delegate route activate spin",
     "plain": "use run rerun load call execute trigger",
     "faint": "start apply follow read ask have let employ engage leverage utilize deploy fire kick chain send pass "
     "forward assign hand switch transition proceed continue create task resume",
@@ -38,7 +38,9 @@ def _inflect() -> dict[str, Verb]:
             verbs[stem] = Verb(stem, force, "")
             if force != "faint":
                 verbs[stem + ("es" if stem.endswith("h") else "s")] = Verb(stem, force, "s")
-                verbs[stem.removesuffix("e") + ("ning" if stem.endswith("run") else "ing")] = Verb(stem, force, "ing")
+                verbs[stem.removesuffix("e") + ("ning" if stem.endswith(("run", "spin")) else "ing")] = Verb(
+                    stem, force, "ing"
+                )
     return verbs
 
 
@@ -52,7 +54,11 @@ _FILLER = (
     r"(?:sub-?)?(?:agent|skill)s?(?: named| called| of type)?|slash|command|haiku|sonnet|opus|"
     r"(?:task|agent|skill|slashcommand)(?: tool)?(?: calls?)?(?: with| for| on| to)?|via|using"
 )
-_GAP = re.compile(rf"(?:(?:{_FILLER})\b|[\s:,(\[]++)*+")
+_GAP = re.compile(rf"(?:(?:{_FILLER})\b|[\s:,(\[']++)*+")
+_ADJECTIVES = re.compile(
+    r"(?: up)? (?:the|an?|one|two|three|\d+) "
+    r"(?:(?!(?:and|or|of|for|to|from|with|by|as|that|which|than|like|after|before|not|in|on)\b)[\w-]++,? ){1,4}"
+)
 _OBJECT_THEN_TO = re.compile(r"(?:\s[\w'/-]+,?){0,7}?\sto\b|\s(?:with|into)\b")
 _SENTENCE_END = re.compile(r"""[.!?](?<!e\.g\.)(?<!i\.e\.)["”*)]*+\s|\n(?=[A-Z][a-z]|\*\*[A-Z])|\|""")
 
@@ -72,7 +78,7 @@ class Sentence(Struct, gc=False):
 
 
 def read_sentence(text: str, lower: str, candidate: Candidate) -> Sentence:
-    verb, opens_at, gap = _governing_verb(lower, candidate.start)
+    verb, opens_at, gap = _governing_verb(lower, candidate)
     start = max(opens_at - _REACH, 0)
     for end in _SENTENCE_END.finditer(text, start, opens_at + 2):
         start = end.end() if end.end() <= opens_at else start
@@ -98,13 +104,14 @@ def plain(text: str) -> str:
     return text.replace("*", "").replace("`", "").replace('"', "").replace("“", "").replace("”", "").replace("\n", " ")
 
 
-def _governing_verb(lower: str, name_at: int) -> tuple[Verb | None, int, str]:
+def _governing_verb(lower: str, candidate: Candidate) -> tuple[Verb | None, int, str]:
     """The first verb that only small words part from the name: in "use the Task tool with x" that is "use"."""
+    name_at = candidate.start
     for word in _WORD.finditer(lower, max(name_at - _LONGEST_GAP, 0), name_at):
         verb = VERBS.get(word[0])
         if verb and not _is_inside_word(lower, word.start()):
             gap = plain(lower[word.end() : name_at])
-            if _reaches(verb, gap):
+            if _reaches(verb, gap) or (candidate.labelled and _reaches_past_adjectives(verb, gap)):
                 return verb, word.start(), gap
     return None, name_at, ""
 
@@ -116,5 +123,10 @@ def _is_inside_word(lower: str, at: int) -> bool:
 
 def _reaches(verb: Verb, gap: str) -> bool:
     if (verb.stem in _TAKES_TO or verb.stem in ("dispatch", "chain")) and (to := _OBJECT_THEN_TO.match(gap)):
-        return bool(_GAP.fullmatch(gap, to.end()))
+        return not to[0].endswith(" back to") and bool(_GAP.fullmatch(gap, to.end()))
     return verb.stem not in _TAKES_TO and bool(_GAP.fullmatch(gap))
+
+
+def _reaches_past_adjectives(verb: Verb, gap: str) -> bool:
+    """As in "launch a new, read-only `x` agent"."""
+    return verb.force == "firm" and verb.stem not in _TAKES_TO and bool(_ADJECTIVES.fullmatch(gap))

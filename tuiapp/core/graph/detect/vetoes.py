@@ -10,38 +10,46 @@ from tuiapp.core.graph.detect.stances import is_delegated, stances
 
 _CLAUSE_START = re.compile(r"(?s).*(?:[,;:(—–→]|->|\s--?\s|\b(?:but|then|so)\b)")
 _STATEMENT_START = re.compile(r"(?s).*(?:;|\s—\s$)")
-_NOT_MY_JOB = re.compile(r"\bnot (?:responsible for|your job|meant for|intended for)|^\W*not for\b|\bout of scope\b")
+_NOT_MY_JOB = re.compile(
+    r"\bnot (?:responsible for|your job|meant for|intended for)|^\W*not for\b|\bout of scope\b|^(?:does|will) not [^(]*\($"
+)
 _NEGATION = re.compile(
     r"\b(?:never|not|no need to|no longer|cannot|avoid|without|instead of|rather than|unlike|skip|nor)\b|n['’]t\b"
 )
 _CONDITION = re.compile(r"\W*(?:if|when|unless|once|after|before|for|where)\b")
 _FORBIDDING = re.compile(r"\b(?:never|do not|don['’]t|must not)\s+(?:\w+\s+)?$")
+_NOT_WITHOUT = re.compile(r"^\W*(?:never|do not|don['’]t) .* without (?:first )?$")
 _MARKED_WRONG = re.compile(r"[❌✗🚫⛔]|\b(?:WRONG|BAD|INCORRECT)\b")
 _ADVICE = re.compile(
-    r"\b(?:suggest\w*|recommend(?:s|ing|ation)?|offer|advise|propose|consider|want to|wish to|would you|"
+    r"\b(?:suggest\w*|recommend(?:s|ing|ation)?|offer|advise|propose|consider|would you|"
     r"(?:tell|inform|ask|remind|prompt|instruct|direct|point|guide|warn|notify)s? (?:the |your )?(?:user|human|them)|"
     r"(?:users?|they) (?:can|may|should|must|will|needs? to)|you (?:can|could|may) (?:also|now|later|always))\b|"
     r"^\W*(?:tip|hint|next|usage|say|print|display|output|message):|^\[\w\] "
+)
+_TO_THE_HUMAN = re.compile(
+    r"\byou (?:can|could|may|might|want|wish|like)\b|\b(?:error|message|warning|warn|say|print|display|show|note):"
 )
 _EXAMPLE = re.compile(
     r"\b(?:for example|for instance|examples?:|such as|how to|when to)|\be\.g\b|^\W*(?:good|bad|user):"
 )
 _ORDERING = re.compile(
     r"(?:^|[^\w\s'’]|\d|\b(?:and|or|then|else|otherwise|to|must|should|shall|always|first|now|next|also|just|please|"
-    r"do|you|we|i|so|still|instead|only|will|can|may|ll|\w+ly))\s*$"
+    r"do|you|we|i|let me|let's|so|still|instead|only|will|can|may|ll|\w+ly))\s*$"
 )
 _OTHER_SUBJECT = re.compile(
     r"(?<![\w-])(?!(?:you|i|we|and|then|but|or|claude)\b)(?<!this )(?<!the main )[\w:/-]+ "
-    r"(?:will|can|may|might|would|could)(?: \w+){0,2}? (?:to )?$|\b(?:which|who|that) (?:\w+ )?$|^\W*to $"
+    r"(?:will|can|may|might|would|could)(?: \w+){0,2}? (?:to )?$|\b(?:which|who|that) (?:\w+ )?$|^\W*to $|"
+    r"\b(?:when|whenever|before|after|if|once|until) (?:you|we|i) $|\bthe (?:caller|parent|orchestrator) (?:should|"
+    r"must) $"
 )
 _OWN_SUBJECT = re.compile(
     r"(?:^\W*|^(?:[^:-]{1,60}: )?\w+ly |^\W*(?:this|the) (?:\w+ )?(?:command|skill|workflow|step|phase)\b.*|"
     r"^this agent .*)$"
 )
-_DESCRIPTION = re.compile(r"\b(?:is|are|was|were|been|be|has|works?|integrates?|\w+ed)\s(?:\w+\s){0,2}$|^\W*$")
+_DESCRIPTION = re.compile(r"\b(?:is|are|was|were|been|be|has|works|integrates|\w+ed)\s(?:\w+\s){0,2}$|^\W*$")
 _TIMING = re.compile(r"\b(?:after|before|when|while|from|of|by|like|than|as|vs\.?|see|per) (?:\w+ing )?(?:the )?$")
 _PEER = re.compile(
-    r"\b(?:work|coordinate|collaborate|integrate|pair|combine|align|share|compatible|conjunction)\w* (?:\w+ )?$"
+    r"\b(?:work|coordinate|collaborate|integrate|pair|combine|align|share|compatible|conjunction)\w* (?:\w+ )?$|\buse $"
 )
 _IS_SUBJECT = re.compile(r"\)? (?:is|are|was|has|will|can|does|provides|handles|covers|defines)\b")
 _POINTER = re.compile(r"\b(?:to|in|on|alongside|(?:see|see also|references?|source|specification|details|related):) $")
@@ -56,10 +64,11 @@ def _clause(use: Use) -> str:
     return after_last(_CLAUSE_START, use.sentence.head)
 
 
-def _line(use: Use) -> str:
+def _line(use: Use) -> tuple[str, str]:
+    """Its line, before the name and from the name on."""
     text, at = use.passage.text, use.candidate.start
     before, after = text[max(at - _QUOTE_REACH, 0) : at], text[at : at + _QUOTE_REACH]
-    return before.rpartition("\n")[2] + after.partition("\n")[0]
+    return before.rpartition("\n")[2], after.partition("\n")[0]
 
 
 def _is_firm_order(use: Use) -> bool:
@@ -71,9 +80,12 @@ def _negation(use: Use) -> bool:
     """Forbidden in its clause or by its lead-in. A redirect in a later clause is still a call."""
     clause = _clause(use)
     pattern = _FORBIDDING if _CONDITION.match(clause) else _NEGATION
-    if pattern.search(clause) or _MARKED_WRONG.search(_line(use)[:4] if clause != use.sentence.head else _line(use)):
-        return True
-    return clause == use.sentence.head and "negation" in stances(use.passage)
+    if pattern.search(clause):
+        return not _NOT_WITHOUT.search(clause)
+    before, after = _line(use)
+    if clause != use.sentence.head:
+        return bool(_MARKED_WRONG.match(before))
+    return bool(_MARKED_WRONG.search(before + after)) or "negation" in stances(use.passage)
 
 
 def _quoted(use: Use) -> bool:
@@ -83,7 +95,9 @@ def _quoted(use: Use) -> bool:
     whole = at <= _QUOTE_REACH and not passage.is_code
     before = passage.text[0 if whole else passage.text.rfind("\n", 0, at) + 1 : at]
     if passage.is_code:
-        return use.candidate.form != "syntax" and (before.count('"') % 2 == 1 or "#" in before or "//" in before)
+        if use.candidate.form == "syntax":
+            return before.lstrip().startswith(("#", "//"))
+        return before.count('"') % 2 == 1 or "#" in before or "//" in before
     if not use.sentence.verb:
         before = before.rstrip('"“`')
     if before.count('"') % 2 or before.count("“") > before.count("”") or (whole and before.count("`") % 2):
@@ -99,6 +113,8 @@ def _continues_speech(passage: Passage) -> bool:
 def _advice(use: Use) -> bool:
     """Meant for the human. What to do once the human has picked an option is an order again."""
     if _ADVICE.search(after_last(_STATEMENT_START, use.sentence.head)):
+        return True
+    if use.candidate.form == "slash" and _TO_THE_HUMAN.search(_line(use)[0].lower()):
         return True
     around = stances(use.passage)
     return "advice" in (around[:1] if _is_firm_order(use) and not use.passage.is_code else around)
@@ -134,10 +150,13 @@ def _description(use: Use) -> bool:
         return False
     if verb.ending == "s":
         return not _OWN_SUBJECT.match(head)
+    if verb.ending == "ing" and _NOT_WITHOUT.search(head):
+        return False
     if verb.ending == "ing":
         is_means = verb.force == "faint" or verb.stem == "use" or head.endswith(("by ", "via "))
         deed = head.removesuffix("by ")[-_NEAR:]
-        return not is_means or any(pattern.search(deed) for pattern in (_DESCRIPTION, _PEER, _TIMING))
+        is_peer = verb.stem == "with" and _PEER.search(deed)
+        return not is_means or bool(is_peer or _DESCRIPTION.search(deed) or _TIMING.search(deed))
     if _OTHER_SUBJECT.search(head, max(len(head) - _NEAR, 0)):
         return True
     starts_line = use.passage.text[use.sentence.opens_at].isupper()
