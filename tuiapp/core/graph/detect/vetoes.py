@@ -11,7 +11,8 @@ from tuiapp.core.graph.detect.stances import is_delegated, stances
 _CLAUSE_START = re.compile(r"(?s).*(?:[,;:(—–→]|->|\s--?\s|\b(?:but|then|so)\b)")
 _STATEMENT_START = re.compile(r"(?s).*(?:;|\s—\s$)")
 _NOT_MY_JOB = re.compile(
-    r"\bnot (?:responsible for|your job|meant for|intended for)|^\W*not for\b|\bout of scope\b|^(?:does|will) not [^(]*\($"
+    r"\bnot (?:responsible for|your job|meant for|intended for)|^\W*not for\b|\bout of scope\b|"
+    r"^(?:does|will) not [^(]*\($"
 )
 _NEGATION = re.compile(
     r"\b(?:never|not|no need to|no longer|cannot|avoid|without|instead of|rather than|unlike|skip|nor)\b|n['’]t\b"
