@@ -25,6 +25,7 @@ def market(*entries, **keys):
         ({".claude-plugin/hooks/hooks.json": hooks()}, "misplaced", "plugin root"),
         ({".claude-plugin/.mcp.json": {"db": {"command": "db"}}}, "misplaced", "plugin root"),
         ({"hooks.json": hooks()}, "misplaced", "hooks/hooks.json"),
+        ({"settings.json": hooks()}, "misplaced", "hooks/hooks.json"),
         ({"Skills/a/SKILL.md": page("a")}, "misplaced", "skills/NAME"),
         ({"agent/a.md": page("a")}, "misplaced", "agents/"),
         ({"SKILL.md": page("a"), SKILL: page("ship")}, "misplaced", "skills/NAME"),

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from tuiapp.core.checks.link_faults import dead, leaves, wrong_case
-from tuiapp.core.checks.paths import from_folder, is_declared, leaves_plugin, on_disk, project_root
+from tuiapp.core.checks.link_faults import DEAD_LINK, dead, leaves, wrong_case
+from tuiapp.core.checks.paths import SOMEONES_HOME, from_folder, is_declared, leaves_plugin, on_disk, project_root
 from tuiapp.core.checks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
 from tuiapp.core.checks.variables import WRONG_VARIABLE, intended_variable
 from tuiapp.core.checks.wording import brief
@@ -70,6 +70,9 @@ class _Page:
                 if _PLACEHOLDER.search(rooted[4])
                 else self._rooted(link, rooted[1], rooted[2] or rooted[3], rooted[4])
             )
+        if link.form == "link" and SOMEONES_HOME.match(target):
+            message = f"{brief(target)} is an absolute path that does not exist on other machines; make it relative"
+            return DEAD_LINK.at(self._source, link.line, message, target)
         if link.form == "link":
             is_file = _HAS_ENDING.search(target) and not _WEB_ADDRESS.match(target)
             return self._relative(link) if is_file and not _PLACEHOLDER.search(target) else None
@@ -168,14 +171,15 @@ class _Page:
 
     def _from_working_directory(self, link: Link) -> Finding | None:
         """The model is told where a skill's folder lies, but never where the plugin does."""
-        if not is_declared(self._plugin) or link.use == "named" or link.target.startswith((".claude", "../")):
+        if not is_declared(self._plugin) or link.use == "named" or link.target.startswith("../"):
             return None
-        path = join(self._plugin.path, link.target)
-        top = from_folder(path, self._plugin.path).partition("/")[0]
-        if (top in _SUPPORT_FOLDERS or top in ("scripts", "templates")) and on_disk(self._tree, path) == path:
+        inside = link.target.removeprefix("./").removeprefix(".claude/")
+        path, top = join(self._plugin.path, inside), inside.partition("/")[0]
+        is_bundled = top in (*_SUPPORT_FOLDERS, "scripts", "templates") or (top == "skills" and link.use != "read")
+        if is_bundled and on_disk(self._tree, path) == path:
             message = (
                 f"the relative path {link.target} is not found from the working directory, as it starts at the plugin "
-                f"root; write ${{CLAUDE_PLUGIN_ROOT}}/{link.target.removeprefix('./')}"
+                f"root; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
             )
             return RELATIVE_PATH.at(self._source, link.line, message, link.target)
         return None

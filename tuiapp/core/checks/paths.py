@@ -1,8 +1,12 @@
 """Looking for a written path on the disk."""
 
+import re
+
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import is_within, join
 from tuiapp.core.read.tree import FileTree, child
+
+SOMEONES_HOME = re.compile(r"/(?:Users|home)/[^/]+/|[A-Za-z]:[\\/]Users[\\/]")
 
 
 def on_disk(tree: FileTree, path: str) -> str | None:

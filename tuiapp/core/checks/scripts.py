@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from tuiapp.core.checks.paths import from_folder, leaves_plugin, on_disk, project_root
+from tuiapp.core.checks.paths import SOMEONES_HOME, from_folder, leaves_plugin, on_disk, project_root
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.shell import FileUse, files_in_call, files_in_line, simple_commands
 from tuiapp.core.checks.variables import WRONG_VARIABLE, why_unset
@@ -66,7 +66,6 @@ _ROOT_VARIABLE = re.compile(r"\$\{?CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR
 _PLAIN_WORD = re.compile(r"[\w${}/.+@-]+")
 _GUARD = re.compile(r"(?:\[|\btest) +(?:! +)?-[efrsx] |\bchmod\b|\bcommand -v\b")
 _COMPUTED = re.compile(r"[$*?{<`]|://|^[~@]")
-_SOMEONES_HOME = re.compile(r"/(?:Users|home)/[^/]+/|[A-Za-z]:[\\/]Users[\\/]")
 _INSTALLED_LATER = re.compile(r"(?:^|/)(?:node_modules|\.?venv)/")
 
 
@@ -139,7 +138,7 @@ def _quoting(launch: Launch, command: str, bare: set[str]) -> Fix | None:
 def check_files(launch: Launch, uses: Iterable[FileUse], guarded: bool = False) -> Iterator[Finding]:
     """`guarded` says that the command tests for its files itself."""
     for use in dict.fromkeys(uses):
-        if _SOMEONES_HOME.match(use.path):
+        if SOMEONES_HOME.match(use.path):
             if launch.plugin.layout == "plugin":
                 message = f"{launch.what} runs the absolute path {brief(use.path)}, which other machines lack"
                 yield launch.finding(MISSING_SCRIPT, f"{message}; start it with ${{CLAUDE_PLUGIN_ROOT}}", use.path)

@@ -44,6 +44,10 @@ def plugin_declarations(
                     "in-manifest-folder" if name.startswith(".claude-plugin") else "misplaced"
                 )
                 yield _from_file(tree, kind, path, Obstacle(cause, reason))
+        is_in_settings = manifests and _is_json(tree, path := join(folder, "settings.json"))
+        if is_in_settings and (ignored := load_json(tree, path).root.get(key)).mapping:
+            reason = f"{key} is ignored in a plugin's settings.json; move it to {_DEFAULT_FILES[kind]}"
+            yield Declaration(kind, path, ignored, False, obstacle=Obstacle("misplaced", reason))
 
 
 def project_declarations(tree: FileTree, folder: str, servers: str | None) -> Iterator[Declaration]:

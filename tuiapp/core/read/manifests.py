@@ -1,5 +1,7 @@
 """plugin.json and marketplace.json: what they say, and what the host would refuse in them."""
 
+import re
+
 from msgspec import Struct
 
 from tuiapp.core.model.data import Node
@@ -101,7 +103,9 @@ def _resolve(tree: FileTree, file: str, folder: str, key: str, item: Node) -> tu
     kind = tree.kind(path)
     if kind is None or not written or (key == "source" and kind == "file"):
         hint = (
-            "write forward slashes" if "\\" in written else f"paths start at the {whole} root, and letter case counts"
+            "use forward slashes and no wildcards"
+            if re.search(r"[\\*]", written)
+            else f"paths start at the {whole} root, and letter case counts"
         )
         return None, Fault("missing", file, item.line, written, f"{where} does not exist; {hint}")
     if not written.startswith("./") and not (written == "." and key in ("skills", "source")):

@@ -11,10 +11,11 @@ from tuiapp.core.model.outline import Outline
 
 _SHELL_FENCES = frozenset({"", "bash", "sh", "shell", "zsh", "console"})
 _SAMPLE = re.compile(
-    r"\b(?:examples?\b(?![/.-]\w)|e\.g\b|for instance|such as|like\b|bad\b|wrong\b|good\b|instead of|never\b|don't"
-    r"|do not)|[❌✅✗✓]",
+    r"\b(?:for (?:example|instance)|example\W{0,3}:|e\.g\b|such as|like\b|(?:bad|wrong|good)\W{0,3}:|instead of)"
+    r"|[❌✅✗✓]",
     re.IGNORECASE,
 )
+_NOT_A_POINTER = re.compile(rf"{_SAMPLE.pattern}|\b(?:examples?\b(?![/.-]\w)|never\b|don't|do not)", re.IGNORECASE)
 _SAMPLE_TITLE = re.compile(
     r"\b(?:examples?|samples?|templates?|output|format|mistakes?|anti-?patterns?)\b", re.IGNORECASE
 )
@@ -22,14 +23,17 @@ _READING_TITLE = re.compile(
     r"\b(?:resources?|references?|see also|supporting|bundled|further reading)\b", re.IGNORECASE
 )
 _VERB = re.compile(
-    r"\b(?:(read|see|load|follow|consult|refer|open|use|copy|fill in|described in|documented in|details in|listed in)"
-    r"|(run|execute|call)|creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generat(?:e|es|ed|ing)|outputs?"
+    r"\b(?:(read|see|load|follow(?:ing)?|consult|refer|open|us(?:e|ing)|copy|fill in|against|according to|based on"
+    r"|(?:described|documented|details|listed) in)|(run|execute|call)"
+    r"|creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generat(?:e|es|ed|ing)|outputs?"
     r"|produces?|append|add|stored?|move|put|place|extract|record|export|emit)\b(?![/.-]\w)",
     re.IGNORECASE,
 )
+_BEFORE_A_DESTINATION = re.compile(r"(?:^|\b(?:to|as|into|at|called|named))\W*$")
 _OPTIONAL = re.compile(
-    r"\bif\b[^.;]{0,80}\b(?:exists?|present|available|missing|has one|there is)\b|\b(?:optional|planned|future|TODO"
-    r"|TBD|coming soon)\b|\b(?:user's|project's|your|their|current project|target repo\w*)\b",
+    r"\bif\b[^.;]{0,80}\b(?:exists?|present|available|missing|has one|there is)\b"
+    r"|\b(?:optional|planned|future|TODO|TBD|coming soon|project's|user's|(?:your|their|current|target) (?:project"
+    r"|repo))",
     re.IGNORECASE,
 )
 _INTERPRETER = re.compile(r"""\b(?:(?:ba|z)?sh|python[\d.]*|node|bun|run|ruby|perl|tsx|source|cat) +["']?$""")
@@ -84,27 +88,27 @@ def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use
     if lead.fence is not None:
         return _in_code(line, before, end, lead)
     sentence = before.replace("e.g. ", "e.g., ").rpartition(". ")[2]
-    verbs = list(_VERB.finditer(sentence))
-    verb = verbs[-1] if verbs else None
-    if verb and not verb[1] and not verb[2] and (not is_link or len(sentence) - verb.end() < 24):
+    verb = max(_VERB.finditer(sentence), key=re.Match.start, default=None)
+    since_verb = sentence[verb.end() :] if verb else sentence
+    if verb and not verb.lastindex and (not is_link or _BEFORE_A_DESTINATION.search(since_verb)):
         return "output"
-    if not is_link and _INTERPRETER.search(before) and before.count("`") % 2:
-        return "sample" if _SAMPLE.search(sentence) else "run"
-    says_read = bool(verb and verb[1] and verb[1].lower() != "use")
-    if _SAMPLE.search(sentence[verb.start() if verb and says_read else 0 :]) or (
-        _SAMPLE.search(lead.intro) and not says_read and not is_link
-    ):
+    says_read = bool(verb and verb[1] and not verb[1].lower().startswith("us"))
+    if (_SAMPLE if is_link else _NOT_A_POINTER).search(since_verb if says_read else sentence):
         return "sample"
     if is_link:
         return "read"
     if _OPTIONAL.search(sentence + line[end : end + _REACH].partition(". ")[0]):
         return "sample"
-    if verb and verb[2]:
+    if not says_read and _NOT_A_POINTER.search(lead.intro):
+        return "sample"
+    is_script = line[:end].endswith(_SCRIPT_ENDINGS)
+    if _INTERPRETER.search(before) and before.count("`") % 2:
+        return "run"
+    if verb and verb[2] and is_script:
         # The model picks an interpreter for a script that prose only names.
-        is_command = line.startswith(("./", "$"), start) and before.endswith(("`", '`"'))
-        return ("started" if is_command else "run") if line[:end].endswith(_SCRIPT_ENDINGS) else "named"
+        return "started" if line.startswith(("./", "$"), start) and before.endswith(("`", '`"')) else "run"
     opens_entry = not before.strip(" \t-*+`|0123456789.")
-    if verb or line[start] == "@" or (opens_entry and _READING_TITLE.search(lead.title)):
+    if (verb and verb[1]) or line[start] == "@" or (opens_entry and _READING_TITLE.search(lead.title)):
         return "read"
     return "sample" if _SAMPLE_TITLE.search(lead.title) else "named"
 
@@ -116,7 +120,7 @@ def _in_code(line: str, before: str, end: int, lead: Lead) -> Use:
         lead.fence not in _SHELL_FENCES
         or "#" in before
         or _SAMPLE_TITLE.search(lead.title)
-        or _SAMPLE.search(lead.intro)
+        or _NOT_A_POINTER.search(lead.intro)
     ):
         return "sample"
     if _INTERPRETER.search(before):
