@@ -13,6 +13,7 @@ from tuiapp.core.checks.wording import brief, meant
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.layout import Plugin
 
 MISSING_TARGET = Rule(
     "missing-target",
@@ -92,7 +93,7 @@ def check_calls(caller: Component, calls: tuple[Call, ...], around: Surroundings
         elif target:
             finding = _misnamed(call, target, around) or _barred(call, caller, target, call.target in preloaded)
         else:
-            finding = None
+            finding = _mistyped_prefix(call, around.plugins[caller.plugin]) if call.status == "external" else None
         if finding:
             first = found.setdefault(finding.identity, finding)
             if first is not finding and first.fix and finding.fix:
@@ -112,16 +113,25 @@ def _missing(call: Call) -> Finding:
     return rule.at(call.source, call.line, f"{what} does not exist, so {result}; {remedy}", name)
 
 
+def _mistyped_prefix(call: Call, plugin: Plugin) -> Finding | None:
+    """An unknown prefix is another plugin's, unless it is a slip away from the caller's own."""
+    prefix, colon, rest = call.name.partition(":")
+    if not colon or not is_declared(plugin) or prefix == plugin.name or not meant(prefix, (plugin.name,)):
+        return None
+    message = f"{call.name} is not found: the plugin's prefix is {plugin.prefix}; write {plugin.prefix}{rest}"
+    return WRONG_NAME.at(call.source, call.line, message, call.name)
+
+
 def _misnamed(call: Call, target: Component, around: Surroundings) -> Finding | None:
     name, right = call.name, target.host_name
-    if call.route not in EXACT_ROUTES and call.route != "slash":
-        return None  # from prose, the model finds the right name in its listing
     if call.as_written == "wrong-kind":
         if target.kind == "agent":
             message = f"{name} is an agent, not a skill, so it is not found; start it with the Agent tool as {right}"
         else:
             message = f"{name} is a {target.kind}, not an agent, so it is not found; invoke it with the Skill tool"
         return WRONG_KIND.at(call.source, call.line, message, name)
+    if call.route not in EXACT_ROUTES and call.route != "slash":
+        return None  # from prose, the model finds the right name in its listing
     home = around.plugins[target.plugin]
     if home.layout in ("plugin", "library") and not is_declared(home):
         return None  # its names depend on how it is installed
@@ -136,10 +146,10 @@ def _misnamed(call: Call, target: Component, around: Surroundings) -> Finding | 
 
 
 def _rename(call: Call, right: str) -> Fix | None:
-    if call.route != "agent-tool":
+    if call.rule != "call-syntax":
         return None
-    before = r"(?:subagent_type|agent_type|Task\(|Agent\()[\W_]{0,8}?"
-    pattern = rf"{before}(?<![\w-])({re.escape(call.name)})(?![\w-]|:\w)"
+    before = r"(?:subagent_type|agent_type|Task\(|Agent\(|@agent-)[\W_]{0,8}?"
+    pattern = rf"{before}({re.escape(call.name)})(?![\w-]|:\w)"
     return Fix(f"Write {right}", call.source, (Edit(call.line, pattern, right),))
 
 

@@ -178,8 +178,8 @@ class _Page:
         is_bundled = top in (*_SUPPORT_FOLDERS, "scripts", "templates") or (top == "skills" and link.use != "read")
         if is_bundled and on_disk(self._tree, path) == path:
             message = (
-                f"the relative path {link.target} is not found from the working directory, as it starts at the plugin "
-                f"root; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+                f"the relative path {link.target} is in the plugin, and is not found from the user's working "
+                f"directory; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
             )
             return RELATIVE_PATH.at(self._source, link.line, message, link.target)
         return None

@@ -10,7 +10,7 @@ from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.layout import Declaration, Obstacle, Plugin
 from tuiapp.core.model.scope import join
 from tuiapp.core.read.manifests import Listed, load_json
-from tuiapp.core.read.tree import FileTree
+from tuiapp.core.read.tree import FileTree, child
 
 DeclaredKind = Literal["hook", "mcp"]
 
@@ -29,25 +29,37 @@ def plugin_declarations(
     tree: FileTree, folder: str, manifests: list[tuple[str, Node]], listed: list[Listed]
 ) -> Iterator[Declaration]:
     for kind, key in KEYS.items():
-        paths = [join(folder, _DEFAULT_FILES[kind]), *(each.path for each in listed if each.key == key)]
+        paths = [*_present(tree, folder, (_DEFAULT_FILES[kind],)), *(each.path for each in listed if each.key == key)]
         found = [_from_file(tree, kind, path) for path in dict.fromkeys(paths) if _is_json(tree, path)]
         for file, manifest in manifests:
             found += [Declaration(kind, file, item, False) for item in manifest.get(key).items if item.mapping]
         yield from found
         # Beside a declaration, a stray file is most likely there for another host.
-        if found or any(manifest.get(key).value for _file, manifest in manifests):
-            continue
-        for name in _STRAY_FILES[kind]:
-            if _is_json(tree, path := join(folder, name)):
-                reason = f"{name} is in the wrong place; the host reads {_DEFAULT_FILES[kind]} at the plugin root"
-                cause: Literal["in-manifest-folder", "misplaced"] = (
-                    "in-manifest-folder" if name.startswith(".claude-plugin") else "misplaced"
-                )
-                yield _from_file(tree, kind, path, Obstacle(cause, reason))
-        is_in_settings = manifests and _is_json(tree, path := join(folder, "settings.json"))
-        if is_in_settings and (ignored := load_json(tree, path).root.get(key)).mapping:
-            reason = f"{key} is ignored in a plugin's settings.json; move it to {_DEFAULT_FILES[kind]}"
+        if not found and not any(manifest.get(key).value for _file, manifest in manifests):
+            yield from _strays(tree, kind, folder, has_manifest=bool(manifests))
+
+
+def _strays(tree: FileTree, kind: DeclaredKind, folder: str, has_manifest: bool) -> Iterator[Declaration]:
+    right = _DEFAULT_FILES[kind]
+    for path in _present(tree, folder, _STRAY_FILES[kind]):
+        reason = f"{path.removeprefix(f'{folder}/')} is in the wrong place; the host reads {right} at the plugin root"
+        yield _from_file(tree, kind, path, Obstacle("misplaced", reason))
+    for path in _present(tree, folder, ("settings.json",)) if has_manifest else ():
+        if (ignored := load_json(tree, path).root.get(KEYS[kind])).mapping:
+            reason = f"{KEYS[kind]} is ignored in a plugin's settings.json; move it to {right}"
             yield Declaration(kind, path, ignored, False, obstacle=Obstacle("misplaced", reason))
+
+
+def _present(tree: FileTree, folder: str, names: tuple[str, ...]) -> Iterator[str]:
+    """Those of the JSON files that are there. The listings rule out most without a look at the disk."""
+    listing = tree.listing(folder)
+    for name in names:
+        top, below, rest = name.partition("/")
+        if top in (listing.folders if below else listing.files):
+            inner = tree.listings.get(child(folder, top)) if below else None
+            may_be_there = inner is None or rest.partition("/")[0] in (*inner.files, *inner.folders)
+            if may_be_there and _is_json(tree, path := child(folder, name)):
+                yield path
 
 
 def project_declarations(tree: FileTree, folder: str, servers: str | None) -> Iterator[Declaration]:

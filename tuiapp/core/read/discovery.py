@@ -9,7 +9,7 @@ from tuiapp.core.read.declarations import project_declarations
 from tuiapp.core.read.installed import REGISTRY, Installed, installed_plugins
 from tuiapp.core.read.manifests import MANIFEST, MARKETPLACE, Entry, read_marketplace
 from tuiapp.core.read.plugins import Origin, read_plugin
-from tuiapp.core.read.roots import folder_name, folders_by_root, holds, parents
+from tuiapp.core.read.roots import folder_name, folders_by_root, holds
 from tuiapp.core.read.sites import SKILL_FILE, SkillFinder, called_sites, is_sample
 from tuiapp.core.read.tree import FileTree, child
 
@@ -105,8 +105,7 @@ class _Discovery:
 
     def _without_twins(self) -> list[Site]:
         """A symlinked component loads once, and its original is not also a stray."""
-        links = self._tree.symlinks
-        linked = {path for path in self._sites if links and any(each in links for each in (path, *parents(path)))}
+        linked = set(filter(self._tree.is_linked, self._sites))
         if not linked:
             return list(self._sites.values())
         libraries = {plugin.id for plugin in self._plugins if plugin.layout == "library"}

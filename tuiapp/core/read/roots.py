@@ -22,7 +22,7 @@ def folder_name(tree: FileTree, folder: str) -> str:
     return (tree.root / folder).resolve().name if folder.endswith(".") else folder.rpartition("/")[2]
 
 
-def parents(path: str) -> Iterator[str]:
+def _parents(path: str) -> Iterator[str]:
     while path != "." and not path.endswith(".."):
         path = parent(path)
         yield path
@@ -32,7 +32,7 @@ def folders_by_root(tree: FileTree, declared: set[str]) -> dict[str | None, list
     """Each folder, under the nearest plugin or project around it, or under None. `declared` are known plugins."""
     owner: dict[str, str | None] = {}
     for folder in sorted(tree.listings, key=lambda folder: (folder != ".", folder)):
-        above = next((owner[each] for each in parents(folder) if each in owner), None)
+        above = next((owner[each] for each in _parents(folder) if each in owner), None)
         is_root = folder in declared or holds(tree, folder, MANIFEST) or tree.is_claude_folder(folder)
         is_root = is_root or (above is None and _looks_like_plugin(tree, folder, bool(declared)))
         owner[folder] = folder if is_root else above

@@ -155,8 +155,8 @@ def called_sites(
         left_out = Obstacle(
             "not-in-manifest", f'it is not listed under "{key}" in the manifest, which replaces {key}/; add it'
         )
-        yield from _below(tree, plugin, kind, join(root, key), left_out if key in replaced else None)
-        yield from _below(tree, plugin, kind, join(root, f".claude-plugin/{key}"), _IN_MANIFEST_FOLDER)
+        yield from _below(tree, plugin, kind, child(root, key), left_out if key in replaced else None)
+        yield from _below(tree, plugin, kind, child(root, f".claude-plugin/{key}"), _IN_MANIFEST_FOLDER)
         for name in tree.listing(root).folders:
             if name != key and name.lower() in (key, kind, f"sub{key}"):
                 obstacle = Obstacle(
