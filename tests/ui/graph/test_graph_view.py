@@ -40,7 +40,7 @@ async def graph_of(pilot, name):
 
 
 def drawn(diagram):
-    return "\n".join(diagram.render_line(y).text for y in range(diagram.size.height))
+    return "\n".join(strip.text[1:-1] for strip in diagram.render_lines(diagram.outer_size.region)[1:-1])
 
 
 async def test_the_neighbourhood_has_every_kind_of_node_and_follows_the_lens(kit):

@@ -20,9 +20,16 @@ def node_glyph(kind: str) -> Span:
     return f"{mark} ", tone
 
 
+def short_name(graph: CallGraph, key: str, home: str | None) -> str:
+    name, component = graph.name(key, home), graph.snapshot.components.get(key)
+    if component and name.endswith(component.name):
+        return name.removesuffix(component.name) + graph.snapshot.short_name(component)
+    return name
+
+
 def node_box(graph: CallGraph, key: str, rank: int, home: str | None, beyond: int = 0) -> Box:
     """`beyond` counts its links that lie past the depth."""
-    node, name = graph.nodes[key], graph.name(key, home)
+    node, name = graph.nodes[key], short_name(graph, key, home)
     if node.kind in _OTHERS:
         glyph, tone, note = _OTHERS[node.kind]
         note = f"nearest: {node.nearest}" if node.nearest else note

@@ -12,7 +12,7 @@ from tuiapp.core.graph.chains import Chain, abridged
 from tuiapp.core.model.calls import Call
 from tuiapp.core.read.files import read_lines
 from tuiapp.core.text import compact, plural
-from tuiapp.ui.graph.boxes import CYCLE, node_glyph
+from tuiapp.ui.graph.boxes import CYCLE, node_glyph, short_name
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell, Span, joined
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph
@@ -41,7 +41,7 @@ class Details:
         self._files: dict[str, list[str]] = {}
 
     def name(self, key: str, home: str | None) -> list[Span]:
-        return [node_glyph(self.graph.nodes[key].kind), (self.graph.name(key, home), "")]
+        return [node_glyph(self.graph.nodes[key].kind), (short_name(self.graph, key, home), "")]
 
     def node_rows(self, key: str) -> list[Row]:
         home = self.graph.nodes[key].plugin
@@ -74,7 +74,7 @@ class Details:
         effort = difficulty(self._snapshot, chain)
         mark = ("✗ ", "error") if chain.problems else (f"{CYCLE} ", "warning") if chain.loops else ("✓ ", "success")
         return [
-            [mark, (self._snapshot.components[chain.entry_point.id or ""].name, "")],
+            [mark, (self._snapshot.short_name(self._snapshot.components[chain.entry_point.id or ""]), "")],
             f"depth {chain.depth}",
             (f"{effort.score:.2f}", effort.rating),
             compact(measured_tokens(self._snapshot, [chain])),

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import ClassVar
 
-from rich.cells import cell_len
-from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region, Size, Spacing
@@ -14,21 +12,13 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from tuiapp.core.text import one_line
 from tuiapp.ui.graph.drawing.shapes import Room, Section
 from tuiapp.ui.graph.drawing.sheet import Cells, Run
 from tuiapp.ui.graph.stack import Cursor, Stack
-from tuiapp.ui.tones import Cell, colour, content, plain, tone_style
+from tuiapp.ui.graph.strips import Window, row_strip
+from tuiapp.ui.tones import Cell, content, plain
 
-_TONES = {
-    "frame": "faint",
-    "solid": "muted",
-    "dashed": "muted",
-    "cycle": "warning",
-    "broken": "error",
-    "selected": "bold primary",
-    "lit": "accent",
-    "strong": "bold",
-}
 _MARGINS = 2
 _ROWS_IN_A_STACK = 14
 
@@ -71,6 +61,8 @@ class Diagram(ScrollView, can_focus=True):
         self.stack = Stack((), self._room)
         self._highlight: Cells = {}
         self._dragged = False
+        self._window: Window | None = None
+        self._top = 0
 
     def set_title(self, title: Cell, subtitle: Cell = "") -> None:
         self.border_title = content(title)
@@ -84,6 +76,7 @@ class Diagram(ScrollView, can_focus=True):
         self.virtual_size = Size(self.stack.width + 1, self.stack.height)
         found = cursor and self.stack.again(cursor)
         self._put(found or self.stack.first())
+        self.refresh()
         if found and before is not None:
             self._scroll(self._spot() - before)
         elif self.cursor:
@@ -148,36 +141,27 @@ class Diagram(ScrollView, can_focus=True):
 
     def on_focus(self) -> None:
         self._put(self.cursor)
+        self.refresh()
 
     def on_blur(self) -> None:
-        self._put(self.cursor)
+        self.on_focus()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        left, self._top = self.scroll_offset - self._origin
+        self._window = Window(left, self.size.width, self.app.theme, self.rich_style, self.has_focus)
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        base, left = self.rich_style, self.scroll_offset.x
-        segments, column = [], 0
-        origin = self._origin
-        for x, (text, tone) in sorted(self._runs(y + self.scroll_offset.y - origin.y).items()):
-            if x + origin.x > column:
-                segments.append(Segment(" " * (x + origin.x - column), base))
-            segments.append(Segment(text, base + self._style(tone)))
-            column = x + origin.x + cell_len(text)
-        return Strip(segments, column).crop_extend(left, left + self.size.width, base).simplify()
+        assert self._window
+        return row_strip(tuple(self._runs(self._top + y).items()), self._window)
 
     def _runs(self, y: int) -> dict[int, Run]:
         if not self._sections:
-            return {0: (self._empty, "muted")} if y == 0 else {}
+            return {0: ("".join(wrap(self._empty, max(1, self._room.width))[y : y + 1]), "muted")}
         sheet, row = self.stack.row(y)
         if row == -1 and sheet.section.title:
-            return {0: (plain(sheet.section.title), "bold muted")}
-        selected = self.cursor and self.cursor.section == sheet.section.key
-        return sheet.cells.get(row, {}) | (self._highlight.get(row, {}) if selected else {})
-
-    def _style(self, tone: str) -> Style:
-        if tone != "cursor":
-            return tone_style(self.app.theme, _TONES.get(tone, tone))
-        if self.has_focus:
-            return tone_style(self.app.theme, "bold reverse primary")
-        return Style(bold=True, bgcolor=colour(self.app.theme, "cursor-blurred"))
+            return {0: (plain(one_line(sheet.section.title)), "bold muted")}
+        return sheet.cells.get(row, {}) | self._highlight.get(y, {})
 
     @property
     def _room(self) -> Room:
@@ -197,10 +181,16 @@ class Diagram(ScrollView, can_focus=True):
         return self.stack.region(self.cursor.section, self.cursor.box).offset
 
     def _put(self, cursor: Cursor | None) -> None:
-        self.cursor = cursor
+        """Only the rows that change are painted again."""
+        before, self.cursor, self._highlight = self._highlight, cursor, {}
         if cursor:
-            self._highlight = self.stack.sheets[cursor.section].highlight(cursor.wire or cursor.box, self.has_focus)
-        self.refresh()
+            cells = self.stack.sheets[cursor.section].highlight(cursor.wire or cursor.box, self.has_focus)
+            self._highlight = {y + self.stack.tops[cursor.section]: row for y, row in cells.items()}
+        top = (self.scroll_offset - self._origin).y
+        width, height = self.size
+        changed = [y for y in range(height) if before.get(top + y) != self._highlight.get(top + y)]
+        if changed:
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def _centre(self, cursor: Cursor) -> None:
         x, y = self.stack.region(cursor.section, cursor.far_end).center

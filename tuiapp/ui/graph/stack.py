@@ -29,24 +29,24 @@ class Stack:
         self.room = room
         self.sheets = {section.key: paint(section, room) for section in sections}
         self._order = list(self.sheets.values())
-        self._tops: dict[str, int] = {}
+        self.tops: dict[str, int] = {}
         """The row of each sheet. Its title is on the row above."""
         row = 0
         for key, sheet in self.sheets.items():
-            self._tops[key] = row + bool(sheet.section.title)
-            row = self._tops[key] + sheet.height + 1
-        self._starts = [top - 1 for top in self._tops.values()]
+            self.tops[key] = row + bool(sheet.section.title)
+            row = self.tops[key] + sheet.height + 1
+        self._starts = [top - 1 for top in self.tops.values()]
         self.height = max(0, row - 1)
         self.width = max((sheet.width for sheet in self._order), default=0)
 
     def row(self, y: int) -> tuple[Sheet, int]:
         """The sheet at a row, and the row within it: -1 is its title."""
         sheet = self._order[max(0, bisect_right(self._starts, y) - 1)]
-        return sheet, y - self._tops[sheet.section.key]
+        return sheet, y - self.tops[sheet.section.key]
 
     def region(self, section: str, key: str) -> Region:
         box = self.sheets[section].boxes[key]
-        return Region(box.x, box.y + self._tops[section], box.width, box.height)
+        return Region(box.x, box.y + self.tops[section], box.width, box.height)
 
     def first(self) -> Cursor | None:
         return next((Cursor(key, sheet.section.boxes[0].key) for key, sheet in self.sheets.items()), None)

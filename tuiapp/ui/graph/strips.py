@@ -1,0 +1,53 @@
+"""A row of painted cells, in the theme's colours."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+from tuiapp.ui.graph.drawing.sheet import Run
+from tuiapp.ui.tones import colour, tone_style
+
+_TONES = {
+    "frame": "faint",
+    "solid": "muted",
+    "dashed": "muted",
+    "cycle": "warning",
+    "broken": "error",
+    "selected": "bold primary",
+    "lit": "accent",
+    "strong": "bold",
+    "cursor": "bold reverse primary",
+}
+
+
+class Window(Struct, frozen=True):
+    """What all rows of one repaint share."""
+
+    left: int
+    """The picture's column at the left edge. It is negative where there is a margin."""
+    width: int
+    theme: str
+    base: Style
+    focused: bool
+
+
+@lru_cache(maxsize=256)
+def row_strip(runs: tuple[tuple[int, Run], ...], window: Window) -> Strip:
+    segments, column = [], min(0, window.left)
+    for x, (text, tone) in sorted(runs):
+        if x > column:
+            segments.append(Segment(" " * (x - column), window.base))
+        segments.append(Segment(text, _style(tone, window)))
+        column = x + cell_len(text)
+    start = max(0, window.left)
+    return Strip(Segment.simplify(segments)).crop_extend(start, start + window.width, window.base)
+
+
+def _style(tone: str, window: Window) -> Style:
+    if tone == "cursor" and not window.focused:
+        return window.base + Style(bold=True, bgcolor=colour(window.theme, "cursor-blurred"))
+    return window.base + tone_style(window.theme, _TONES.get(tone, tone))
