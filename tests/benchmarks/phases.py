@@ -7,6 +7,7 @@ from tests.builders import load
 from tuiapp.core.read.files import read_text, split_lines
 from tuiapp.core.read.markdown import read_outline
 from tuiapp.core.skills.analysis import analyze_skill
+from tuiapp.core.skills.body_tokens import BodyTokens
 from tuiapp.core.skills.phases import find_phases
 from tuiapp.core.skills.workflows import read_workflow
 
@@ -31,7 +32,10 @@ def main(corpus):
     for each in components:
         lines = [line.rstrip() for line in split_lines(read_text(snapshot.scope.root / each.path))]
         outlines.append(read_outline(lines, each.frontmatter.body_line))
-    timed(f"phases of {len(outlines)} files", lambda: [find_phases(each, "claude-3") for each in outlines])
+    timed(
+        f"phases of {len(outlines)} files",
+        lambda: [find_phases(each, BodyTokens(each, "claude-3")) for each in outlines],
+    )
     timed(f"analyses of {len(components)} components", lambda: [analyze_skill(each) for each in components])
     for size in (2_000, 20_000):
         timed(f"a cyclic workflow of {size} nodes", lambda size=size: read_workflow(ring(size)))

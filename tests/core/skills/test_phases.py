@@ -71,6 +71,14 @@ def test_explicit_markers(first, second):
         "## Workflow\n1. Read it\n\n### Stamps\nThey stick.\n\n2. Sort it\n3. Send it\n",
         "## 工作流程\n1. Read it\n2. Sort it\n3. Send it\n",
         "## Workflow\n### Letters\n1. Read it\n2. Sort it\n3. Send it\n### Parcels\n1. Wrap it\n2. Tag it\n",
+        "<Steps>\n**Ask:**\n\n**Run the steps:**\n1. Read it\n2. Sort it\n3. Send it\n\n**Show it:**\n</Steps>",
+        "## Workflow\n| # | Step |\n|---|---|\n| 1 | Read it |\n| **2** | Sort it |\n| 3 | Send it |\n",
+        "## Phases\n| Phase | Who |\n|---|---|\n| 1. Read it | Al |\n| 2. Sort it | Bo |\n| 3. Send it | Cy |\n",
+        "## Process\n```\n1. Read it\n   1. Open it\n2. Sort it\n3. Send it\n```\n",
+        "## Steps\n- Read it\n- Sort it\n- Send it\n",
+        "## Workflow\n```\n1. Get a\n2. Get b\n3. Get c\n```\n### 1. Read it\n### 2. Sort it\n### 3. Send it\n",
+        "## A three-step habit\n1. Read it\n2. Sort it\n3. Send it\n",
+        "##\xa0Steps\n1.\xa0Read it\n2. Sort\xa0it\n3.\xa0Send it\n",
     ],
 )
 def test_numbering_or_order_alone(body):
@@ -78,6 +86,30 @@ def test_numbering_or_order_alone(body):
     assert [(each.title, each.confidence) for each in phases] == [
         (title, "medium") for title in ("Read it", "Sort it", "Send it")
     ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "steps"),
+    [
+        ("What it does", ["Fetches flour", "Measures milk", "Verifies the crust"]),
+        ("Method", ["Sift the flour", "Knead the dough", "Glaze each loaf"]),
+    ],
+)
+def test_a_hinted_list_counts_if_it_tells_of_doing(heading, steps):
+    assert titles(f"## {heading}\n" + "".join(f"1. {step}\n" for step in steps)) == steps
+
+
+def test_headings_that_call_themselves_phases_take_in_what_lies_between():
+    body = f"## Flour\n{FILLER}## Baking\n### Warm-up phase\n### Oven loop\n### Cooling phase\n### Tins\n## Salt\n"
+    assert titles(body) == ["Warm-up phase", "Oven loop", "Cooling phase"]
+
+
+@pytest.mark.parametrize("last", ["Else use water", "Use water"])
+def test_the_branches_of_a_decision_are_no_sub_steps(last):
+    first, _second = phases_of(
+        f"## Step 1: Pick\n1. If sweet, use milk\n2. If sour, use whey\n3. {last}\n## Step 2: Mix"
+    )
+    assert first.children == ()
 
 
 def test_step_tags():
@@ -105,6 +137,11 @@ def test_step_tags():
         "<!--\n## Step 1: Mix\n## Step 2: Bake\n-->\n",
         "Step 1 mixes the dough.\n\nStep 2 bakes it.\n",
         "## Done?\n- [ ] Step 1: mixed\n- [ ] Step 2: baked\n",
+        "## Common workflows\n### 1. Bake a loaf\n### 2. Bake a bun\n" + f"## Flour\n{FILLER}",
+        "## Instructions\n- Use salt\n- Check the oven\n- Ask first\n",
+        "## Workflow\n- Use salt\n- Check the oven\n- Add yeast\n- Mix it\n- Stop early\n- Never rush\n- Ask it\n",
+        "## Output\n```\n1. Read it\n2. Sort it\n3. Send it\n```\n",
+        "## Sizes\n| 1 | Read it |\n|---|---|\n| 2 | Sort it |\n| 3 | Send it |\n",
         "# Branching Workflow\n1. Trunk\n2. Feature branches\n",
     ],
 )
@@ -173,6 +210,7 @@ LINES = [
     *("# T", "## Workflow", "## Step 1: A", "### Step 2", "## Phase 0", "## 2. Run", "### 1.1 Read", "## Step 3 x"),
     *("1. Run it", "2. Read", "   1. Add", "   2. Cut", "**Step 1:**", "**Step 2:** b", "**Run:**", "- Step 3: c"),
     *("<step>", "</step>", "<Steps>", "</Steps>", "```", "", "If so, ask the user.", "> 1. q", "### Read", "---"),
+    *("| 1 | Run |", "| 2 |", "|", "| Step 3 | Read |", "- Run it", "3. Cut"),
 ]
 
 
@@ -186,7 +224,13 @@ def test_phases_always_nest_in_order_within_the_file(bodies):
             line = phase.end_line + 1
 
     for lines in bodies:
+        lines = ["Hello.", *lines]
         phases = phases_of("\n".join(lines) + "\n")
-        check(phases, 1, max(len(lines), 1))
+        check(phases, 1, len(lines))
+        for phase in phases:
+            ending = "\n" * (phase.end_line < len(lines))
+            assert phase.tokens == estimate_tokens(
+                "\n".join(lines[phase.line - 1 : phase.end_line]) + ending, "claude-3"
+            )
         ids = [each.id for phase in phases for each in (phase, *phase.children)]
         assert len(ids) == len(set(ids))

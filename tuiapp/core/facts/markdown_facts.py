@@ -11,19 +11,20 @@ from tuiapp.core.read.files import split_lines
 from tuiapp.core.read.frontmatter import read_frontmatter
 from tuiapp.core.read.links import find_links
 from tuiapp.core.read.markdown import read_outline
+from tuiapp.core.skills.body_tokens import BodyTokens
 from tuiapp.core.skills.phases import find_phases
-from tuiapp.core.tokens import estimate_tokens
 
 _LONGEST_LABEL = 250
 
 
 def markdown_facts(text: str, role: Role, tokenizer: str) -> tuple[Frontmatter, Facts]:
-    lines = [line.rstrip() for line in split_lines(text)]
+    lines = [line.rstrip() for line in split_lines(text.replace("\N{NO-BREAK SPACE}", " "))]
     frontmatter = read_frontmatter(text)
     outline = read_outline(lines, frontmatter.body_line)
     body_lines = lines[frontmatter.body_line - 1 :]
-    body = "\n".join(body_lines)
-    tokens = estimate_tokens(body, tokenizer)
+    body_tokens = BodyTokens(outline, tokenizer)
+    phases = find_phases(outline, body_tokens) if role != "support" else ()
+    tokens = body_tokens.whole()
     headings = (block for block in outline.blocks if block.kind == "heading") if role == "skill" else ()
     is_cut = role in ("skill", "command") and tokens > host.COMPACTION_TOKENS
     facts = Facts(
@@ -33,10 +34,10 @@ def markdown_facts(text: str, role: Role, tokenizer: str) -> tuple[Frontmatter, 
         opening=next(filter(None, body_lines), "").lstrip("# \t")[:_LONGEST_LABEL],
         headings=tuple(Heading(block.depth, block.line, block.text[:_LONGEST_LABEL]) for block in headings),
         links=find_links(outline),
-        phases=find_phases(outline, tokenizer) if role != "support" else (),
+        phases=phases,
         references=find_references(outline, frontmatter, role),
         hazards=find_hazards(outline, frontmatter, role),
-        traits=find_traits(body) if role == "agent" or frontmatter.text("context") == "fork" else (),
+        traits=find_traits("\n".join(body_lines)) if role == "agent" or frontmatter.text("context") == "fork" else (),
         lost_from=first_lost_line(outline, tokenizer) if is_cut else None,
     )
     return frontmatter if role != "support" else Frontmatter(), facts

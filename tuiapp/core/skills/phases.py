@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.phase import MAIN, Confidence, Phase
+from tuiapp.core.skills.body_tokens import BodyTokens
 from tuiapp.core.skills.prose import Prose
 from tuiapp.core.skills.sequences.choice import choose_procedure, choose_sub_steps
+from tuiapp.core.skills.sequences.fallbacks import fallback_sequences
 from tuiapp.core.skills.sequences.headings import heading_sequences, tag_sequences
 from tuiapp.core.skills.sequences.lines import line_sequences, nested_list
 from tuiapp.core.skills.sequences.named import named_sequences
@@ -15,9 +17,9 @@ from tuiapp.core.skills.sequences.sequence import Sequence, Step
 from tuiapp.core.text import slug
 
 
-def find_phases(outline: Outline, tokenizer: str) -> tuple[Phase, ...]:
+def find_phases(outline: Outline, tokens: BodyTokens) -> tuple[Phase, ...]:
     """A body without phases has one, `main`."""
-    prose = Prose(outline, tokenizer)
+    prose = Prose(outline, tokens)
     sequences = _sequences(outline)
     last_line = max(len(outline.lines), 1)
     first_line = min(outline.body_line, last_line)
@@ -65,6 +67,8 @@ def _sequences(outline: Outline) -> list[Sequence]:
     ]
     for section in sections:
         found += named_sequences(outline, section)
+        if section.purpose == "procedure":
+            found += fallback_sequences(outline, section)
     return sorted(found, key=lambda sequence: sequence.line)
 
 

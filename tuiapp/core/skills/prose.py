@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.phase import Confidence, Measure, Phase, Signal, Variable, WorkflowCue
+from tuiapp.core.skills.body_tokens import BodyTokens
 from tuiapp.core.skills.evidence import Clue, Evidence, Hit, unprefixed
 from tuiapp.core.skills.rating import LIMITS, mean_rating, rate, tangle_of
-from tuiapp.core.tokens import FAMILIES, count_pieces
 
 _LOOP_REACH = 8
 """How many lines may part a loop's word from its bound."""
@@ -19,12 +19,10 @@ Hits = dict[Clue, list[Hit]]
 
 
 class Prose:
-    def __init__(self, outline: Outline, tokenizer: str) -> None:
+    def __init__(self, outline: Outline, tokens: BodyTokens) -> None:
         self._outline = outline
-        self._per_piece = FAMILIES[tokenizer]
+        self._tokens = tokens
         self._evidence = Evidence(outline)
-        self._pieces: dict[int, int] = {}
-        """Of each sub-step, by its line, so that its phase need not count them again."""
 
     def phase(
         self, key: str, title: str, confidence: Confidence, line: int, end_line: int, children: tuple[Phase, ...] = ()
@@ -32,8 +30,6 @@ class Prose:
         hits = self._evidence.between(line, end_line)
         lines = self._outline.lines[max(line, self._outline.body_line) - 1 : end_line]
         prose_lines = len(lines) - lines.count("")
-        # The file's last line has no line end, as in the count of the whole body.
-        pieces = self._count_pieces(line, lines, children) - (end_line >= len(self._outline.lines))
         return replace(
             self._assessed(hits, prose_lines) if hits else _plain(prose_lines),
             id=key,
@@ -41,7 +37,7 @@ class Prose:
             line=line,
             end_line=end_line,
             confidence=confidence,
-            tokens=round(pieces * self._per_piece),
+            tokens=self._tokens.between(line, end_line),
             children=children,
         )
 
@@ -52,12 +48,6 @@ class Prose:
             unassigned=self._unassigned(hits["variable"]),
             cues=tuple(WorkflowCue(file, number) for number, file in hits["cue"]),
         )
-
-    def _count_pieces(self, line: int, lines: list[str], children: tuple[Phase, ...]) -> int:
-        if children:
-            lines = lines[: children[0].line - line] + lines[children[-1].end_line - line + 1 :]
-        self._pieces[line] = count_pieces("\n".join(lines) + "\n") + sum(self._pieces[each.line] for each in children)
-        return self._pieces[line]
 
     def _unassigned(self, hits: list[Hit]) -> tuple[Variable, ...]:
         first_uses: dict[str, Variable] = {}

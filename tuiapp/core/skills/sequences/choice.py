@@ -4,7 +4,8 @@ from typing import Literal
 
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.skills.sequences.sequence import Form, Sequence
-from tuiapp.core.skills.sequences.vocabulary import purpose_of_lead_in
+from tuiapp.core.skills.sequences.titles import plain
+from tuiapp.core.skills.sequences.vocabulary import are_alternatives, purpose_of_lead_in
 
 Place = Literal["announced", "hinted", "top", "within", "local", "overview", "topic", "aside"]
 """Where a sequence stands: under a heading or lead-in that announces a procedure, or hints at one; under no heading
@@ -23,7 +24,7 @@ _NEEDS: dict[Form, dict[Place, tuple[float, float]]] = {
         **dict.fromkeys(("announced", "top", "within"), (_ANY, 0)),
         "hinted": (_ANY, 0.05),
         "overview": (_ANY, 0),
-        "local": (_ANY, 0.3),
+        "local": (_ANY, 0.2),
         "topic": (_ANY, 0.3),
     },
     "numbered_headings": {
@@ -44,7 +45,7 @@ _NEEDS: dict[Form, dict[Place, tuple[float, float]]] = {
     },
     "list": {
         "announced": (0, 0),
-        "hinted": (0.6, 0),
+        "hinted": (0.55, 0),
         "top": (0.6, 0),
         "within": (0.6, 0),
         "local": (0.25, 0.15),
@@ -52,6 +53,8 @@ _NEEDS: dict[Form, dict[Place, tuple[float, float]]] = {
         "topic": (0.7, 0.4),
     },
     "named": {"announced": (0.5, 0), "top": (0.7, 0.3)},
+    "fallback": {"announced": (0.3, 0)},
+    "bullets": {"announced": (0.75, 0.2)},
     "chained": dict.fromkeys(("announced", "hinted", "top", "within", "local", "topic"), (_ANY, 0)),
 }
 """For each form and place: the least `action`, and the least share of the body, that make it a procedure."""
@@ -61,10 +64,13 @@ _FORM_WEIGHTS: dict[Form, float] = {
     "marked_lines": 3.5,
     "numbered_headings": 3.5,
     "numbered_lines": 2.5,
-    "chained": 4,
+    "chained": 4.5,
     "named": 1.5,
     "list": 1,
+    "fallback": -5,
+    "bullets": -6,
 }
+"""A form below 0 is a last resort, and hides no sequence that follows it."""
 _PLACE_WEIGHTS: dict[Place, float] = {
     "announced": 3,
     "top": 2,
@@ -96,7 +102,7 @@ def choose_procedure(sequences: list[Sequence], body_lines: int) -> Sequence | N
         weight = _FORM_WEIGHTS[sequence.form] + _PLACE_WEIGHTS[place] + _SHARE_WEIGHT * share + sequence.action
         if len(sequence.steps) == 1 or sequence.first_number > 1:
             weight -= _FRAGMENT_PENALTY
-        if len(sequence.steps) > 1:
+        if len(sequence.steps) > 1 and _FORM_WEIGHTS[sequence.form] > 0:
             covered = max(covered, sequence.end_line)
         if best is None or (weight > best_weight and not _side_by_side(best, sequence)):
             best, best_weight = sequence, weight
@@ -113,6 +119,8 @@ def _reads_as_steps(sequence: Sequence) -> bool:
     marker = sequence.steps[0].marker
     if sequence.form.startswith("marked") or (marker and len(marker.number) > 1):
         return True
+    if are_alternatives([plain(step.words[:80]) for step in sequence.steps]):
+        return False
     return sequence.action >= _LEAST_SUB_STEP_ACTION and purpose_of_lead_in(sequence.lead_in) != "aside"
 
 

@@ -7,7 +7,7 @@ from tuiapp.core.model.outline import Block, Outline
 from tuiapp.core.skills.sequences.sections import Section
 from tuiapp.core.skills.sequences.sequence import Sequence, Step
 from tuiapp.core.skills.sequences.titles import bold_lead, plain
-from tuiapp.core.skills.sequences.vocabulary import action_score, opens_and_closes
+from tuiapp.core.skills.sequences.vocabulary import action_score, opens_and_closes, purpose_of
 
 _LINK = re.compile(r" ?(?:→|->|=>|⇒|➜|-|, ) ?")
 _STAGE_NAME = re.compile(r" (?:phase|stage|step)(?:$|[:*]| [-–—(])|^(?:phase|stage|step):")
@@ -27,7 +27,7 @@ def named_sequences(outline: Outline, section: Section) -> Iterator[Sequence]:
         if child.level and not child.marker
     ]
     stages = [index for index, step in enumerate(steps) if _STAGE_NAME.search(step.text[:200].lower())]
-    if len(stages) >= (2 if announced or section.is_title else _FEWEST):
+    if len(stages) >= 2 and (announced or section.is_title or stages[-1] - stages[0] + 1 >= _FEWEST):
         yield Sequence("chained", steps[stages[0] : stages[-1] + 1])
     elif len(steps) >= _FEWEST:
         if chain := _chain(outline, section, steps):
@@ -64,7 +64,7 @@ def _is_order(title: str, announced: bool) -> bool:
     score = action_score(title)
     if title.lower().startswith(("output format", "use case", "report format", "return format")):
         return False
-    return score == 1 or (announced and score == 0.5 and title.isascii())
+    return score == 1 or (announced and score >= 0.5 and title.isascii())
 
 
 def _labels(paragraphs: list[Block], section: Section) -> Iterator[Sequence]:
@@ -74,5 +74,6 @@ def _labels(paragraphs: list[Block], section: Section) -> Iterator[Sequence]:
         if not block.depth and (lead := bold_lead(block.text))
         if _is_order(plain(lead[0]), announced=True) and not lead[1].strip(":")
     ]
-    if len(steps) >= _FEWEST:
+    # A label such as "Follow these steps" is no stage: it announces the real ones.
+    if len(steps) >= _FEWEST and not any(purpose_of(step.text) == "procedure" for step in steps):
         yield Sequence("named", steps)

@@ -8,7 +8,17 @@ from tuiapp.core.skills.sequences.sections import Section
 from tuiapp.core.skills.sequences.titles import Marker, heading_title, plain, sentence_title
 from tuiapp.core.skills.sequences.vocabulary import action_score
 
-Form = Literal["marked_headings", "marked_lines", "numbered_headings", "numbered_lines", "list", "named", "chained"]
+Form = Literal[
+    "marked_headings",
+    "marked_lines",
+    "numbered_headings",
+    "numbered_lines",
+    "list",
+    "named",
+    "chained",
+    "fallback",
+    "bullets",
+]
 
 
 @dataclass(slots=True)

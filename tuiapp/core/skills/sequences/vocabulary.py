@@ -51,6 +51,12 @@ _STAGE_NOUNS = _words("""
 """)
 _FILLERS = _words("first then next finally now also optionally automatically carefully quickly briefly please and auto")
 _NOT_VERBS_BEFORE = _words("is are was has have can will must should of patterns types principles model system")
+_DETERMINERS = _words("the a an all any each every your its their it them this these those up out")
+_NO_VERBS = _words("""
+    about across against and are as at between beyond but by does during from has how in inside into is not of or over
+    through to under what where which who why with within without
+""")
+_DEEDS = ("tion", "sion", "ment", "ysis", "ing")
 _OPENERS = _words("""
     ask assess capture check clarify collect context define detect determine discover discovery explore fetch find
     gather get identify initialization initialize intake load locate orient parse plan preflight preparation prepare
@@ -66,6 +72,8 @@ _OPENINGS = _words("overview purpose summary introduction goal objective mission
 _WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
 _CONDITION = re.compile(r"(?:if|when|once|after|before|for|on|based on|using)\b", re.IGNORECASE)
 _RULE = re.compile(r"(?:never|always|do not|don['’]t|avoid|prefer|no|must|only|be|keep)\b", re.IGNORECASE)
+_BRANCH = re.compile(r"(?:if|else|otherwise)\b", re.IGNORECASE)
+_ORDERED = re.compile(r"\b(?:workflow|process|procedure|steps|phases|stages)\W*$", re.IGNORECASE)
 _QUALIFIER = re.compile(r"\([^()]*\)|\s[-–—]\s.*")
 
 _NEVER_THE_PROCEDURE = re.compile(
@@ -75,13 +83,15 @@ _NEVER_THE_PROCEDURE = re.compile(
     r"|示例|注意|故障|原则|规则|예시|주의"
 )
 _PROCEDURE_NOUN = (
-    r"workflows?|work flow|process|procedures?|steps|phases|stages|pipeline|instructions|algorithm|runbook|playbook"
-    r"|flow|execution|step.by.step(?: guide)?|order of operations"
+    r"workflow|work flow|process|procedure|steps|phases|stages|pipeline|instructions|algorithm|runbook|playbook"
+    r"|flow|execution|step.by.step(?: guide)?|order of operations|directions"
 )
 _PROCEDURE = re.compile(
-    rf"\b(?:{_PROCEDURE_NOUN})(?: (?:overview|summary|details?|outline|checklist))?$"
+    rf"\b(?:{_PROCEDURE_NOUN})(?: (?:overview|summary|details?|outline|checklist|guide|in detail|at a glance))?$"
     r"|^(?:the )?(?:workflow|process|procedure|steps|instructions|pipeline)(?::| (?:to|for|of|when)\b)"
     r"|^execution (?:protocol|plan|sequence|order)|^(?:when|once|on|upon) (?:invo|activat)\w+$|^what to do$|^outline$"
+    r"|^when (?:this |the )?(?:skill|command|agent|this) is (?:invoked|activated|triggered)$"
+    r"|\b(?:\d+|three|four|five|six|seven)[- ](?:step|phase|stage)\b"
     r"|^how to (?:use|run|proceed|execute)(?: (?:it|this(?: \w+)?))?$"
     r"|流程|步骤|步驟|工作流|手順|フロー|절차|워크플로|프로세스|단계|ablauf|vorgehen|schritte|anleitung|flujo|pasos|proceso"
     r"|procedimiento|instrucciones|étapes|processus|procédure|déroulement|fluxo|passos|processo|etapas|fases"
@@ -91,7 +101,8 @@ _HINT = re.compile(
     r"\b(?:checklist|approach|method|methodology|protocol|loop|cycle|sequence|job|actions|plan|usage"
     r"|implementation|behaviou?r|routine|order|ritual|orchestration|recipe|walkthrough)$"
     r"|^(?:your |the )?tasks?$"
-    r"|^how (?:to|it works|this (?:\w+ )?works|you|i)\b|^what (?:you|this \w+|it) (?:must |will )?do(?:es)?$"
+    r"|^how (?:to|it works|this (?:\w+ )?works|you|i)\b"
+    r"|^what (?:(?:you|i|it|this(?: \w+)?) (?:must |will |should )?do(?:es)?|happens)$"
 )
 _ASIDE = re.compile(
     r"\b(?:rules?|tips?|principles?|guidelines?|guardrails?|constraints?|requirements?|prerequisites?|criteria|notes?"
@@ -135,25 +146,60 @@ def purpose_of_lead_in(line: str) -> Purpose:
     return "topic"
 
 
+def promises_order(title: str) -> bool:
+    """Whether even bullets under this heading come in order, as those under "Instructions" seldom do."""
+    return bool(_ORDERED.search(plain(title)))
+
+
+def is_rule(title: str) -> bool:
+    return bool(_RULE.match(title))
+
+
+def are_alternatives(titles: list[str]) -> bool:
+    """Whether the titles are the branches of one decision. The last may be a default that says no "else"."""
+    return all(map(_BRANCH.match, titles[: max(2, len(titles) - 1)]))
+
+
 def action_score(title: str) -> float:
     """How much a title reads as something to do: 1 for an order, less for a stage's name, below 0 for a rule."""
-    if _RULE.match(title):
+    if is_rule(title):
         return -0.5
     words = _leading_words(title)
     if not words:
         return 0
-    first = words[0]
+    first, second = words[0], words[1] if words[1:] else ""
     if not first.isascii():
         return 0.5  # these lists cannot judge it
-    if first in _VERBS or (first.endswith(("ize", "ify")) and len(first) > 5):
-        return 0 if len(words) > 1 and words[1] in _NOT_VERBS_BEFORE else 1
+    if _is_verb(first):
+        return 0 if second in _NOT_VERBS_BEFORE else 1
     if _CONDITION.match(title):
         return 0.7
     if title.endswith("?"):
         return 0.4  # a question to settle
-    if len(words) > 1 and words[1].endswith("s") and words[1][:-1] in _VERBS and title.count(" ") > 3:
+    if second and second not in _NOT_VERBS_BEFORE and _tells_of_doing(first):
+        return 0.7
+    if first in _STAGE_NOUNS or (len(words) < 5 and words[-1] in _STAGE_NOUNS):
+        return 0.5
+    if second in _DETERMINERS and first not in _NO_VERBS and f"{first} {second} " in title.lower():
+        return 0.4 if first.endswith("ing") else 0.8  # an unlisted verb, known by its object
+    if _tells_of_doing(second) and title.count(" ") > 3:
         return 0.4  # someone does something
-    return 0.5 if first in _STAGE_NOUNS or (len(words) < 5 and words[-1] in _STAGE_NOUNS) else 0
+    return 0.4 if _names_a_deed(title) else 0
+
+
+def _is_verb(word: str) -> bool:
+    return word in _VERBS or (word.endswith(("ize", "ify")) and len(word) > 5)
+
+
+def _tells_of_doing(word: str) -> bool:
+    """As "loads", "fetches" and "verifies" do."""
+    return word.endswith("s") and any(map(_is_verb, (word[:-1], word.removesuffix("es"), f"{word[:-3]}y")))
+
+
+def _names_a_deed(title: str) -> bool:
+    """As "Risk mapping: …" does."""
+    name = _leading_words(title.partition(":")[0].partition(" - ")[0])
+    return 1 < len(name) < 5 and (name[-1].endswith(_DEEDS) or name[-1] in ("check", "review", "scan", "setup"))
 
 
 def opens_and_closes(first: str, last: str) -> bool:
