@@ -10,6 +10,7 @@ from tuiapp.demo import SAMPLE
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=2500)
 settings.load_profile("seeded")
 
 

@@ -19,6 +19,8 @@ class Costing(Struct, frozen=True):
     plugins: list[tuple[Plugin, Cost]]
     components: list[tuple[Component, Cost]]
     instructions: list[tuple[Instruction, Cost]]
+    files: list[tuple[Component | Instruction, Cost]]
+    """The components and the instructions in one order."""
     listing: Listing
 
 
@@ -32,10 +34,14 @@ def cost_up(snapshot: Snapshot, components: list[Component], *, whole: bool, by:
     def heaviest_first(pairs: Iterable[tuple[T, Cost]]) -> list[tuple[T, Cost]]:
         return sorted(pairs, key=lambda pair: -weight(pair[1]))
 
+    own = heaviest_first((each, cost_of(snapshot, each)) for each in components)
+    standing = heaviest_first((each, instruction_cost(each)) for each in instructions)
+    files: list[tuple[Component | Instruction, Cost]] = [*own, *standing]
     return Costing(
         total=add_up(by_plugin.values()),
         plugins=heaviest_first((snapshot.plugins[key], cost) for key, cost in by_plugin.items()),
-        components=heaviest_first((each, cost_of(snapshot, each)) for each in components),
-        instructions=heaviest_first((each, instruction_cost(each)) for each in instructions),
+        components=own,
+        instructions=standing,
+        files=heaviest_first(files) if standing else files,
         listing=build_listing((each for each in components if is_counted(snapshot, each)), snapshot.settings),
     )

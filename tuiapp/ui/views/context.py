@@ -87,12 +87,12 @@ class ContextView(View):
             for plugin, cost in costing.plugins:
                 yield Row(partial(self._cells, plugin.name, cost), plugin.id, Place(plugin=plugin.id, view="context"))
             return
-        self._heaviest = max((cost.total for _each, cost in (*costing.components, *costing.instructions)), default=1)
-        yield from (self._row(each, cost) for each, cost in costing.components)
-        if costing.instructions:
-            yield from (BLANK, heading("CLAUDE.md and rules"))
-        for each, cost in costing.instructions:
-            yield Row(self._cells(each.path, cost), each.path, Place(each.path))
+        self._heaviest = max((cost.total for _each, cost in costing.files), default=1)
+        for each, cost in costing.files:
+            if isinstance(each, Component):
+                yield self._row(each, cost)
+            else:
+                yield Row(self._cells(f"¶ {each.path}", cost), each.path, Place(each.path))
 
     def _component_rows(self, component: Component) -> Iterator[Row]:
         snapshot = self.snapshot

@@ -130,13 +130,13 @@ class OverviewView(View):
         for chain in heapq.nlargest(self._most, chains, key=lambda each: (each.depth, len(each.agents))):
             path = joined((agent.name.rpartition(":")[2] for agent in chain.longest_path), " → ")
             state: Cell = ("cannot run", "error") if not chain.runnable else (chain.shape, "muted")
-            cells: list[Cell] = [
-                [glyph("agent"), *path],
-                "",
-                joined([f"depth {chain.depth}", state], " "),
-                (plural(len(chain.agents), "agent"), "muted"),
-            ]
-            rows.append(Row(cells, ("chain", chain.id), Place(component=chain.entry_point.id, view="graph")))
+            rows.append(
+                Row(
+                    [[glyph("agent"), *joined([f"depth {chain.depth}", state, path], "  ")]],
+                    ("chain", chain.id),
+                    Place(component=chain.entry_point.id, view="graph"),
+                )
+            )
         return self._section("Agent chains", f"{len(rows)} of {len(chains)}" if len(chains) > len(rows) else "", rows)
 
     def _declared(self, components: list[Component]) -> list[Row]:

@@ -75,7 +75,7 @@ def about_rows(snapshot: Snapshot, component: Component) -> Iterator[Row]:
 def phase_rows(component: Component, by_tangle: bool) -> Iterator[Row]:
     numbered = list(enumerate(component.phases, 1))
     lost = None if by_tangle else component.facts.lost_from
-    marker = Row([(f"┄┄ compaction drops line {lost} and on " + "┄" * 200, "warning")])
+    marker = Row([(f"┄┄ compaction drops line {lost} and on ┄┄", "warning")])
     for number, phase in sorted(numbered, key=lambda pair: -pair[1].tangle) if by_tangle else numbered:
         for key, label, each in _with_steps(number, phase, not by_tangle):
             if lost and each.line >= lost:

@@ -119,7 +119,7 @@ class SourceView(View):
 
         for number, line in enumerate(self._lines, 1):
             if number == lost:
-                yield Row([("┄┄ compaction drops the rest " + "┄" * 300, "warning")])
+                yield Row([("┄┄ compaction drops the rest ┄┄", "warning")])
             text = line.expandtabs(4)
             yield Row(partial(cells, number, text), number, wrap=text)
             for each in findings.get(number, ()):

@@ -1,0 +1,37 @@
+"""Regenerate every picture in this folder from the real app: python -m screenshots.make"""
+
+import asyncio
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from screenshots.picture import take
+from tuiapp.demo import SAMPLE
+
+WIDE, SMALL = (132, 40), (80, 24)
+SHIP = ["ctrl+p", "type:ship", "enter"]
+PICTURES = {
+    "phases": (WIDE, "dark", SHIP),
+    "overview": (WIDE, "dark", []),
+    "graph": (WIDE, "dark", ["ctrl+p", "type:planner", "enter", "2"]),
+    "workflow": (WIDE, "dark", [*SHIP, "w"]),
+    "problems": (WIDE, "dark", ["3", "tab"]),
+    "context": (WIDE, "dark", ["4"]),
+    "source-light": (WIDE, "light", [*SHIP, "5", "n", "n"]),
+    "small": (SMALL, "dark", SHIP),
+    "gaps": (WIDE, "dark", ["7", "type:Write a changelog for a Rust CLI", "wait:lang-rust"]),
+    "evals": (WIDE, "dark", ["8", "wait:Figures"]),
+}
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["HOME"] = scratch
+        root = shutil.copytree(SAMPLE, Path(scratch, SAMPLE.name))
+        for name, (size, theme, steps) in PICTURES.items():
+            asyncio.run(take(root, Path(__file__).with_name(f"{name}.png"), size, theme, steps))
+
+
+if __name__ == "__main__":
+    main()
