@@ -58,6 +58,22 @@ def test_text_lists_each_call_under_its_caller(run, kit):
     assert text.endswith("can type\n  kit:idle (agent)\n")
 
 
+def test_calls_to_no_component_are_nodes_of_their_own_kinds(graph, tmp_path):
+    body = starts("kit:tster", "general-purpose", "kit:handler-${kind}")
+    body += "Dispatch a general-purpose subagent with the prompt in [review-prompt.md](review-prompt.md).\n"
+    files = {"skills/ship/SKILL.md": page("ship", body), "skills/ship/review-prompt.md": "Review it.\n"}
+    nodes = graph(plugin(tmp_path, {**files, "agents/tester.md": page("tester")}), "--from", "ship")["nodes"]
+    assert sorted(node["kind"] for node in nodes) == ["dynamic", "external", "missing", "prompt", "skill"]
+    assert "tester" in next(node["nearest"] for node in nodes if node["kind"] == "missing")
+
+
+def test_files_saved_with_a_bom_and_crlf_give_the_same_graph(graph, kit):
+    clean = graph(kit)
+    for path in kit.rglob("*.md"):
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().rstrip().replace(b"\n", b" \r\n"))
+    assert graph(kit) == clean
+
+
 def test_an_unknown_name_lists_the_nearest(run, kit):
     result = run("graph", kit, "--from", "shipp")
     assert (result.exit_code, "nearest: ship" in result.stderr) == (2, True)

@@ -68,6 +68,40 @@ def test_only_a_caller_without_the_agent_tool_cannot_run(tmp_path):
     ]
 
 
+def test_a_forked_skill_is_one_agent_with_the_tools_of_the_agent_that_it_names(tmp_path):
+    files = {
+        "agents/boss.md": page("boss", "Run Skill(kit:audit).\n", tools="Skill"),
+        "skills/audit/SKILL.md": page("audit", starts("general-purpose"), context="fork", agent="kit:reader"),
+        "agents/reader.md": page("reader", tools="Read"),
+    }
+    (chain,) = find_chains(load(plugin(tmp_path, files)))
+    assert [(agent.name, agent.id) for agent in chain.agents] == [
+        ("kit:boss", "agents/boss.md"),
+        ("kit:audit", "skills/audit/SKILL.md"),
+        ("general-purpose", None),
+    ]
+    assert [each.message for each in chain.problems] == [
+        "kit:audit cannot start general-purpose: it runs as kit:reader, which has no Agent tool"
+    ]
+
+
+def test_a_preloaded_skill_calls_for_its_agent_and_an_unknown_name_makes_no_edge(tmp_path):
+    files = {
+        "agents/boss.md": page("boss", starts("kit:nobody"), skills="[pack]"),
+        "skills/pack/SKILL.md": page("pack", 'Run Task(subagent_type="kit:hand") with `order_data`.\n'),
+        "agents/hand.md": page("hand"),
+    }
+    (chain,) = find_chains(load(plugin(tmp_path, files)))
+    assert [(edge.callee.name, edge.method, edge.data_passed) for edge in chain.edges] == [
+        ("kit:hand", "via skill", ("order_data",))
+    ]
+
+
+def test_a_chain_longer_than_the_recursion_limit(tmp_path):
+    (chain,) = find_chains(load(agents(tmp_path, {f"n{index}": [f"n{index + 1}"] for index in range(1100)})))
+    assert (chain.depth, chain.shape) == (1101, "linear")
+
+
 def test_agents_of_one_name_stay_apart(tmp_path):
     files = {
         "agents/audit.md": page("audit", starts("kit:hand")),

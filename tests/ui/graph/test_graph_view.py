@@ -6,6 +6,7 @@ import pytest
 from tests.builders import page, plugin, write
 from tests.call_builders import agents, starts
 from tests.driving import explorer, go_to, screen_text, until
+from tuiapp.ui.selection import Place
 
 SHIP = f"""## Phase 1: Plan
 
@@ -107,6 +108,21 @@ async def test_a_crowded_rank_folds_keeps_what_is_broken_and_opens(tmp_path):
         top = diagram.scroll_offset.y
         await pilot.press("K")
         assert diagram.scroll_offset.y < top
+
+
+async def test_a_tangled_chain_keeps_its_longest_path_and_every_member(tmp_path):
+    names = [f"n{index}" for index in range(8)]
+    async with explorer(agents(tmp_path, {name: names[index + 1 :] for index, name in enumerate(names)})) as pilot:
+        await pilot.press("g", "a")
+        await until(pilot, "longest path lit · 21 links not drawn")
+        assert re.findall(r"● (n\d)", drawn(pilot.app.explorer.view.diagram)) == names
+
+
+async def test_a_selected_phase_lights_its_own_calls(kit):
+    async with explorer(kit) as pilot:
+        await pilot.app.explorer.go(Place(component="skills/ship/SKILL.md", phase="plan", view="graph"))
+        await pilot.pause()
+        assert re.findall(r"━▶. ?\W*([\w:-]+)", drawn(pilot.app.explorer.view.diagram)) == ["planner"]
 
 
 async def test_the_mouse_selects_and_opens(kit):

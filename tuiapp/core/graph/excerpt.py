@@ -41,6 +41,9 @@ def whole(nodes: Sequence[str], callees: Neighbours) -> Excerpt:
     ranks: dict[str, int] = {}
     for key in reversed(list(nx.dfs_postorder_nodes(graph))):
         ranks[key] = max((ranks[other] + 1 for other in graph.predecessors(key) if other in ranks), default=0)
+    for key in nodes[1:]:
+        if not graph.in_degree(key):  # a further start goes next to what it leads to, which keeps its links short
+            ranks[key] = min((ranks[other] - 1 for other in graph[key]), default=0)
     return Excerpt({key: ranks[key] for key in nodes}, pairs)
 
 

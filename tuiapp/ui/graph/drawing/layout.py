@@ -78,7 +78,11 @@ class _Builder:
         order(self._ranks)
         for rank in self._ranks:
             self._size_across(rank)
-        spread(self._ranks, gap=int(self._room.downwards))
+        if self._room.downwards:
+            spread(self._ranks, gap=1, extent=self._room.width)
+        else:
+            tallest = max(sum(slot.size for slot in rank) for rank in self._ranks)
+            spread(self._ranks, gap=0, extent=max(tallest, self._room.rows))
         nets = grouped(self._nets, lambda net: net.channel)
         trunks = [route(nets.get(channel, [])) for channel in range(len(self._ranks))]
         channels = self._size_channels(nets, trunks)

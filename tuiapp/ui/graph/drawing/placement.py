@@ -11,8 +11,6 @@ from tuiapp.ui.graph.drawing.shapes import Box
 
 _SWEEPS = (BEFORE, AFTER, BEFORE, AFTER, BEFORE)
 """The side that each sweep looks at."""
-_PASSAGE_WEIGHT = 3
-"""How much harder than a box a long wire pulls to stay straight."""
 
 
 @dataclass(eq=False)
@@ -95,10 +93,10 @@ def _number(rank: list[Slot]) -> None:
         slot.start = index
 
 
-def spread(ranks: list[list[Slot]], gap: int) -> None:
-    """Give each slot its `start` and each port its `offset`, keeping wires as straight as the order allows."""
+def spread(ranks: list[list[Slot]], gap: int, extent: int) -> None:
+    """Give each slot its `start` and each port its `offset`, keeping wires as straight as order and `extent` allow."""
     for rank in ranks:
-        _pack(rank, {}, gap)
+        _pack(rank, {}, gap, 0)
     for side in _SWEEPS:
         for rank in ranks if side == BEFORE else reversed(ranks):
             for slot in rank:
@@ -107,7 +105,7 @@ def spread(ranks: list[list[Slot]], gap: int) -> None:
                 slot: median_low(across - port.offset for port, across in found)
                 for slot, found in _pulls(rank, side).items()
             }
-            _pack(rank, wishes, gap)
+            _pack(rank, wishes, gap, extent)
     least = min(rank[0].start for rank in ranks)
     for slot in (slot for rank in ranks for slot in rank):
         slot.start -= least
@@ -142,18 +140,25 @@ def _arrange_ports(slot: Slot) -> None:
             offset += port.span
 
 
-def _pack(rank: list[Slot], wishes: dict[Slot, int], gap: int) -> None:
+def _weight(slot: Slot) -> int:
+    """How hard it pulls to keep its wires straight. A dead end gives way to what leads on."""
+    return 100 if not all(slot.ports) else 400 if slot.box else 800
+
+
+def _pack(rank: list[Slot], wishes: dict[Slot, int], gap: int, extent: int) -> None:
     """The starts nearest to the wishes that keep the order. Slots that collide pool, and move as one."""
     pools: list[list[int]] = []
     taken = 0
     for slot in rank:
-        weight = (_PASSAGE_WEIGHT if slot.box is None else 1) * (100 if slot in wishes else 1)
+        weight = _weight(slot) if slot in wishes else 1
         pool = [(wishes.get(slot, slot.start) - taken) * weight, weight, 1]
         while pools and pools[-1][0] * pool[1] > pool[0] * pools[-1][1]:
             pool = [earlier + later for earlier, later in zip(pools.pop(), pool, strict=True)]
         pools.append(pool)
         taken += slot.size + gap
-    shifts = (round(total / weight) for total, weight, count in pools for _ in range(count))
+    slack = max(0, extent - taken)
+    least = -(taken + slack) // 2
+    shifts = (min(max(round(total / weight), least), least + slack) for total, weight, count in pools for _ in range(count))
     taken = 0
     for slot, shift in zip(rank, shifts, strict=True):
         slot.start = taken + shift
