@@ -158,7 +158,9 @@ def _pack(rank: list[Slot], wishes: dict[Slot, int], gap: int, extent: int) -> N
         taken += slot.size + gap
     slack = max(0, extent - taken)
     least = -(taken + slack) // 2
-    shifts = (min(max(round(total / weight), least), least + slack) for total, weight, count in pools for _ in range(count))
+    shifts = (
+        min(max(round(total / weight), least), least + slack) for total, weight, count in pools for _ in range(count)
+    )
     taken = 0
     for slot, shift in zip(rank, shifts, strict=True):
         slot.start = taken + shift
