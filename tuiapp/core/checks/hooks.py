@@ -72,23 +72,24 @@ _ONE_GROUP = '[{"matcher": "...", "hooks": [{"type": "command", "command": "..."
 def check_hooks(declaration: Declaration, plugin: Plugin, around: Surroundings) -> Iterator[Finding]:
     path, items = declaration.path, list(declared_items(declaration))
 
-    def owned(findings: Iterator[Finding], event: str, group: Node | None = None) -> Iterator[Finding]:
-        inside = (each.id for each in items if each.key == event and (group is None or each.group is group))
-        owner = next(inside, None)
-        return (replace(finding, component=owner) for finding in findings)
-
+    # A fault of an event or a group is shown on its first handler.
+    first_of_event = {each.key: each.id for each in reversed(items)}
+    first_of_group = {id(each.group): each.id for each in reversed(items)}
     yield from _wrapper(declaration)
     events = declared_map(declaration).mapping
     for event, groups in events.items():
         if event in EVENTS or not isinstance(groups.value, str) or event not in ("description", "$schema", "version"):
-            yield from owned(_event(path, event, groups, events), event)
+            yield from _owned(_event(path, event, groups, events), first_of_event.get(event))
             for group in groups.value if isinstance(groups.value, list) else ():
-                yield from owned(_group(path, event, group, plugin, around), event, group)
+                yield from _owned(_group(path, event, group, plugin, around), first_of_group.get(id(group)))
     for item in items:
         if item.node.mapping and (item.node is not item.group or "command" in item.node.mapping):
             launch = Launch(f"the {item.key} hook", path, item.node.get("command").line, plugin, around.tree)
-            findings = _handler(launch, item.key, item.node, nested=item.node is not item.group)
-            yield from (replace(finding, component=item.id) for finding in findings)
+            yield from _owned(_handler(launch, item.key, item.node, nested=item.node is not item.group), item.id)
+
+
+def _owned(findings: Iterator[Finding], component: str | None) -> Iterator[Finding]:
+    return (replace(finding, component=component) for finding in findings)
 
 
 def _wrapper(declaration: Declaration) -> Iterator[Finding]:

@@ -98,6 +98,7 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
         fix = None if right in fields else rename_key(path, node.line, key, right)
         return MISSPELT_KEY.at(path, node.line, f"the key {key} is ignored; the host reads {right}", key, fix)
     other = next((each for each in foreign if squashed(each) == squashed(key)), None)
+    # In an agent's file, `agent:` is only a label.
     if other in (None, "agent") or _COUNTERPARTS.get(other or "") in fields:
         return None
     if other == "allowed-tools":

@@ -28,6 +28,7 @@ _BUNDLED_FOLDERS = frozenset({"scripts", "assets", "templates", "examples"})
 _IN_A_PLUGIN = re.compile(r"(?:\$\{CLAUDE_PLUGIN_ROOT\}|references?)/.*\.\w+$")
 _PROJECT_FOLDERS = tuple(f".claude/{name}/" for name in ("skills", "agents", "commands", "hooks", "scripts"))
 _SAMPLES_IN_A_TUTORIAL = 3
+_MOST_FINDINGS_A_PAGE = 100
 _SAMPLE_PAGE = re.compile(r"(?:^|[/_.-])(?:examples?|samples?|templates?|assets)(?:[/_.-])", re.IGNORECASE)
 
 
@@ -43,6 +44,8 @@ def check_links(component: Component, plugin: Plugin, tree: FileTree) -> Iterato
         for link in (each for each in facts.links if each.line not in live):
             if link.use not in ("sample", "output") and link.target not in made and (finding := page.judge(link)):
                 seen.setdefault(finding.identity, finding)
+                if len(seen) == _MOST_FINDINGS_A_PAGE:
+                    break
         yield from seen.values()
 
 

@@ -56,7 +56,8 @@ NOT_IN_MARKETPLACE = Rule(
     "not-in-marketplace",
     "warning",
     "A plugin that its marketplace leaves out",
-    "Only the plugins that `marketplace.json` lists can be installed from it. Add an entry with `name` and `source`.",
+    "Only the plugins that `marketplace.json` lists can be installed from it. Add an entry with `name` and `source`. "
+    "Examples and templates are left in peace.",
 )
 PLUGIN_CLAUDE_MD = Rule(
     "plugin-claude-md",
@@ -67,6 +68,7 @@ PLUGIN_CLAUDE_MD = Rule(
 )
 RULES = (INVALID_JSON, MANIFEST_SHAPE, MANIFEST_PATH, MANIFEST_KEY, HOOKS_TWICE, NOT_IN_MARKETPLACE, PLUGIN_CLAUDE_MD)
 
+_SAMPLE_NAME = re.compile(r"(?:^|[-_])(?:example|sample|template)(?:$|[-_])")
 _KEYS_THAT_LOAD = (*PATH_KEYS, "userConfig", "dependencies")
 _DEVELOPERS_NOTES = re.compile(
     rb"contribut|repo\b|repositor|pull request|develop|codebase|architect|guidance|maintain|\btests?\b|\bplugin|^\s*@"
@@ -89,18 +91,22 @@ def check_plugin(plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
     if plugin.marketplace and plugin.entry:
         yield from _misspelt_keys(plugin.marketplace, plugin.entry, ENTRY_TYPES)
     yield from _stray_manifests(plugin, tree)
-    obstacle = plugin.obstacle
-    if obstacle and obstacle.cause == "not-in-marketplace":
-        folder = parent(parent(obstacle.other))
-        if not is_sample(child(plugin.path, MANIFEST), folder) and not is_sample(child(plugin.path, "."), folder):
-            message = f"{plugin.name} cannot be installed: it is not listed in marketplace.json; add an entry for it"
-            yield NOT_IN_MARKETPLACE.at(
-                plugin.manifest.path if plugin.manifest else obstacle.other, 1, message, plugin.name
-            )
+    yield from _unlisted(plugin)
     notes = child(plugin.path, "CLAUDE.md")
     if plugin.manifest and tree.kind(notes) and (text := tree.peek(notes)) and not _DEVELOPERS_NOTES.search(text):
         message = "a plugin's CLAUDE.md is not loaded, so its users never get these instructions; put them in a skill"
         yield PLUGIN_CLAUDE_MD.at(notes, 1, message)
+
+
+def _unlisted(plugin: Plugin) -> Iterator[Finding]:
+    obstacle = plugin.obstacle
+    if not obstacle or obstacle.cause != "not-in-marketplace" or _SAMPLE_NAME.search(plugin.name):
+        return
+    if not is_sample(child(plugin.path, MANIFEST), parent(parent(obstacle.other))):
+        message = f"{plugin.name} cannot be installed: it is not listed in marketplace.json; add an entry for it"
+        yield NOT_IN_MARKETPLACE.at(
+            plugin.manifest.path if plugin.manifest else obstacle.other, 1, message, plugin.name
+        )
 
 
 def _from_fault(fault: Fault, whole: str) -> Finding:

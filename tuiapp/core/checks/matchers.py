@@ -29,6 +29,7 @@ EVENTS = (
     *("FileChanged", "InstructionsLoaded", "Elicitation", "ElicitationResult", "PreModelSwitch", "PostModelSwitch"),
 )
 
+_LONGEST_MATCHER = 1_000
 _PLAIN_NAMES = re.compile(r"[\w\s|,-]+")
 _CONDITION = re.compile(
     r"(?:^|\|)[A-Z]\w+(?:\((?!\?)[^)]*[\s:*./][^)]*\)|\([a-z]+\)|:\S)|==|&&|\btool_(?:name|input)\b"
@@ -39,7 +40,7 @@ _JAVASCRIPT_ONLY = re.compile(r"\(\?<(?![=!])|\\[A-Za-z]|\[\^\]")
 
 def why_no_match(event: str, matcher: str, plugin: Plugin, agents: set[str]) -> str:
     """What is wrong with a matcher, if anything. `agents` are the bare names of the plugin's own."""
-    if matcher.strip() in ("", "*", ".*"):
+    if matcher.strip() in ("", "*", ".*") or len(matcher) > _LONGEST_MATCHER:
         return ""
     if event in _WITHOUT_MATCHER:
         return f"is ignored: {event} has nothing to match, so the hook runs every time; test in the script"
@@ -90,9 +91,9 @@ def _regex_problem(matcher: str) -> str:
         return "JavaScript has no (?i)"
     try:
         with warnings.catch_warnings(action="ignore"):
-            re.compile(_JAVASCRIPT_ONLY.sub(lambda part: "(" if part[0][0] == "(" else "x", matcher[:500]))
+            re.compile(_JAVASCRIPT_ONLY.sub(lambda part: "(" if part[0][0] == "(" else "x", matcher))
     except re.error as error:
-        return "" if "look-behind" in error.msg or len(matcher) > 500 else error.msg
+        return "" if "look-behind" in error.msg else error.msg
     except (RecursionError, OverflowError):
         return ""
     return ""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from tuiapp.core.checks.paths import SOMEONES_HOME, from_folder, leaves_plugin, on_disk, project_root
+from tuiapp.core.checks.paths import SOMEONES_HOME, from_folder, is_declared, leaves_plugin, on_disk, project_root
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.shell import FileUse, files_in_call, files_in_line, simple_commands
 from tuiapp.core.checks.variables import WRONG_VARIABLE, why_unset
@@ -156,14 +156,15 @@ def _rooted(launch: Launch, use: FileUse, variable: str, rest: str, guarded: boo
             yield from _script(launch, use, parent(launch.path), rest, guarded)
     elif (variable, plugin.layout) in (("CLAUDE_PLUGIN_ROOT", "plugin"), ("CLAUDE_PROJECT_DIR", "project")):
         yield from _script(launch, use, project_root(plugin), rest, guarded)
-    elif plugin.layout == "plugin" and not rest.startswith(".") and not guarded and use.runner != "none":
-        in_plugin = on_disk(launch.tree, join(plugin.path, rest))
-        if in_plugin:
-            message = (
-                f"{launch.what} looks for the plugin's {rest} under CLAUDE_PROJECT_DIR, which is the user's project; "
-                "use ${CLAUDE_PLUGIN_ROOT}"
-            )
-            yield launch.finding(WRONG_VARIABLE, message, rest)
+    elif (
+        is_declared(plugin)
+        and rest[0] != "."
+        and use.runner != "none"
+        and not guarded
+        and on_disk(launch.tree, join(plugin.path, rest))
+    ):
+        message = f"{launch.what} looks for the plugin's {rest} under CLAUDE_PROJECT_DIR, which is the user's project"
+        yield launch.finding(WRONG_VARIABLE, f"{message}; use ${{CLAUDE_PLUGIN_ROOT}}", rest)
 
 
 def _relative(launch: Launch, use: FileUse, guarded: bool) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote
 
 from tuiapp.core.model.facts import Link
@@ -20,27 +21,31 @@ _PATH = re.compile(
 )
 _REST_OF_LINK = re.compile(r"[^\[(]{0,200}[\])]")
 _LONGEST_LINE = 4_000
+_MOST_LINKS = 5_000
 
 
 def find_links(outline: Outline) -> tuple[Link, ...]:
     """Markdown links outside code, and whatever looks like a path anywhere."""
     links: dict[tuple[str, int], Link] = {}
+    for link in islice(_all_links(outline), _MOST_LINKS):
+        links.setdefault((link.target, link.line), link)
+    return tuple(links.values())
+
+
+def _all_links(outline: Outline) -> Iterator[Link]:
     leads = Leads(outline)
     for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
         may_hold_path = ("." in line or "/" in line) and _MAY_HOLD_PATH.search(line)
         if (may_hold_path or "](" in line or "]:" in line) and (lead := leads.at(number)):
-            for link in _links_on(line[:_LONGEST_LINE], number, lead):
-                links.setdefault((link.target, number), link)
-    return tuple(links.values())
+            yield from _links_on(line[:_LONGEST_LINE], number, lead)
 
 
 def link_targets(line: str) -> Iterator[tuple[int, int]]:
     """Where the target of each link, image or reference definition stands in a line, outside code spans."""
     if "](" in line:
         masked = _CODE_SPAN.sub(lambda span: "`" * len(span[0]), line)
-        for match in _INLINE_LINK.finditer(masked):
-            if "[" in masked[: match.start()]:
-                yield match.span(1 if match[1] else 2)
+        if (opening := masked.find("[")) >= 0:
+            yield from (match.span(1 if match[1] else 2) for match in _INLINE_LINK.finditer(masked, opening))
     elif "]:" in line and (match_ := _DEFINITION.match(line)):
         yield match_.span(1)
 
