@@ -18,7 +18,7 @@ _KIND = r"(?:[Ss]ub-?)?(?:[Aa]gents?|[Ss]kills?)\b|(?:slash )?[Cc]ommand\b"
 
 _SYNTAX = re.compile(
     rf"""(?=[SsTAUI])(?:
-        [Ss]ubagent[_ ][Tt]ype[*`"']*+(?:\s?[:=][*`]*+\s*+|\s(?=[`"']))
+        [Ss]ubagent[_ ][Tt]ype[*`"']*+(?:\s?[:=][*`]*+\s*+|\s(?:(?:set\ to|of|as)\s)?(?=[`"']|\w++[:-]\w))
       | (?P<tool>Task|Agent|Subagent|Skill|SlashCommand)(?:\(|(?:\ tool)?\ \((?=general-purpose|\w[\w-]*:\w))\s*+
         (?:\{{\s*+)?(?:(?:skill|command|skill_name)\s?[:=]\s?)?(?!["']?subagent_type|s\))
       | Task\ (?=[\w:]++-[\w:-]++\()
@@ -145,7 +145,7 @@ def _shaped(text: str, match: re.Match[str]) -> Candidate | None:
     if name[0] == "/":
         return _labelled(text, Candidate(name[1:], start, end, "slash", "command", "slash"))
     if name.startswith(("@agent-", "@skill-")):
-        return Candidate(name[7:], start, end, "at", _wanted(name[1:6]))
+        return Candidate(name[7:], start, end, "at", _wanted(name[1:6]), "agent-tool" if name[1] == "a" else "prose")
     mark = text[start - 1 : start]
     form: Form = "bare"
     if ":" in name:

@@ -5,6 +5,7 @@ import re
 from tuiapp.core.graph.detect.candidates import Candidate
 from tuiapp.core.graph.detect.cues import Use, column_title
 from tuiapp.core.graph.detect.passages import Passage
+from tuiapp.core.graph.detect.tools import tool_named
 from tuiapp.core.model.calls import Certainty
 
 _ADJECTIVE = re.compile(
@@ -14,8 +15,6 @@ _ADJECTIVE = re.compile(
 _ROLE = re.compile(r"(?:[eo]r|[iy]st|architect|expert|lead|pro)$")
 _KIND_IN_NAME = re.compile(r"-\w+-(?:agent|skill)$")
 _INDEFINITE = re.compile(r"\b(?:an?|each|another|multiple|several|\d+|one|two|three|four|five)\b")
-_BY_TOOL = re.compile(r" (?:via|with|using|through) (?:the )?(?:task|agent|skill)\b")
-_TOOL_TO = ("task tool to ", "agent tool to ", "skill tool to ")
 _HEDGE = re.compile(
     r"\b(?:(?:if|when|where) [^,.]{0,50}(?:available|installed|exists?|present|enabled)|future|planned|todo)\b"
 )
@@ -55,17 +54,13 @@ def _is_explicit(use: Use, cue: str) -> bool:
         )
     if cue != "imperative" or not verb:
         return _is_listed_component(use, cue)
-    is_component = candidate.labelled or _goes_by_tool(use)
+    is_component = candidate.labelled or bool(tool_named(use))
     starts_one = verb.stem in ("spawn", "delegate", "invoke", "dispatch") and not verb.ending
     is_role = bool(_ROLE.search(candidate.name))
     if candidate.form == "code":
         is_started = (starts_one and _is_slug(candidate)) or (verb.stem == "spawn" and is_role)
         return is_component or is_started or bool(_KIND_IN_NAME.search(candidate.name))
     return (is_component or (starts_one and is_role)) and _names_rather_than_describes(use)
-
-
-def _goes_by_tool(use: Use) -> bool:
-    return bool(_BY_TOOL.match(use.sentence.tail)) or use.sentence.head.endswith(_TOOL_TO)
 
 
 def _may_be_a_sample(code: Passage) -> bool:

@@ -20,6 +20,7 @@ from tuiapp.core.graph.detect.passages import Passage
 from tuiapp.core.graph.detect.prompt_files import hands_over_prompt
 from tuiapp.core.graph.detect.sentences import read_sentence, read_tail
 from tuiapp.core.graph.detect.stances import is_delegated
+from tuiapp.core.graph.detect.tools import way_of_calling
 from tuiapp.core.graph.detect.vetoes import veto_of
 from tuiapp.core.model.calls import Reference
 
@@ -97,7 +98,7 @@ def _judge(use: Use, line: int) -> Reference | None:
     cue = next((name for name, holds in CUES.items() if holds(use)), "")
     veto = veto_of(use) if cue else "named"
     if not veto:
-        return Reference(candidate.name, line, call_certainty(use, cue), cue, candidate.wanted, candidate.route, True)
+        return Reference(candidate.name, line, call_certainty(use, cue), cue, *way_of_calling(use), invokes=True)
     if candidate.form == "bare" and not candidate.is_compound and not candidate.labelled:
         return None
     return _mention(candidate, line, veto)
