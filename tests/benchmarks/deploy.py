@@ -17,7 +17,7 @@ from pathlib import Path
 
 from tests.builders import page, write
 
-ROUNDS = 5
+ROUNDS = 3
 
 
 def made_up_library(root):

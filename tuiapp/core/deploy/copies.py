@@ -14,7 +14,7 @@ from tuiapp.core.deploy.layout import Layout
 from tuiapp.core.deploy.library import Skill
 from tuiapp.core.deploy.links import LinkFinder
 from tuiapp.core.deploy.names import convention_fault
-from tuiapp.core.deploy.paths import stranded_paths
+from tuiapp.core.deploy.paths import PathFinder
 from tuiapp.core.deploy.plan import Copy, Note, Reference, SourceFile
 from tuiapp.core.deploy.profile import METADATA_FILE
 from tuiapp.core.deploy.source_text import SourceText
@@ -84,7 +84,7 @@ class Wanted:
             yield from FieldFinder(self._layout, self._skill).in_frontmatter(text)
         if _is_markdown(path):
             yield from LinkFinder(self._layout, self._skill, path).links(text)
-            yield from ((reference, None) for reference in stranded_paths(self._layout, self._skill, path, text))
+            yield from ((each, None) for each in PathFinder(self._layout, self._skill, path).stranded(text))
 
     def _note_plugin_uses(self, path: str, text: SourceText) -> None:
         if plugin := self._layout.library.plugin:

@@ -1,7 +1,6 @@
 """Where each skill of a library lands in the target, and with which files."""
 
 import os
-import posixpath
 from collections.abc import Iterable
 
 from tuiapp.core.deploy.gathering import Gathered
@@ -41,7 +40,7 @@ class Layout:
         if not holders:
             return None
         holder = seen_from if seen_from in holders else self.carrier(holders[-1])
-        inner = posixpath.relpath(f"/{path}", f"/{holder.path}")
+        inner = "." if path == holder.path else path.removeprefix(f"{holder.path}/")
         return (holder, join(self.name(holder), inner)) if inner in self.gathered(holder) else None
 
     def loss(self, path: str) -> Trouble:

@@ -55,6 +55,8 @@ class Library:
         if not os.path.isdir(self.root):
             raise SkillscapeError(f"{given} is not a folder; give a library, a plugin or a skill's folder")
         self.notes: list[Note] = []
+        self.names_in: dict[str, set[str]] = {}
+        """What each searched folder holds."""
         self.unsearched: list[str] = []
         """Folders that may hold skills and were not looked into. A skill below one has not left the source."""
         paths = self._search()
@@ -117,6 +119,7 @@ class Library:
         while pending:
             folder = pending.pop()
             entries = self._entries(folder)
+            self.names_in[folder] = {entry.name for entry in entries}
             if (seen := seen + len(entries)) > limits.TREE_ENTRIES:
                 raise SkillscapeError(f"{self.root} holds over {limits.TREE_ENTRIES:,} files; give a nearer folder")
             for entry in entries:

@@ -40,6 +40,8 @@ class LinkFinder:
         if not spelled or _NOT_RELATIVE.match(spelled):
             return None
         layout, path = self._layout, unquote(spelled)
+        if ".." not in path and join(parent(self._file), path) in layout.gathered(self._skill):
+            return None  # as most do, it stays at home
         landing = join(parent(join(self._skill.path, self._file)), path)
         if not is_within(landing, "."):
             landing = os.path.relpath(layout.library.root / landing, layout.library.root)  # it may come back in

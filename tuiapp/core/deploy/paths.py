@@ -19,35 +19,43 @@ from tuiapp.core.read.links import link_targets
 _ENDING = r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b"
 _MAY_HOLD_PATH = re.compile(rf"/[\w.-]{{1,200}}{_ENDING}")
 _PATH = re.compile(rf"(?<![\w/.:~}}-])(?:\$\{{CLAUDE_SKILL_DIR\}}/)?((?:[\w.-]++/)++[\w.-]{{1,200}}{_ENDING})")
-_UPWARD_OR_HIDDEN = re.compile(r"\.[^/]")
 _MOST_ON_A_LINE = 20
 
 
-def stranded_paths(layout: Layout, skill: Skill, file: str, text: SourceText) -> Iterator[Reference]:
-    for number, line in text.lines_with(_MAY_HOLD_PATH):
-        for match in islice(_PATH.finditer(line), _MOST_ON_A_LINE):
-            landing = _stranded(layout, skill, file, match[1])
-            if landing and not any(start <= match.start(1) < end for start, end in link_targets(line)):
-                place = layout.place(landing, skill)
-                yield Reference(
-                    kind="path",
-                    file=file,
-                    line=number,
-                    written=match[0],
-                    status="unmendable" if place else layout.loss(landing),
-                    skill=place[0].path if place else "",
-                )
+class PathFinder:
+    def __init__(self, layout: Layout, skill: Skill, file: str) -> None:
+        self._layout = layout
+        self._skill = skill
+        self._file = file
+        name = layout.name(skill)
+        # The folders that a path may start from, each with the folder that takes its place in the target.
+        self._own_bases = {parent(join(skill.path, file)): parent(join(name, file)), skill.path: name}
+        above = (folder for folder in (".", *folders_above(skill.path)) if folder not in self._own_bases)
+        self._bases = self._own_bases | dict.fromkeys(above, ".")
 
+    def stranded(self, text: SourceText) -> Iterator[Reference]:
+        for number, line in text.lines_with(_MAY_HOLD_PATH):
+            for match in islice(_PATH.finditer(line), _MOST_ON_A_LINE):
+                landing = self._lost_landing(match[1])
+                if landing and not any(start <= match.start(1) < end for start, end in link_targets(line)):
+                    place = self._layout.place(landing, self._skill)
+                    yield Reference(
+                        kind="path",
+                        file=self._file,
+                        line=number,
+                        written=match[0],
+                        status="unmendable" if place else self._layout.loss(landing),
+                        skill=place[0].path if place else "",
+                    )
 
-def _stranded(layout: Layout, skill: Skill, file: str, path: str) -> str | None:
-    """The file that the path means in the source, unless it still leads there in the target."""
-    name = layout.name(skill)
-    bases = {parent(join(skill.path, file)): parent(join(name, file)), skill.path: name}
-    # It may be written from the library's or a plugin's root; but `.claude/…` and the like mean the user's project.
-    if not _UPWARD_OR_HIDDEN.match(path):
-        bases |= {folder: "." for folder in (".", *folders_above(skill.path)) if folder not in bases}
-    for base, deployed_base in bases.items():
-        if os.path.isfile(f"{layout.library.root}/{base}/{path}") and is_within(landing := join(base, path), "."):
-            place = layout.place(landing, skill)
-            return None if place and place[1] == join(deployed_base, path) else landing
-    return None
+    def _lost_landing(self, path: str) -> str | None:
+        """The file that the path means in the source, unless it still leads there in the target."""
+        library, top = self._layout.library, path.removeprefix("./").partition("/")[0]
+        # It may be written from the library's or a plugin's root; but `.claude/…` and the like mean the user's project.
+        for base, deployed_base in (self._own_bases if top.startswith(".") else self._bases).items():
+            if top != ".." and top not in library.names_in.get(base, (top,)):
+                continue
+            if os.path.isfile(f"{library.root}/{base}/{path}") and is_within(landing := join(base, path), "."):
+                place = self._layout.place(landing, self._skill)
+                return None if place and place[1] == join(deployed_base, path) else landing
+        return None

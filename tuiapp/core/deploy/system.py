@@ -4,7 +4,6 @@ import ctypes
 import errno
 import os
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -54,6 +53,8 @@ def move(origin: Path, destination: Path) -> None:
 
 def flush(paths: Iterable[Path | str]) -> None:
     """Write files and folders through to the disk. Flushes that wait together share the file system's commits."""
+    from concurrent.futures import ThreadPoolExecutor
+
     with ThreadPoolExecutor(_FLUSHES_AT_ONCE) as pool:
         list(pool.map(_flush, paths))
 
