@@ -92,11 +92,18 @@ def test_numbering_or_order_alone(body):
     ("heading", "steps"),
     [
         ("What it does", ["Fetches flour", "Measures milk", "Verifies the crust"]),
+        ("How it works", ["Weighing flour", "Dough preparation", "Crust check"]),
         ("Method", ["Sift the flour", "Knead the dough", "Glaze each loaf"]),
     ],
 )
 def test_a_hinted_list_counts_if_it_tells_of_doing(heading, steps):
     assert titles(f"## {heading}\n" + "".join(f"1. {step}\n" for step in steps)) == steps
+
+
+@pytest.mark.parametrize("heading", ["Workflow notes", "Rollback process"])
+def test_a_heading_of_mixed_signs_leaves_it_to_the_steps(heading):
+    body = f"## {heading}\n### Step 1: Mix\n### Step 2: Bake\n{FILLER}## Flour\n{FILLER * 2}"
+    assert titles(body) == ["Mix", "Bake"]
 
 
 def test_headings_that_call_themselves_phases_take_in_what_lies_between():
@@ -142,6 +149,10 @@ def test_step_tags():
         "## Workflow\n- Use salt\n- Check the oven\n- Add yeast\n- Mix it\n- Stop early\n- Never rush\n- Ask it\n",
         "## Output\n```\n1. Read it\n2. Sort it\n3. Send it\n```\n",
         "## Sizes\n| 1 | Read it |\n|---|---|\n| 2 | Sort it |\n| 3 | Send it |\n",
+        "## Decision process\n1. If small, use a tin\n2. If large, use a tray\n3. Otherwise ask\n",
+        f"## Flour\n{FILLER}## Order flow\n1. Customer calls\n2. Van leaves\n",
+        "## Workflow\n### Add a loaf\n### List loaves\n### Remove a loaf\n",
+        f"## Example workflow\n### Step 1: Mix\n### Step 2: Bake\n{FILLER}## Flour\n{FILLER * 2}",
         "# Branching Workflow\n1. Trunk\n2. Feature branches\n",
     ],
 )

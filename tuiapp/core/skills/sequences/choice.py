@@ -4,8 +4,7 @@ from typing import Literal
 
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.skills.sequences.sequence import Form, Sequence
-from tuiapp.core.skills.sequences.titles import plain
-from tuiapp.core.skills.sequences.vocabulary import are_alternatives, purpose_of_lead_in
+from tuiapp.core.skills.sequences.vocabulary import purpose_of_lead_in
 
 Place = Literal["announced", "hinted", "top", "within", "local", "overview", "topic", "aside"]
 """Where a sequence stands: under a heading or lead-in that announces a procedure, or hints at one; under no heading
@@ -45,7 +44,7 @@ _NEEDS: dict[Form, dict[Place, tuple[float, float]]] = {
     },
     "list": {
         "announced": (0, 0),
-        "hinted": (0.55, 0),
+        "hinted": (0.4, 0),
         "top": (0.6, 0),
         "within": (0.6, 0),
         "local": (0.25, 0.15),
@@ -119,7 +118,7 @@ def _reads_as_steps(sequence: Sequence) -> bool:
     marker = sequence.steps[0].marker
     if sequence.form.startswith("marked") or (marker and len(marker.number) > 1):
         return True
-    if are_alternatives([plain(step.words[:80]) for step in sequence.steps]):
+    if sequence.is_decision:
         return False
     return sequence.action >= _LEAST_SUB_STEP_ACTION and purpose_of_lead_in(sequence.lead_in) != "aside"
 
@@ -145,7 +144,7 @@ def _qualifies(sequence: Sequence, place: Place, share: float) -> bool:
         return bool(marker and marker.explicit and marker.separated and sequence.first_number == 1)
     if sequence.first_number > 1 and sequence.form != "marked_headings":
         return False
-    return needs[0] == _ANY or sequence.action >= needs[0]
+    return needs[0] == _ANY or (sequence.action >= needs[0] and not sequence.is_decision)
 
 
 def _side_by_side(first: Sequence, other: Sequence) -> bool:

@@ -7,7 +7,7 @@ from tuiapp.core.model.outline import Block, Outline
 from tuiapp.core.skills.sequences.sections import Section
 from tuiapp.core.skills.sequences.sequence import Sequence, Step
 from tuiapp.core.skills.sequences.titles import bold_lead, plain
-from tuiapp.core.skills.sequences.vocabulary import action_score, opens_and_closes, purpose_of
+from tuiapp.core.skills.sequences.vocabulary import action_score, are_operations, opens_and_closes, purpose_of
 
 _LINK = re.compile(r" ?(?:→|->|=>|⇒|➜|-|, ) ?")
 _STAGE_NAME = re.compile(r" (?:phase|stage|step)(?:$|[:*]| [-–—(])|^(?:phase|stage|step):")
@@ -55,6 +55,8 @@ def _orders(steps: list[Step], announced: bool) -> list[Step]:
     """From the first heading that says to do something to the last. Unannounced, they must read as one job."""
     doing = [index for index, step in enumerate(steps) if _is_order(plain(step.text), announced)]
     orders = steps[doing[0] : doing[-1] + 1] if len(doing) >= _FEWEST else []
+    if are_operations([plain(step.text) for step in orders]):
+        return []
     if orders and (announced or opens_and_closes(plain(orders[0].text), plain(orders[-1].text))):
         return orders
     return []

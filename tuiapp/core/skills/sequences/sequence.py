@@ -6,7 +6,7 @@ from typing import Literal
 
 from tuiapp.core.skills.sequences.sections import Section
 from tuiapp.core.skills.sequences.titles import Marker, heading_title, plain, sentence_title
-from tuiapp.core.skills.sequences.vocabulary import action_score
+from tuiapp.core.skills.sequences.vocabulary import action_score, are_alternatives
 
 Form = Literal[
     "marked_headings",
@@ -68,6 +68,11 @@ class Sequence:
         """How much its steps read as things to do, up to 1."""
         sample = self.steps[:20]
         return sum(action_score(plain(step.words[:80])) for step in sample) / len(sample)
+
+    @property
+    def is_decision(self) -> bool:
+        """Whether its items are branches, of which only one is taken."""
+        return are_alternatives([plain(step.words[:80]) for step in self.steps[:20]])
 
     def spans(self) -> list[tuple[Step, int]]:
         """Each step with its last line."""

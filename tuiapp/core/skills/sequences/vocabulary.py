@@ -72,6 +72,7 @@ _OPENINGS = _words("overview purpose summary introduction goal objective mission
 _WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
 _CONDITION = re.compile(r"(?:if|when|once|after|before|for|on|based on|using)\b", re.IGNORECASE)
 _RULE = re.compile(r"(?:never|always|do not|don['’]t|avoid|prefer|no|must|only|be|keep)\b", re.IGNORECASE)
+_EXAMPLE = re.compile("example|sample")
 _BRANCH = re.compile(r"(?:if|else|otherwise)\b", re.IGNORECASE)
 _ORDERED = re.compile(r"\b(?:workflow|process|procedure|steps|phases|stages)\W*$", re.IGNORECASE)
 _QUALIFIER = re.compile(r"\([^()]*\)|\s[-–—]\s.*")
@@ -83,15 +84,15 @@ _NEVER_THE_PROCEDURE = re.compile(
     r"|示例|注意|故障|原则|规则|예시|주의"
 )
 _PROCEDURE_NOUN = (
-    r"workflow|work flow|process|procedure|steps|phases|stages|pipeline|instructions|algorithm|runbook|playbook"
-    r"|flow|execution|step.by.step(?: guide)?|order of operations|directions"
+    r"workflow|work flow|process|procedure|steps|phases|stages|instructions|runbook|playbook"
+    r"|(?:^|(?:the|main|core|process|execution|task|skill) )(?:flow|pipeline|algorithm|procedures)"
+    r"|execution|step.by.step(?: guide)?|order of operations|directions"
 )
 _PROCEDURE = re.compile(
     rf"\b(?:{_PROCEDURE_NOUN})(?: (?:overview|summary|details?|outline|checklist|guide|in detail|at a glance))?$"
     r"|^(?:the )?(?:workflow|process|procedure|steps|instructions|pipeline)(?::| (?:to|for|of|when)\b)"
     r"|^execution (?:protocol|plan|sequence|order)|^(?:when|once|on|upon) (?:invo|activat)\w+$|^what to do$|^outline$"
     r"|^when (?:this |the )?(?:skill|command|agent|this) is (?:invoked|activated|triggered)$"
-    r"|\b(?:\d+|three|four|five|six|seven)[- ](?:step|phase|stage)\b"
     r"|^how to (?:use|run|proceed|execute)(?: (?:it|this(?: \w+)?))?$"
     r"|流程|步骤|步驟|工作流|手順|フロー|절차|워크플로|프로세스|단계|ablauf|vorgehen|schritte|anleitung|flujo|pasos|proceso"
     r"|procedimiento|instrucciones|étapes|processus|procédure|déroulement|fluxo|passos|processo|etapas|fases"
@@ -99,7 +100,8 @@ _PROCEDURE = re.compile(
 )
 _HINT = re.compile(
     r"\b(?:checklist|approach|method|methodology|protocol|loop|cycle|sequence|job|actions|plan|usage"
-    r"|implementation|behaviou?r|routine|order|ritual|orchestration|recipe|walkthrough)$"
+    r"|implementation|behaviou?r|routine|order|ritual|orchestration|recipe|walkthrough|flow|pipeline|algorithm)$"
+    r"|\b(?:\d+|three|four|five|six|seven)[- ](?:step|phase|stage)\b"
     r"|^(?:your |the )?tasks?$"
     r"|^how (?:to|it works|this (?:\w+ )?works|you|i)\b"
     r"|^what (?:(?:you|i|it|this(?: \w+)?) (?:must |will |should )?do(?:es)?|happens)$"
@@ -125,14 +127,20 @@ def purpose_of(title: str) -> Purpose:
     whole = plain(title).lower().replace("_", " ")
     name = " ".join(_QUALIFIER.sub("", whole).split()).rstrip(":：.! ")
     if _NEVER_THE_PROCEDURE.search(name):
-        return "aside"
+        return _aside_unless_mixed(name)
     if _PROCEDURE.search(name) or _PROCEDURE.search(name.partition(":")[0]):
         return "procedure"
     if name in _OPENINGS:
         return "opening"
     if _ASIDE.search(name):
-        return "aside"
+        return _aside_unless_mixed(name)
     return "hint" if _HINT.search(name) else "topic"
+
+
+def _aside_unless_mixed(name: str) -> Purpose:
+    """Under "Workflow notes" or "Rollback process" may stand either, so the steps must speak for themselves."""
+    is_mixed = name.startswith(("workflow ", "process ")) or name.endswith((" workflow", " process"))
+    return "topic" if is_mixed and not _EXAMPLE.search(name) else "aside"
 
 
 def purpose_of_lead_in(line: str) -> Purpose:
@@ -160,6 +168,12 @@ def are_alternatives(titles: list[str]) -> bool:
     return all(map(_BRANCH.match, titles[: max(2, len(titles) - 1)]))
 
 
+def are_operations(titles: list[str]) -> bool:
+    """Whether the titles manage a collection: one lists its things and another removes them."""
+    verbs = {title.partition(" ")[0].lower() for title in titles}
+    return "list" in verbs and not verbs.isdisjoint(("remove", "delete"))
+
+
 def action_score(title: str) -> float:
     """How much a title reads as something to do: 1 for an order, less for a stage's name, below 0 for a rule."""
     if is_rule(title):
@@ -175,7 +189,7 @@ def action_score(title: str) -> float:
     if _CONDITION.match(title):
         return 0.7
     if title.endswith("?"):
-        return 0.4  # a question to settle
+        return 0.3  # a question to settle
     if second and second not in _NOT_VERBS_BEFORE and _tells_of_doing(first):
         return 0.7
     if first in _STAGE_NOUNS or (len(words) < 5 and words[-1] in _STAGE_NOUNS):
@@ -183,7 +197,7 @@ def action_score(title: str) -> float:
     if second in _DETERMINERS and first not in _NO_VERBS and f"{first} {second} " in title.lower():
         return 0.4 if first.endswith("ing") else 0.8  # an unlisted verb, known by its object
     if _tells_of_doing(second) and title.count(" ") > 3:
-        return 0.4  # someone does something
+        return 0.3  # someone does something
     return 0.4 if _names_a_deed(title) else 0
 
 
@@ -197,9 +211,11 @@ def _tells_of_doing(word: str) -> bool:
 
 
 def _names_a_deed(title: str) -> bool:
-    """As "Risk mapping: …" does."""
+    """As "Risk mapping: …" and "Sorting rows" do."""
     name = _leading_words(title.partition(":")[0].partition(" - ")[0])
-    return 1 < len(name) < 5 and (name[-1].endswith(_DEEDS) or name[-1] in ("check", "review", "scan", "setup"))
+    if not 1 < len(name) < 5:
+        return False
+    return name[0].endswith("ing") or name[-1].endswith(_DEEDS) or name[-1] in ("check", "review", "scan", "setup")
 
 
 def opens_and_closes(first: str, last: str) -> bool:
