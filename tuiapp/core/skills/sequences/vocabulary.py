@@ -85,7 +85,7 @@ _NEVER_THE_PROCEDURE = re.compile(
 )
 _PROCEDURE_NOUN = (
     r"workflow|work flow|process|procedure|steps|phases|stages|instructions|runbook|playbook"
-    r"|(?:^|(?:the|main|core|process|execution|task|skill) )(?:flow|pipeline|algorithm|procedures)"
+    r"|(?:^|(?:the|main|core|process|execution|task|skill) )(?:flow|pipeline|algorithm)"
     r"|execution|step.by.step(?: guide)?|order of operations|directions"
 )
 _PROCEDURE = re.compile(
