@@ -31,7 +31,7 @@ def one_run(corpus):
     for module, names in MEASURED.items():
         for name in names:
             patch.object(module, name, timing(getattr(module, name), spent)).start()
-    patch("tuiapp.core.store.Store.start").start()  # parse in this process, where the clock is
+    patch("threading.active_count", lambda: 2).start()  # no forking, so that parsing stays on this clock
     load(corpus)
     patch.stopall()
     return spent

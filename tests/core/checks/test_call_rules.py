@@ -33,6 +33,8 @@ def invokes(name):
         ({SKILL: page("ship", starts("kit::unit-checker"))}, "wrong-name", "kit:unit-checker"),
         ({SKILL: page("ship", starts("kit:box-packer"))}, "wrong-kind", "Skill tool"),
         ({SKILL: page("ship", invokes("kit:unit-checker"))}, "wrong-kind", "Agent tool"),
+        ({SKILL: page("ship", "Use the Agent tool to launch `kit:box-packer`.\n")}, "wrong-kind", "Skill tool"),
+        ({COMMAND: page("go", "Use @agent-unit-checker on it.\n")}, "missing-prefix", "kit:unit-checker"),
         ({SKILL: page("ship", invokes("push-live"))}, "user-only", "disable-model-invocation"),
         ({AGENT: page("tester", skills="[push-live]")}, "user-only", "preloaded"),
         ({AGENT: page("tester", invokes("box-packer"), tools="Read")}, "missing-tool", "Skill"),

@@ -37,6 +37,11 @@ def mend(root):
         ),
         ({SKILL: page("ship", "See [a](Notes.md).\n"), "skills/ship/notes.md": ""}, "Notes.md", "notes.md"),
         ({MANIFEST: '{"name":"commands","commands":"commands"}', COMMAND: page("go")}, '"commands"}', '"./commands"}'),
+        (
+            {COMMAND: page("go", "Call it with `subagent_type` set to `tester`.\n"), AGENT: page("tester")},
+            "`tester`",
+            "`kit:tester`",
+        ),
         ({HOOKS: hooks(event="stop")}, '"stop"', '"Stop"'),
         ({HOOKS: hooks(f"sh {ROOT}/run.sh -v"), "run.sh": ""}, f"{ROOT}/run.sh", f'\\"{ROOT}/run.sh\\"'),
         ({"run.sh": "#!/bin/sh\r\ntrue\r\n", HOOKS: hooks(f'"{ROOT}/run.sh"')}, "\r\n", "\n"),

@@ -148,7 +148,7 @@ def _misnamed(call: Call, target: Component, around: Surroundings) -> Finding | 
 def _rename(call: Call, right: str) -> Fix | None:
     if call.rule != "call-syntax":
         return None
-    before = r"(?:subagent_type|agent_type|Task\(|Agent\(|@agent-)[\W_]{0,8}?"
+    before = r"(?:subagent_type|agent_type|Task\(|Agent\()[\W_]{0,8}?(?:(?:set to|of|is|as)\W{1,4})?"
     pattern = rf"{before}({re.escape(call.name)})(?![\w-]|:\w)"
     return Fix(f"Write {right}", call.source, (Edit(call.line, pattern, right),))
 
