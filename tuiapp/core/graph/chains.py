@@ -20,8 +20,13 @@ class Problem(Struct, frozen=True, gc=False):
     kind: Literal["too_deep", "missing_agent_tool", "loop"]
     agent: Agent
     message: str
-    call: Call
-    """The line to blame. For a loop, the call that closes it."""
+    edge: Edge
+    """For a loop, the edge that closes it."""
+
+    @property
+    def call(self) -> Call:
+        """The line to blame."""
+        return self.edge.calls[0]
 
 
 class Chain(Struct, frozen=True, kw_only=True, dict=True):
@@ -157,7 +162,7 @@ class _Search:
                     break
                 if name not in self._heights and name not in self.loops:
                     route = abridged([*path[path.index(name) :], name])
-                    self.loops[name] = Problem("loop", edge.callee, f"{route} may never stop", edge.calls[0])
+                    self.loops[name] = Problem("loop", edge.callee, f"{route} may never stop", edge)
             else:
                 pending.pop()
                 self._finish(path.pop())
@@ -175,7 +180,7 @@ def _too_deep(path: list[Edge], limit: int) -> Problem:
     edge = path[limit - 1]
     route = abridged([path[0].caller.name, *(each.callee.name for each in path[:limit])])
     message = f"{edge.callee.name} would start at level {limit + 1}, past the nesting limit of {limit}: {route}"
-    return Problem("too_deep", edge.callee, message, edge.calls[0])
+    return Problem("too_deep", edge.callee, message, edge)
 
 
 def _missing_tool(edges: tuple[Edge, ...], snapshot: Snapshot) -> Problem | None:
@@ -185,7 +190,7 @@ def _missing_tool(edges: tuple[Edge, ...], snapshot: Snapshot) -> Problem | None
         return None
     whose = "it has" if owner.id == edge.caller.id else f"it runs as {owner.host_name}, which has"
     message = f"{edge.caller.name} cannot start {edge.callee.name}: {whose} no Agent tool"
-    return Problem("missing_agent_tool", edge.caller, message, edge.calls[0])
+    return Problem("missing_agent_tool", edge.caller, message, edge)
 
 
 def abridged(names: list[str]) -> str:

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from tuiapp.core.graph.call_graph import CallGraph
+from tuiapp.core.graph.call_graph import CallGraph, Node
 from tuiapp.core.graph.chains import Chain, find_chains
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.text import plural
@@ -66,7 +66,8 @@ class GraphView(View):
         self._only_unreached = False
         self._detours: list[str] = []
         """Nodes that the user centred on and that the tree does not have."""
-        self._left_at: dict[Selection | None, Cursor] = {}
+        self._left_at: dict[Selection, Cursor] = {}
+        """Where the cursor was when Enter led away, for Esc to come back to."""
         self._details: Details | None = None
         self._scene: Scene | None = None
 
@@ -156,26 +157,30 @@ class GraphView(View):
         cursor, scene = event.cursor, self._scene
         if not scene or cursor != self.diagram.cursor:
             return
-        key, node = cursor.box, scene.graph.nodes.get(cursor.box)
+        key = cursor.box
         if cursor.wire or (key == self._centre and not self._lit and not self._only_unreached):
             self._go(self.place)
-        elif key.startswith(PLUGIN) and not node:
+        elif key in scene.graph.nodes:
+            self._recentre(cursor)
+        elif key.startswith(PLUGIN):
             self._go(Place(plugin=key.removeprefix(PLUGIN), view="graph"))
-        elif not node:
+        else:
             opened = {**self.lens.opened, key: self.lens.opened.get(key, 0) + _UNFOLDED_AT_ONCE}
             self.lens = replace(self.lens, opened=opened)
             self._draw(Cursor(cursor.section, scene.members[key][0]), stay=True)
-        elif key == self._centre:
-            self.action_back()
-        elif (
-            any(each.id == key for each in self.snapshot.focused) and self.selection and key != self.selection.component
-        ):
-            self._left_at = {**dict(list(self._left_at.items())[-50:]), self.selection: cursor}
+
+    def _recentre(self, cursor: Cursor) -> None:
+        """Through the tree where it has the node, so that the other views follow."""
+        assert self.selection
+        key = cursor.box
+        if key != self.selection.component and any(each.id == key for each in self.snapshot.focused):
+            self._left_at[self.selection] = cursor
             self._go(Place(component=key, view="graph"))
-        else:
-            self._lit, self._only_unreached = None, False
+            return
+        if key != self._centre:
             self._detours.append(key)
-            self._draw(None)
+        self._lit, self._only_unreached = None, False
+        self._draw(None)
 
     @property
     def _centre(self) -> str | None:
@@ -202,42 +207,44 @@ class GraphView(View):
         plugins = {graph.nodes[key].plugin for key in keys}
         self._list_chains(details, keys)
         scene = self._scene = Scene(graph, self.lens, plugins.pop() if len(plugins) == 1 else None)
-        title, empty = (
-            centre.name if centre else selection.title(snapshot),
-            "Only skills, agents and commands make calls.",
-        )
-        if not snapshot.complete:
-            empty = "Reading the files…"
-        elif self._lit:
-            title = self._lit
-            add_chain(scene, self._chains[self._lit])
-        elif self._only_unreached:
-            wider = Selection(marketplace=selection.marketplace, plugin=selection.plugin)
-            title, empty = wider.title(snapshot), "A call reaches everything that a user cannot type."
-            add_unreached(scene, [each.id for each in wider.components(snapshot)])
-        elif centre:
-            component = None if self._detours else selection.of(snapshot)
-            add_neighbourhood(scene, centre.id, phase_at(component, selection.phase) if component else None)
-        else:
-            add_overview(scene, keys)
-            empty = f"No {self.lens.kind}s here. Press f for another kind." if keys else empty
+        title, empty = self._fill(scene, selection, centre, keys)
         self.diagram.set_title(f"Graph · {title}", self._legend(scene))
         self.diagram.show(scene.sections, cursor, stay=stay, empty=empty)
         self.set_class(bool(self._lit), "-lit")
         self._describe(keep=stay)
         self.refresh_bindings()
 
+    def _fill(self, scene: Scene, selection: Selection, centre: Node | None, keys: list[str]) -> tuple[str, str]:
+        """Gives the scene's title, and what to say if it stays empty."""
+        snapshot = self.snapshot
+        if not snapshot.complete:
+            return selection.title(snapshot), "Reading the files…"
+        if self._lit:
+            add_chain(scene, self._chains[self._lit])
+            return self._lit, ""
+        if self._only_unreached:
+            wider = Selection(marketplace=selection.marketplace, plugin=selection.plugin)
+            add_unreached(scene, [each.id for each in wider.components(snapshot)])
+            return wider.title(snapshot), "A call reaches everything here that a user cannot type."
+        if centre:
+            component = None if self._detours else selection.of(snapshot)
+            add_neighbourhood(scene, centre.id, phase_at(component, selection.phase) if component else None)
+            return centre.name, ""
+        add_overview(scene, keys)
+        filtered = f"No {self.lens.kind}s here. Press f for another kind."
+        return selection.title(snapshot), filtered if keys else "Only skills, agents and commands make calls."
+
     def _legend(self, scene: Scene) -> Cell:
-        chain = self._chains.get(self._lit or "")
-        parts: list[Cell] = [("cannot run", "error")] if chain and not chain.runnable else []
-        if chain:
-            parts.append("longest path lit" if scene.undrawn else "")
+        parts: list[Cell]
+        if self._lit:
+            runnable = self._chains[self._lit].runnable
+            parts = ["" if runnable else ("cannot run", "error"), "longest path lit" if scene.undrawn else ""]
         else:
-            parts += [
+            parts = [
                 f"depth {self.lens.depth}" if scene.has_depth else "",
-                (self.lens.kind and f"{self.lens.kind}s only") or "",
+                f"{self.lens.kind}s only" if self.lens.kind else "",
+                "╌ mentions" if self.lens.mentions else "",
             ]
-            parts.append("╌ mentions" if self.lens.mentions else "")
         return joined([*parts, f"{plural(scene.undrawn, 'link')} not drawn" if scene.undrawn else ""])
 
     def _list_chains(self, details: Details, keys: list[str]) -> None:
