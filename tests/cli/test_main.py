@@ -81,3 +81,9 @@ def test_commands_import_only_what_they_need(tmp_path):
     root = plugin(tmp_path, {"skills/a/SKILL.md": page("a")})
     assert modules_loaded_by("check", root).isdisjoint({"textual", "rich", "networkx", "watchfiles"})
     assert modules_loaded_by("check", root).isdisjoint({"yaml", "mistune"})
+
+
+def test_checking_one_skill_shows_the_manifest_that_stops_it(run, tmp_path):
+    plugin(tmp_path, {"skills/a/SKILL.md": page("a"), "agents/x.md": page("x", allowed_tools="Read")}, version=1)
+    findings = json.loads(run("check", tmp_path / "skills/a", "--format", "json").stdout)["findings"]
+    assert [each["path"] for each in findings] == ["../../.claude-plugin/plugin.json"]

@@ -65,7 +65,7 @@ async def test_a_fix_refuses_a_file_that_changed_meanwhile(sample):
 async def test_context_shows_costs_the_listing_and_an_agents_tools(sample):
     async with explorer(sample) as pilot:
         await pilot.press("4")
-        await until(pilot, "- release-kit:ship: Cut a release")
+        await until(pilot, "release-kit:ship: Cut a release")
         assert keys_of(pilot, "#costs")[0] == "skills/ship/SKILL.md"
         assert "unknown: up to 10,000 characters" in screen_text(pilot)
         await go_to(pilot, "planner")
@@ -117,3 +117,15 @@ async def test_the_latest_review_shows(sample, run):
     async with explorer(sample, (80, 24)) as pilot:
         await go_to(pilot, "ship")
         await until(pilot, "review: room to refine")
+
+
+async def test_a_workflow_phase_opens_as_a_diagram_that_escape_comes_back_to(sample):
+    async with explorer(sample) as pilot:
+        await go_to(pilot, "ship")
+        pilot.app.explorer.query_one("#phases").return_to("build")
+        await pilot.press("enter")
+        await until(pilot, "check_size")
+        await pilot.press("enter")
+        await until(pilot, "start_node: run_build")
+        await pilot.press("escape")
+        await until(pilot, lambda: pilot.app.screen.TITLE == "Workflow")

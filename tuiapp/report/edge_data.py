@@ -7,13 +7,17 @@ from tuiapp.report.data import Data
 
 def edge_data(snapshot: Snapshot, call: Call) -> Data:
     shown = snapshot.scope.shown
+    # A target is always a component. A prompt file goes to a built-in agent, so that edge is external.
+    is_prompt = call.route == "prompt-file"
+    target = call.target and shown(call.target)
     return {
         "source": shown(call.source),
-        "target": call.target and shown(call.target),
+        "target": None if is_prompt else target,
+        "prompt_file": target if is_prompt else None,
         "line": call.line,
         "relation": call.relation,
         "name": call.name,
-        "status": call.status,
+        "status": "external" if is_prompt else call.status,
         "rule": call.rule,
         "caller": shown(call.caller),
         "route": call.route,

@@ -14,6 +14,7 @@ from tuiapp.core.workspace import Workspace
 from tuiapp.report.change_report import change_line
 from tuiapp.ui import live, status
 from tuiapp.ui.base import Action, FeatureScreen
+from tuiapp.ui.dialogs.picker import Picker
 from tuiapp.ui.editor import editor_command
 from tuiapp.ui.explorer import ExplorerScreen
 from tuiapp.ui.selection import Go, Place
@@ -30,8 +31,9 @@ class Skillscape(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e", "edit", "edit"),
-        Binding("ctrl+p,colon", "palette", "go to"),
-        Binding("ctrl+f", "search", "search"),
+        # Priority makes the next keys wait, so that what is typed in the same breath reaches the new input.
+        Binding("ctrl+p,colon", "palette", "go to", priority=True),
+        Binding("ctrl+f", "search", "search", priority=True),
         Binding("c", "changes", "changes"),
         *(Binding(each.key, f"open('{name}')", each.title.lower(), show=False) for name, each in SCREENS.items()),
         *(Binding(each.key, f"tab('{name}', False)", each.title.lower(), show=False) for name, each in VIEWS.items()),
@@ -60,6 +62,9 @@ class Skillscape(App[None]):
 
     def get_key_display(self, binding: Binding) -> str:
         return _KEY_NAMES.get(binding.key) or super().get_key_display(binding)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (action in ("palette", "search") and self.screen.is_modal)
 
     def on_mount(self) -> None:
         self._draw_title()
@@ -108,7 +113,7 @@ class Skillscape(App[None]):
     async def on_go(self, event: Go) -> None:
         origin = self.screen if isinstance(self.screen, FeatureScreen) else None
         await self.action_leave()
-        await self.explorer.go(event.place, origin if origin and self.is_screen_installed(origin) else None)
+        await self.explorer.go(event.place, origin)
 
     async def action_leave(self) -> None:
         """Back to the explorer."""
@@ -154,15 +159,15 @@ class Skillscape(App[None]):
         if failure:
             raise failure
 
-    def action_palette(self) -> None:
+    async def action_palette(self) -> None:
         from tuiapp.ui.dialogs.palette import Palette
 
-        self.push_screen(Palette(self.snapshot, self._palette_actions()), self._picked)
+        await self._pick_with(Palette(self.snapshot, self._palette_actions()))
 
-    def action_search(self) -> None:
+    async def action_search(self) -> None:
         from tuiapp.ui.dialogs.search import Search
 
-        self.push_screen(Search(self.snapshot), self._picked)
+        await self._pick_with(Search(self.snapshot))
 
     def action_changes(self) -> None:
         from tuiapp.ui.dialogs.changes import changes_sheet
@@ -176,6 +181,10 @@ class Skillscape(App[None]):
 
     def action_switch_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
+
+    async def _pick_with(self, picker: Picker) -> None:
+        await self.push_screen(picker, self._picked)
+        picker.set_focus(picker.input)
 
     def _picked(self, choice: object) -> None:
         if isinstance(choice, Place):

@@ -83,5 +83,10 @@ class FeatureScreen(Screen[None]):
             self.snapshot, self.selection = snapshot, selection
             self.refresh_contents()
 
+    def reopened(self, snapshot: Snapshot) -> "FeatureScreen":
+        """The screen that Esc comes back to. One that is not kept makes another."""
+        self.present(snapshot, self.selection)
+        return self
+
     def refresh_contents(self) -> None:
         """`snapshot` or `selection` is new."""

@@ -45,7 +45,7 @@ class ExplorerScreen(Screen[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "back"),
-        Binding("slash", "filter", "filter"),
+        Binding("slash", "filter", "filter", priority=True),
         Binding("g", "view('graph', True)", "go to the graph", show=False),
         Binding("z", "zoom", "hide or show the tree", show=False),
     ]
@@ -128,8 +128,13 @@ class ExplorerScreen(Screen[None]):
             self._filter.action_cancel()
 
     def action_filter(self) -> None:
-        self.remove_class("-zoomed")
-        self._filter.open()
+        """Filter the view, if it has the focus and a filter; else the tree."""
+        own = self.view.query(FilterInput)
+        if own and not self.outline.has_focus:
+            own.first().open()
+        else:
+            self.remove_class("-zoomed")
+            self._filter.open()
 
     def action_zoom(self) -> None:
         self.toggle_class("-zoomed")
@@ -200,8 +205,7 @@ class ExplorerScreen(Screen[None]):
             stop.focused.return_to(stop.row)
         self.set_focus(stop.focused if stop.focused and stop.focused.display else self.outline)
         if stop.screen:
-            stop.screen.present(self.snapshot, stop.screen.selection)
-            await self.app.push_screen(stop.screen)
+            await self.app.push_screen(stop.screen.reopened(self.snapshot))
 
     async def _follow(self) -> None:
         """Show the current tab for the current selection."""

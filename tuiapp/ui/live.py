@@ -12,6 +12,7 @@ from tuiapp.core.changes.compare import Changes, compare
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.watch import follow
 from tuiapp.core.workspace import Workspace
+from tuiapp.ui.warm_up import warm_up
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 
@@ -60,8 +61,9 @@ class Live(threading.Thread):
     def run(self) -> None:
         try:
             snapshot = self._workspace.complete(self._progress)
-            gc.freeze()  # a full collection over a large snapshot is a pause that the user would feel
             self._post(Updated(snapshot, None))
+            warm_up(snapshot)
+            gc.freeze()  # a full collection over a large snapshot is a pause that the user would feel
             updates = follow(self._workspace, snapshot, self._stopping, self._on_watch, self._progress)
             for latest in updates:
                 self._post(Updated(latest, compare(snapshot, latest), self._workspace.settings_problem))

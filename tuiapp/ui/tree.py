@@ -12,9 +12,9 @@ from tuiapp.core.changes.matching import same_phase
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.text import plural
 from tuiapp.ui.selection import Selection
-from tuiapp.ui.tones import Cell
+from tuiapp.ui.tones import Cell, elide
 from tuiapp.ui.tree_nodes import ROOT, TreeNodes, node_of, phase_at
-from tuiapp.ui.widgets.row_layout import Column, Row
+from tuiapp.ui.widgets.row_layout import Column, Row, column_widths
 from tuiapp.ui.widgets.rows import RowList
 
 _ROOMY = 32
@@ -154,7 +154,10 @@ class PluginTree(RowList):
         arrow = (
             "" if node == ROOT else "  " if not self.nodes.is_branch(node) else "▾ " if self._is_open(node) else "▸ "
         )
-        return [[(" " * self._indent(depth) + arrow, "muted"), *name], figure, self.nodes.badge(node)]
+        label = [(" " * self._indent(depth) + arrow, "muted"), *name]
+        if node.phase:  # a title is a sentence, so its start says more than its end
+            label = elide(label, column_widths(self.columns, self._width)[0])
+        return [label, figure, self.nodes.badge(node)]
 
     def _carried_over(self, node: Selection, snapshot: Snapshot) -> Selection:
         """The same node after a save, also if its phase got another title."""

@@ -197,6 +197,7 @@ def test_the_json_edge(tmp_path, run):
         {
             "source": "commands/go.md",
             "target": None,
+            "prompt_file": None,
             "line": 1,
             "relation": "invokes",
             "name": "kit:rakr",

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from tuiapp.core import limits
 from tuiapp.core.errors import PastLimit
 from tuiapp.core.graph.detect.candidates import find_candidates
 from tuiapp.core.graph.detect.certainty import mention_certainty
 from tuiapp.core.graph.detect.cues import LISTING_CUES
 from tuiapp.core.graph.detect.declared import declared_calls
-from tuiapp.core.graph.detect.judge import MOST_NAMES
 from tuiapp.core.graph.detect.passages import read_passages
 from tuiapp.core.graph.detect.repeats import judge_once
 from tuiapp.core.model.calls import Reference
@@ -32,8 +32,10 @@ def _all_references(outline: Outline, frontmatter: Frontmatter, role: Role) -> l
     for passage in read_passages(outline):
         found += judge_once(passage)
         names += passage.names
-        if names > MOST_NAMES:
-            raise PastLimit(f"it has over {MOST_NAMES:,} words that may name a component", passage.block.line)
+        if names > limits.NAME_LIKE_WORDS:
+            raise PastLimit(
+                f"it has over {limits.NAME_LIKE_WORDS:,} words that may name a component", passage.block.line
+            )
     if role == "support":
         # A supporting file's lists and tables often describe some other system, whose parts are not missing.
         found = [

@@ -66,7 +66,17 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def focused_findings(self) -> list[Finding]:
         own = {each.id for each in self.focused if self.scope.covers(each.path)}
-        return [each for each in self.findings if self.scope.covers(each.path) or each.component in own]
+        # What stops a focused component from loading matters, even where it lies outside PATH.
+        blamed = {
+            each.obstacle.other for each in self.focused if each.obstacle and each.obstacle.cause == "broken-manifest"
+        }
+        return [
+            each
+            for each in self.findings
+            if self.scope.covers(each.path)
+            or each.component in own
+            or (each.path in blamed and each.plugin in self.focused_by_plugin)
+        ]
 
     @cached_property
     def components_by_plugin(self) -> dict[str, list[Component]]:

@@ -38,7 +38,10 @@ def parse_json(text: str) -> Node:
 def _value_lines(text: str) -> Iterator[int]:
     """The line of each key and value, in the order of the text."""
     line = 1
-    for token in _VALUE_START.findall(text):
+    tokens = _VALUE_START.findall(text)
+    if len(tokens) - text.count("\n") > limits.DATA_VALUES:
+        raise PastLimit(f"it has more than the limit of {limits.DATA_VALUES:,} keys and values")
+    for token in tokens:
         if token == "\n":
             line += 1
         else:

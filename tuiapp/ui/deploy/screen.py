@@ -41,7 +41,7 @@ class DeployScreen(FeatureScreen):
         Binding("u", "rollback", "roll back"),
         Binding("a", "choose_all", "all or none"),
         Binding("b", "group", "bundle or tag"),
-        Binding("slash", "filter", "filter"),
+        Binding("slash", "filter", "filter", priority=True),
         Binding("T", "folder('target')", "target", show=False),
         Binding("S", "folder('source')", "source", show=False),
         Binding("r", "option('fix_references')", "fix references", show=False),

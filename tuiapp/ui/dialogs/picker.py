@@ -43,7 +43,8 @@ class Picker(ModalScreen[object]):
         self.list.show(rows, keep=False, empty=empty)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self.ask(event.value.strip())
+        if event.value == self.input.value:  # else more has been typed since
+            self.ask(event.value.strip())
 
     def pick(self) -> None:
         if self.list.current and self.is_active:

@@ -58,7 +58,8 @@ class Search(Picker):
 def _cells(hit: Hit, length: int) -> list[Cell]:
     before, end = hit.text[: hit.column].lstrip(), hit.column + length
     lead = before if len(before) <= _LEAD_CHARACTERS else f"…{before[-_LEAD_CHARACTERS:]}"
-    name = "/".join(hit.path.removesuffix("/SKILL.md").split("/")[-2:])
+    parts = hit.path.split("/")[-2:]
+    name = parts[0] if parts[-1] == "SKILL.md" else "/".join(parts)
     return [
         (f"{name}:{hit.line}", "muted"),
         [(lead, ""), (hit.text[hit.column : end], "bold warning"), (hit.text[end : end + 300], "")],

@@ -54,6 +54,9 @@ class WorkflowScreen(FeatureScreen):
     def on_mount(self) -> None:
         self.refresh_contents()
 
+    def reopened(self, snapshot: Snapshot) -> FeatureScreen:
+        return WorkflowScreen(snapshot, self.selection, self.file)
+
     @property
     def place(self) -> Place:
         cursor, scene = self.diagram.cursor, self._scene

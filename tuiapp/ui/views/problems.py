@@ -38,7 +38,6 @@ class ProblemsView(View):
         Binding("F", "fix_all", "fix all that are listed", show=False),
         Binding("a", "advice", "advice"),
         Binding("s", "group", "group"),
-        Binding("slash", "filter", "filter"),
     ]
 
     def __init__(self) -> None:
@@ -83,9 +82,6 @@ class ProblemsView(View):
     def action_group(self) -> None:
         self._by_file = not self._by_file
         self._redraw()
-
-    def action_filter(self) -> None:
-        self._filter.open()
 
     def action_fix(self) -> None:
         self._offer([self._finding] if self._finding else [])

@@ -12,8 +12,8 @@ class ListInput(Input):
     """The arrows move in the list while the user types."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,ctrl+n", "step(1)", "down", show=False),
-        Binding("up,ctrl+p", "step(-1)", "up", show=False),
+        Binding("down", "step(1)", "down", show=False),
+        Binding("up", "step(-1)", "up", show=False),
         Binding("pagedown", "leaf(1)", "page down", show=False),
         Binding("pageup", "leaf(-1)", "page up", show=False),
     ]

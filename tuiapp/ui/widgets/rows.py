@@ -145,6 +145,7 @@ class RowList(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         if self._width != self._room:
             self._measure()
+        self._fit_scrollbar()
         if self._reveal is not None and self.cursor >= 0:
             self._put_cursor(self.cursor, self._reveal)
 
@@ -194,8 +195,12 @@ class RowList(ScrollView, can_focus=True):
         for row in self.rows:
             tops.append(tops[-1] + (len(self._breaks(row)) if row.wrap else 1))
         self._tops = tops
-        self.virtual_size = Size(1, tops[-1] + self._titled)
+        self._fit_scrollbar()
         self.refresh()
+
+    def _fit_scrollbar(self) -> None:
+        """A new virtual size costs a layout, which lists that fit can do without."""
+        self.virtual_size = Size(1, max(self._tops[-1] + self._titled, self.size.height))
 
     def _row_at(self, line: int) -> int:
         return min(max(0, bisect_right(self._tops, line) - 1), len(self.rows) - 1)

@@ -1,10 +1,12 @@
 """What in a text has the shape of a component's name. Which names exist is not known here."""
 
 import re
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core import limits
 from tuiapp.core.graph.words import word_set
 from tuiapp.core.model.calls import Route, Wanted
 
@@ -136,7 +138,8 @@ def _after_verbs(text: str, lower: str) -> list[Candidate]:
 
 
 def _shaped_names(text: str) -> list[Candidate]:
-    return [each for match in _SHAPED.finditer(text) if (each := _shaped(text, match))]
+    matches = islice(_SHAPED.finditer(text), limits.NAME_LIKE_WORDS + 1)
+    return [each for match in matches if (each := _shaped(text, match))]
 
 
 def _shaped(text: str, match: re.Match[str]) -> Candidate | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from tuiapp.core import limits
 from tuiapp.core.graph.detect.candidates import (
     Candidate,
     find_call_syntax,
@@ -24,7 +25,6 @@ from tuiapp.core.graph.detect.tools import way_of_calling
 from tuiapp.core.graph.detect.vetoes import veto_of
 from tuiapp.core.model.calls import Reference
 
-MOST_NAMES = 20_000
 """Candidates in one file. Real files stay under a tenth of it."""
 
 _PROSE_FENCES = frozenset({"", "text", "txt", "plaintext"})
@@ -39,7 +39,7 @@ _COMPONENT_FILE = re.compile(r"SKILL\.md$|(?:^|/)(?:agents|commands)/")
 def judge_passage(passage: Passage) -> list[Reference]:
     candidates = _candidates(passage)
     passage.names = len(candidates)
-    if not 0 < passage.names <= MOST_NAMES:
+    if not 0 < passage.names <= limits.NAME_LIKE_WORDS:
         return []
     lower = lowered(passage.text)
     placed = zip(candidates, _lines(candidates, passage), strict=True)
