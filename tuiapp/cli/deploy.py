@@ -94,8 +94,8 @@ def command(
 def _run(request: Request, dry_run: bool, verbose: bool, output_format: str) -> None:
     from tuiapp.core.deploy.plan import Outcome
     from tuiapp.core.deploy.runs import carry_out, preview
-    from tuiapp.report.deploy_data import deploy_data
-    from tuiapp.report.deploy_text import deploy_text
+    from tuiapp.report.deploy.data import deploy_data
+    from tuiapp.report.deploy.text import deploy_text
 
     if dry_run:
         outcome = Outcome(plan=preview(request), dry_run=True)
@@ -116,7 +116,7 @@ def _save_bundle(source: Path, selection: Selection, file: Path, dry_run: bool, 
     from tuiapp.core.deploy.library import Library
     from tuiapp.core.deploy.selecting import choose
     from tuiapp.core.text import plural
-    from tuiapp.report.deploy_data import bundle_data
+    from tuiapp.report.deploy.data import bundle_data
 
     skills = choose(Layout(Library(source), "flat"), selection).skills
     if not dry_run:

@@ -25,9 +25,9 @@ def command(path: Path, iteration: str | None, output_format: str) -> None:
     """
     from tuiapp.core.evals.analysis import analyse_path
     from tuiapp.core.evals.disk import Disk
-    from tuiapp.report.evals_data import evals_data
-    from tuiapp.report.evals_markdown import evals_markdown
-    from tuiapp.report.evals_text import evals_text
+    from tuiapp.report.evals.data import evals_data
+    from tuiapp.report.evals.markdown import evals_markdown
+    from tuiapp.report.evals.text import evals_text
 
     analysis = analyse_path(Disk(), path, iteration)
     if output_format == "json":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from tuiapp.core.tokens import FAMILIES
 if TYPE_CHECKING:
     from tuiapp.core.gaps.library import Library
     from tuiapp.core.gaps.reviews.store import History
+    from tuiapp.report.document import Part
 
 _REPOSITORY = re.compile(r"\w[\w.-]{0,99}(?:/[\w.-]{1,100}){1,2}", re.ASCII)
 _COLOURS = {r"\bcomplete gap": "red", r"\b(?:derivative|compound|depth) gap|no skill mentions it": "yellow"}
@@ -121,19 +122,25 @@ def _history(given: Path | None) -> History:
     return history
 
 
+def emit_parts(parts: Iterable[Part], output_format: str, colours: dict[str, str] | None = None) -> None:
+    from tuiapp.report.document import as_markdown, as_outline
+
+    if output_format == "markdown":
+        emit(as_markdown(parts))
+    else:
+        emit(as_outline(parts), colours)
+
+
 def _print_survey(library: Library, history: History, output_format: str) -> None:
     from tuiapp.core.gaps.survey import survey
     from tuiapp.report.gaps.gap_data import survey_data
-    from tuiapp.report.gaps.gap_pages import write_survey
-    from tuiapp.report.gaps.page import Page
+    from tuiapp.report.gaps.gap_pages import survey_parts
 
     result = survey(library, history)
     if output_format == "json":
         emit_json(survey_data(result))
-        return
-    page = Page(markdown=output_format == "markdown")
-    write_survey(page, result, library)
-    emit(str(page))
+    else:
+        emit_parts(survey_parts(result, library), output_format)
 
 
 def _print_answer(
@@ -149,9 +156,8 @@ def _print_answer(
     from tuiapp.core.gaps.search import search
     from tuiapp.core.gaps.survey import advise
     from tuiapp.report.gaps.gap_data import answer_data
-    from tuiapp.report.gaps.gap_pages import write_answer, write_drafts
+    from tuiapp.report.gaps.gap_pages import answer_parts, draft_parts
     from tuiapp.report.gaps.issue import draft_issue, without_controls
-    from tuiapp.report.gaps.page import Page
     from tuiapp.report.gaps.wording import no_domain_message
 
     answer = search(without_controls(task), library)
@@ -162,8 +168,5 @@ def _print_answer(
     if output_format == "json":
         emit_json(answer_data(answer, advice, drafts))
         return
-    page = Page(markdown=output_format == "markdown")
-    write_answer(page, answer, advice, library)
-    if issue or domains:
-        write_drafts(page, drafts)
-    emit(str(page), None if page.markdown else _COLOURS)
+    parts = [*answer_parts(answer, advice, library), *(draft_parts(drafts) if issue or domains else ())]
+    emit_parts(parts, output_format, _COLOURS)

@@ -10,9 +10,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from tuiapp.cli.gaps import load_library, store_option, vocabulary_option, warn_of_damage
+from tuiapp.cli.gaps import emit_parts, load_library, store_option, vocabulary_option, warn_of_damage
 from tuiapp.cli.options import Subject, format_option
-from tuiapp.cli.output import emit, emit_json, note
+from tuiapp.cli.output import emit_json, note
 from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.gaps.reviews.review import QUESTIONS, SYMPTOMS, Outcome, Review
 from tuiapp.core.text import one_line, printable
@@ -156,17 +156,14 @@ def _tidied(texts: Iterable[str]) -> tuple[str, ...]:
 
 def _record(review: Review, store: Path, output_format: str) -> None:
     from tuiapp.core.gaps.reviews.store import append_review
-    from tuiapp.report.gaps.page import Page
     from tuiapp.report.gaps.review_data import review_data
-    from tuiapp.report.gaps.review_pages import write_review
+    from tuiapp.report.gaps.review_pages import review_parts
 
     warn_of_damage(append_review(store, review), store)
     if output_format == "json":
         emit_json(review_data(review, store))
-        return
-    page = Page(markdown=output_format == "markdown")
-    write_review(page, review, store)
-    emit(str(page))
+    else:
+        emit_parts(review_parts(review, store), output_format)
 
 
 def _print_summary(
@@ -174,9 +171,8 @@ def _print_summary(
 ) -> None:
     from tuiapp.core.gaps.reviews.store import read_history
     from tuiapp.core.gaps.reviews.summary import summarise
-    from tuiapp.report.gaps.page import Page
     from tuiapp.report.gaps.review_data import summary_data
-    from tuiapp.report.gaps.review_pages import write_summary
+    from tuiapp.report.gaps.review_pages import summary_parts
 
     history = read_history(store)
     warn_of_damage(history, store)
@@ -186,7 +182,5 @@ def _print_summary(
         note("warning: --library was not searched, because the reviews have no one task; give --task")
     if output_format == "json":
         emit_json(summary_data(summary))
-        return
-    page = Page(markdown=output_format == "markdown")
-    write_summary(page, summary)
-    emit(str(page))
+    else:
+        emit_parts(summary_parts(summary), output_format)

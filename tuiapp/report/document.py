@@ -1,5 +1,6 @@
 """A report that can be written as plain text or as Markdown."""
 
+import re
 from collections.abc import Container, Iterable, Sequence
 
 from msgspec import Struct
@@ -15,8 +16,8 @@ class Heading(Struct, frozen=True):
     text: str
     level: int = 2
 
-    def as_text(self) -> list[str]:
-        return ["", one_line(self.text)]
+    def as_text(self, indent: str) -> list[str]:
+        return ["", indent + one_line(self.text)]
 
     def as_markdown(self) -> list[str]:
         return [f"{'#' * self.level} {markdown_text(self.text)}"]
@@ -25,8 +26,8 @@ class Heading(Struct, frozen=True):
 class Line(Struct, frozen=True):
     text: str
 
-    def as_text(self) -> list[str]:
-        return [_INDENT + one_line(self.text)]
+    def as_text(self, indent: str) -> list[str]:
+        return [indent + one_line(self.text)]
 
     def as_markdown(self) -> list[str]:
         return [markdown_text(self.text)]
@@ -35,8 +36,8 @@ class Line(Struct, frozen=True):
 class Properties(Struct, frozen=True):
     rows: Sequence[tuple[str, object]]
 
-    def as_text(self) -> list[str]:
-        return text_table(self.rows, indent=_INDENT)
+    def as_text(self, indent: str) -> list[str]:
+        return text_table(self.rows, indent=indent)
 
     def as_markdown(self) -> list[str]:
         return [f"- **{markdown_text(name)}:** {markdown_text(value)}" for name, value in self.rows]
@@ -45,12 +46,14 @@ class Properties(Struct, frozen=True):
 class Items(Struct, frozen=True):
     items: Sequence[str]
     numbered: bool = False
+    bullet: str = ""
+    """Without one, only Markdown marks the items."""
 
-    def as_text(self) -> list[str]:
-        return [f"{_INDENT}{mark}{one_line(item)}" for mark, item in self._marked("")]
+    def as_text(self, indent: str) -> list[str]:
+        return [f"{indent}{mark}{one_line(item)}" for mark, item in self._marked(self.bullet)]
 
     def as_markdown(self) -> list[str]:
-        return [mark + markdown_text(item) for mark, item in self._marked("- ")]
+        return [mark + markdown_text(item) for mark, item in self._marked(self.bullet or "- ")]
 
     def _marked(self, bullet: str) -> list[tuple[str, str]]:
         return [(f"{number}. " if self.numbered else bullet, item) for number, item in enumerate(self.items, 1)]
@@ -62,18 +65,51 @@ class Table(Struct, frozen=True):
     right: Container[int] = ()
     """The columns that hold numbers."""
 
-    def as_text(self) -> list[str]:
-        return text_table([self.header, *self.rows], self.right, _INDENT)
+    def as_text(self, indent: str) -> list[str]:
+        return text_table([self.header, *self.rows], self.right, indent)
 
     def as_markdown(self) -> list[str]:
         return markdown_table(self.header, self.rows)
 
 
-Part = Heading | Line | Properties | Items | Table
+class Verbatim(Struct, frozen=True):
+    """Text to be copied exactly, so it is never indented. With a language, Markdown puts it in a fence."""
+
+    text: str
+    language: str = ""
+
+    def as_text(self, indent: str) -> list[str]:
+        return ["", self.text]
+
+    def as_markdown(self) -> list[str]:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", self.text))])
+        return [fence + self.language, self.text, fence] if self.language else [self.text]
+
+
+Part = Heading | Line | Properties | Items | Table | Verbatim
+
+
+def bullets(items: Iterable[str], checklist: bool = False) -> Items:
+    return Items(list(items), bullet="- [ ] " if checklist else "- ")
 
 
 def as_text(parts: Iterable[Part]) -> str:
-    return "\n".join(line for part in parts for line in part.as_text()).lstrip("\n")
+    """Every heading stands at the margin, whatever its level."""
+    lines = (line for part in parts for line in part.as_text("" if isinstance(part, Heading) else _INDENT))
+    return "\n".join(lines).lstrip("\n")
+
+
+def as_outline(parts: Iterable[Part]) -> str:
+    """Text in which each level of heading below the title indents what it holds."""
+    lines: list[str] = []
+    depth = 0
+    for part in parts:
+        if isinstance(part, Heading):
+            depth = part.level - 1
+            lines += part.as_text(_INDENT * (depth - 1))
+        else:
+            lines += part.as_text(_INDENT * depth)
+    return "\n".join(lines).lstrip("\n")
 
 
 def as_markdown(parts: Iterable[Part]) -> str:

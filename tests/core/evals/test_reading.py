@@ -10,9 +10,9 @@ from tests.eval_builders import analysed, benchmark_run, cost, counts, graded, i
 from tuiapp.core.evals import disk
 from tuiapp.core.evals.analysis import NoResults
 from tuiapp.core.evals.records import read_cost, read_run
-from tuiapp.report.evals_data import evals_data
-from tuiapp.report.evals_markdown import evals_markdown
-from tuiapp.report.evals_text import evals_text
+from tuiapp.report.evals.data import evals_data
+from tuiapp.report.evals.markdown import evals_markdown
+from tuiapp.report.evals.text import evals_text
 
 BENCHMARK = "iteration-1/benchmark.json"
 RUN = "iteration-1/login/with_skill"

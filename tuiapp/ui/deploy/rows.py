@@ -6,7 +6,7 @@ from tuiapp.core.deploy.history import PastRun
 from tuiapp.core.deploy.plan import Action, Plan, State, Step
 from tuiapp.core.model.scope import is_within
 from tuiapp.core.text import plural
-from tuiapp.report.deploy_text import note_text, step_remark, summary_lines
+from tuiapp.report.deploy.text import note_text, step_remark, summary_lines
 from tuiapp.ui.dialogs.sheet import diff_rows
 from tuiapp.ui.tones import Cell, Span, glyph, joined
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph, wrapping

@@ -9,7 +9,7 @@ from tuiapp.core.deploy.plan import Outcome, Plan, Progress
 from tuiapp.core.deploy.request import Request
 from tuiapp.core.deploy.runs import carry_out, preview
 from tuiapp.core.errors import SkillscapeError
-from tuiapp.report.deploy_text import counts_line, step_remark
+from tuiapp.report.deploy.text import counts_line, step_remark
 from tuiapp.ui.deploy.rows import PLAN_COLUMNS, plan_rows
 from tuiapp.ui.dialogs.sheet import Confirm, Sheet
 from tuiapp.ui.tones import Cell, bar

@@ -6,7 +6,7 @@ from pathlib import Path
 from tuiapp.core.evals.analysis import Analysis
 from tuiapp.core.evals.weakness import Severity, Weakness
 from tuiapp.core.text import plural
-from tuiapp.report import evals_lines as words
+from tuiapp.report.evals import wording as words
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph, wrapping

@@ -4,7 +4,7 @@ from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.evals.analysis import Analysis, NoResults
 from tuiapp.core.evals.owners import Skill
 from tuiapp.core.text import plural
-from tuiapp.report import evals_lines as words
+from tuiapp.report.evals import wording as words
 from tuiapp.ui.tones import Cell, Span, glyph, joined
 from tuiapp.ui.widgets.bars import Button
 from tuiapp.ui.widgets.row_layout import BLANK, Row, heading, paragraph

@@ -6,7 +6,7 @@ from tuiapp.core.evals.analysis import Analysis
 from tuiapp.core.evals.assessment import Assessment
 from tuiapp.core.evals.numbers import decimal, settled
 from tuiapp.core.text import plural
-from tuiapp.report import evals_lines as words
+from tuiapp.report.evals import wording as words
 from tuiapp.ui.tones import Span, bar
 from tuiapp.ui.widgets.row_layout import Column, Row, column_widths, wrapping
 from tuiapp.ui.widgets.rows import RowList

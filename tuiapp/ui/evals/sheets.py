@@ -6,7 +6,7 @@ from tuiapp.core.evals import grid
 from tuiapp.core.evals.analysis import Analysis
 from tuiapp.core.evals.weakness import Weakness
 from tuiapp.core.text import plural
-from tuiapp.report import evals_lines as words
+from tuiapp.report.evals import wording as words
 from tuiapp.ui.dialogs.sheet import Sheet
 from tuiapp.ui.evals.findings import TONES
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph, wrapping

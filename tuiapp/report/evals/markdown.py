@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tuiapp.core.evals.analysis import Analysis
 from tuiapp.core.evals.assessment import Assessment
 from tuiapp.core.evals.weakness import Weakness
-from tuiapp.report import evals_lines as words
+from tuiapp.report.evals import wording as words
 from tuiapp.report.tables import markdown_table, markdown_text
 
 

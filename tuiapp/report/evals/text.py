@@ -6,7 +6,7 @@ from tuiapp.core.evals.analysis import Analysis
 from tuiapp.core.evals.assessment import Assessment
 from tuiapp.core.evals.weakness import Weakness
 from tuiapp.core.text import one_line, plural
-from tuiapp.report import evals_lines as words
+from tuiapp.report.evals import wording as words
 from tuiapp.report.tables import text_table
 
 _MOST_ASSERTIONS = 8

@@ -1,0 +1,1 @@
+"""Deploys and rollbacks, as text and JSON."""

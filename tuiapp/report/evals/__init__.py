@@ -1,0 +1,1 @@
+"""Eval analyses, as text, Markdown and JSON."""
