@@ -137,6 +137,23 @@ def test_fault_in_a_workflow(tmp_path, flow, rule, words):
     assert_one(tmp_path, files, rule, words)
 
 
+@pytest.mark.parametrize("order", ["Run `python scripts/fill.py`.\n", "Copy `assets/form.json`.\n"])
+def test_a_bundled_file_whose_whole_folder_is_missing(tmp_path, order):
+    assert_one(tmp_path, {SKILL: page("ship", order)}, "dead-link", "does not exist")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {SKILL: page("ship", "Work in a clone of the firmware.\n\nRun `python scripts/fill.py`.\n")},
+        {SKILL: page("ship", "Run `./scripts/test.sh`.\n")},
+        {".claude/skills/ship/SKILL.md": page("ship", "Run `python scripts/fill.py`.\n")},
+    ],
+)
+def test_a_script_that_may_be_the_users(tmp_path, files):
+    assert_quiet(tmp_path, files)
+
+
 def test_a_phase_that_runs_a_missing_workflow(tmp_path):
     body = "## Phase 1: Build\n\nExecute `workflows/build.yaml`.\n\n## Phase 2: Tell\n\nSay so.\n"
     files = {SKILL: page("ship", body), "skills/ship/workflows/ci.yml": "on: push\n"}

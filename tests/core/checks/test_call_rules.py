@@ -22,6 +22,10 @@ def invokes(name):
     ("files", "rule", "words"),
     [
         ({SKILL: page("ship", starts("kit:unit-cheker"))}, "missing-target", "did you mean kit:unit-checker"),
+        ({SKILL: page("ship", "On failure run `/kit:roll-back`.\n")}, "missing-name", "kit:roll-back"),
+        ({SKILL: page("ship", "In parallel launch the `long-gone` agent.\n")}, "missing-name", "long-gone"),
+        ({SKILL: page("ship", "Consult the `long-gone` agent first.\n")}, "missing-name", "long-gone"),
+        ({SKILL: page("ship", '```python\nTask(subagent_type="long-gone")\n```\n')}, "missing-target", "long-gone"),
         ({SKILL: page("ship", context="fork", agent="long-gone")}, "missing-target", "long-gone"),
         ({AGENT: page("tester", skills="[long-gone]")}, "missing-name", "not preloaded"),
         ({COMMAND: page("go", starts("unit-checker") * 2)}, "missing-prefix", "kit:unit-checker"),
@@ -52,6 +56,8 @@ def test_fault(tmp_path, files, rule, words):
     [
         starts("kit:unit-checker") + starts("general-purpose") + starts("elsewhere:helper") + invokes("box-packer"),
         "Delegate to the unit-checker agent.\n",
+        "```yaml\ntools:\n  - Bash(git add:*)\n  - Task(unit-checker)\n```\n",
+        '```json\n{"permissions": {"deny": ["Task(unit-checker)"]}}\n```\n',
         "Tell the user to run `/kit:push-live`.\n",
     ],
 )

@@ -27,6 +27,11 @@ def market(*entries, **keys):
         ({"hooks.json": hooks()}, "misplaced", "hooks/hooks.json"),
         ({"settings.json": hooks()}, "misplaced", "hooks/hooks.json"),
         ({"Skills/a/SKILL.md": page("a")}, "misplaced", "skills/NAME"),
+        ({"marketplace.json": {"plugins": []}}, "misplaced", MARKETPLACE),
+        ({".claude/settings.json": hooks()["hooks"]}, "misplaced", 'under "hooks"'),
+        ({".claude/settings.json": {"Hooks": hooks()["hooks"]}}, "misplaced", 'under "hooks"'),
+        ({"agents/a.yaml": "name: a\ndescription: Helps.\n"}, "misnamed", ".md"),
+        (manifest(commands={"hi": {"description": "Greets."}}), "manifest-shape", '"content"'),
         ({"agent/a.md": page("a")}, "misplaced", "agents/"),
         ({"SKILL.md": page("a"), SKILL: page("ship")}, "misplaced", "skills/NAME"),
         ({".claude/hooks/hooks.json": hooks()}, "misplaced", "settings.json"),
@@ -91,6 +96,9 @@ def test_fault(tmp_path, files, rule, words):
         {SKILL: page("ship"), "skills/ship/templates/SKILL.md": page("x"), "skills/README.md": "# Skills\n"},
         {SKILL: page("ship"), "skills/shared/notes.md": page("notes"), "other/host/ship/SKILL.md": page("ship")},
         {"commands/skill.md": page("skill")},
+        {AGENT: page("tester"), "agents/tester.yaml": "name: a\ndescription: b\n", "agents/ui.yaml": "icon: a\n"},
+        {"marketplace.json": {"plugins": []}, **market({"name": "kit", "source": "./"})},
+        {SKILL: page("ship", "Then run `/kit:hi`.\n"), **manifest(commands={"hi": {"content": "Say hi."}})},
         {COMMAND: page("go"), "commands/parts/one.md": "A part.\n", **manifest(commands=[f"./{COMMAND}"])},
         {"skills/go/SKILL.md": page("go"), COMMAND: page("go", "Read ${CLAUDE_PLUGIN_ROOT}/skills/go/SKILL.md.\n")},
         {"skills/go/SKILL.md": page("go"), "agents/go.md": page("go")},
@@ -106,6 +114,18 @@ def test_sound(tmp_path, files):
 def test_a_manifest_outside_its_folder(tmp_path):
     (found,) = alarms(write(tmp_path, {"plugin.json": {"name": "kit"}, SKILL: page("ship")}))
     assert (found.rule, found.path) == ("misplaced", "plugin.json")
+
+
+@pytest.mark.parametrize(
+    ("stray", "files"),
+    [
+        ("claude-plugin/plugin.json", {SKILL: page("ship")}),
+        ("marketplace.json", {f"plugins/kit/{MANIFEST}": {"name": "kit"}}),
+    ],
+)
+def test_a_manifest_or_marketplace_that_the_host_never_reads(tmp_path, stray, files):
+    write(tmp_path, {stray: {"name": "kit", "plugins": []}, **files})
+    assert [(each.rule, each.path) for each in alarms(tmp_path)] == [("misplaced", stray)]
 
 
 def test_a_nested_and_locked_library_gets_two_pieces_of_advice(tmp_path):

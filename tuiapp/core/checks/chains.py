@@ -1,7 +1,6 @@
 """Chains of agents that cannot run, or may never stop."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -58,18 +57,15 @@ def check_chains(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _rule(problem: Problem, chain: Chain) -> Rule:
-    edges = [edge for edge in chain.edges if edge.calls[0] is problem.call]
     if problem.kind == "too_deep":
-        steps = set(pairwise(chain.longest_path))
-        edges = [edge for edge in chain.edges if (edge.caller, edge.callee) in steps]
-        return CHAIN_TOO_DEEP if all(map(_is_firm, edges)) else POSSIBLE_CHAIN
-    if not any(map(_is_firm, edges)):
+        return CHAIN_TOO_DEEP if all(map(_is_firm, chain.longest_route)) else POSSIBLE_CHAIN
+    if not _is_firm(problem.edge):
         return POSSIBLE_CHAIN
     if problem.kind == "missing_agent_tool":
         return MISSING_TOOL if problem.call.route == "agent-tool" else CANNOT_COMPLY
     # An agent that cannot start another ends the loop, and has its own finding.
     toolless = {each.agent for each in chain.problems if each.kind == "missing_agent_tool"}
-    return CHAIN_LOOP if toolless.isdisjoint((problem.agent, edges[0].caller)) else POSSIBLE_CHAIN
+    return CHAIN_LOOP if toolless.isdisjoint((problem.agent, problem.edge.caller)) else POSSIBLE_CHAIN
 
 
 def _is_firm(edge: Edge) -> bool:

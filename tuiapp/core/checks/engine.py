@@ -38,6 +38,7 @@ def check_layout(layout: Layout, around: Surroundings) -> tuple[Finding, ...]:
     found = [*reading.check_search(tree), *check_ignored_rules(around.settings, tree.scope, RULES)]
     for marketplace in layout.marketplaces:
         found += manifests.check_marketplace(marketplace)
+    found += manifests.check_stray_marketplaces(layout, tree)
     for plugin in layout.plugins:
         for finding in _of_plugin(plugin, members, around):
             owner = around.components.get(finding.component or "")

@@ -64,6 +64,8 @@ RULES = (NOT_FIRST, BROKEN, REPEATED_KEY, AGENT_SKIPPED, AGENT_UNDESCRIBED, DESC
 
 def check_frontmatter(component: Component, plugin: Plugin) -> Iterator[Finding]:
     frontmatter, path = component.frontmatter, component.path
+    if path.endswith((".yaml", ".yml")):
+        return  # being misnamed is its one finding
     if frontmatter.state not in ("ok", "absent"):
         rule = NOT_FIRST if frontmatter.state == "misplaced" else BROKEN
         problem = frontmatter.problem

@@ -21,7 +21,8 @@ DEAD_LINK = Rule(
     "A link or path to a file that is not there",
     "Nothing checks links when a skill loads. The model is sent to the file, finds nothing and carries on without it. "
     "Samples, placeholders and files that the skill creates are not counted, and a bare path counts only if it points "
-    "into the skill's or plugin's own folders.",
+    "into the skill's or plugin's own folders, or is run as `python scripts/NAME` by a skill that names no other "
+    "folder to work in.",
 )
 LINK_CASE = Rule(
     "link-case",

@@ -9,11 +9,13 @@ from tuiapp.core.checks.paths import SOMEONES_HOME, from_folder, is_declared, le
 from tuiapp.core.checks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
 from tuiapp.core.checks.variables import WRONG_VARIABLE, intended_variable
 from tuiapp.core.checks.wording import brief
+from tuiapp.core.errors import Unreadable
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import join, parent
+from tuiapp.core.read.files import read_text
 from tuiapp.core.read.tree import FileTree
 
 _VARIABLE = re.compile(r"(\$\{(\w+)\}|\$(\w+))/(.*)")
@@ -27,6 +29,12 @@ _SUPPORT_FOLDERS = frozenset({"references", "reference", "resources", "modules"}
 _BUNDLED_FOLDERS = frozenset({"scripts", "assets", "templates", "examples"})
 _IN_A_PLUGIN = re.compile(r"(?:\$\{CLAUDE_PLUGIN_ROOT\}|references?)/.*\.\w+$")
 _PROJECT_FOLDERS = tuple(f".claude/{name}/" for name in ("skills", "agents", "commands", "hooks", "scripts"))
+_INTERPRETED_SCRIPT = re.compile(r"\b(?:python3?|bash|node|uv run) (scripts/[\w./-]+)")
+_WORKS_ELSEWHERE = re.compile(
+    r"\b(?:clone|checkout|cd |(?:repo|repository|project) root|root of the"
+    r"|(?:this|the|your|user's|current|target) (?:project|repo|codebase))",
+    re.IGNORECASE,
+)
 _SAMPLES_IN_A_TUTORIAL = 3
 _MOST_FINDINGS_A_PAGE = 100
 _SAMPLE_PAGE = re.compile(r"(?:^|[/_.-])(?:examples?|samples?|templates?|assets)(?:[/_.-])", re.IGNORECASE)
@@ -108,6 +116,10 @@ class _Page:
         folders = self._tree.listing(self._component.folder).folders
         if top.lower() in map(str.lower, folders):
             return link.use != "named" or top in _SUPPORT_FOLDERS
+        if top == "scripts" and link.use == "run":
+            return self._source == self._component.path and link.target in self._own_scripts
+        if top == "assets" and link.use == "read":
+            return True
         return link.use == "read" and (top in _SUPPORT_FOLDERS or (top in _BUNDLED_FOLDERS and rest.endswith(".md")))
 
     def _relative(self, link: Link) -> Finding | None:
@@ -194,6 +206,17 @@ class _Page:
             f"{brief(link.target)} is run by its path but is not executable (Permission denied); run chmod +x on it"
         )
         return NOT_EXECUTABLE.at(self._source, link.line, message, path, make_executable(path))
+
+    @cached_property
+    def _own_scripts(self) -> set[str]:
+        """`python scripts/x.py` is how a skill runs what it ships, unless it says that it works in another folder."""
+        if self._plugin.layout not in ("plugin", "library"):
+            return set()
+        try:
+            text = read_text(self._tree.root / self._source)
+        except Unreadable:
+            return set()
+        return set() if _WORKS_ELSEWHERE.search(text) else set(_INTERPRETED_SCRIPT.findall(text))
 
     @cached_property
     def _is_tutorial(self) -> bool:

@@ -8,7 +8,7 @@ from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import meant, rename_key
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Edit, Finding, Fix
-from tuiapp.core.model.layout import Fault, Marketplace, Plugin
+from tuiapp.core.model.layout import Fault, Layout, Marketplace, Plugin
 from tuiapp.core.model.scope import join, parent
 from tuiapp.core.read.manifest_shapes import ENTRY_TYPES, MANIFEST_TYPES, PATH_KEYS
 from tuiapp.core.read.manifests import MANIFEST, MARKETPLACE, load_json
@@ -69,6 +69,7 @@ PLUGIN_CLAUDE_MD = Rule(
 RULES = (INVALID_JSON, MANIFEST_SHAPE, MANIFEST_PATH, MANIFEST_KEY, HOOKS_TWICE, NOT_IN_MARKETPLACE, PLUGIN_CLAUDE_MD)
 
 _SAMPLE_NAME = re.compile(r"(?:^|[-_])(?:example|sample|template)(?:$|[-_])")
+_MISTAKEN_FOLDERS = (".claude", "claude-plugin", ".claude_plugin", ".claude-plugins")
 _KEYS_THAT_LOAD = (*PATH_KEYS, "userConfig", "dependencies")
 _DEVELOPERS_NOTES = re.compile(
     rb"contribut|repo\b|repositor|pull request|develop|codebase|architect|guidance|maintain|\btests?\b|\bplugin|^\s*@"
@@ -144,16 +145,31 @@ def _hooks_twice(path: str, manifest: Node, plugin: Plugin, tree: FileTree) -> I
 
 def _stray_manifests(plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
     """Beside a sound manifest, a stray one is most likely there for another host."""
-    if plugin.manifest or plugin.entry:
+    if not plugin.manifest and not plugin.entry:
+        yield from _strays(tree, plugin.path, MANIFEST, "name")
+
+
+def check_stray_marketplaces(layout: Layout, tree: FileTree) -> Iterator[Finding]:
+    """Without a marketplace that the host reads, one at the root or in a plugin was meant to be it."""
+    folders = [plugin.path for plugin in layout.plugins if plugin.layout == "plugin"]
+    if folders and not layout.marketplaces and not tree.scope.installed:
+        for folder in dict.fromkeys((".", *folders)):
+            yield from _strays(tree, folder, MARKETPLACE, "plugins")
+
+
+def _strays(tree: FileTree, folder: str, right: str, key: str) -> Iterator[Finding]:
+    """The files that hold `key` and stand in for the one at `right`."""
+    name = right.rpartition("/")[2]
+    listing, inner = tree.listing(folder), tree.listing(join(folder, ".claude-plugin")).files
+    if name in inner:
         return
-    for right, key in ((MANIFEST, "name"), (MARKETPLACE, "plugins")):
-        name = right.rpartition("/")[2]
-        inner = tree.listing(join(plugin.path, ".claude-plugin")).files
-        near = [f".claude-plugin/{each}" for each in inner if each != name and _stands_for(each, name)]
-        for stray in [name, *near] if name not in inner else ():
-            if tree.kind(path := join(plugin.path, stray)) == "file" and key in load_json(tree, path).root.mapping:
-                message = f"{stray} is ignored: it is in the wrong place or misnamed; the host reads exactly {right}"
-                yield MISPLACED.at(path, 1, message)
+    strays = [name] if name in listing.files else []
+    strays += [f".claude-plugin/{each}" for each in inner if _stands_for(each, name)]
+    strays += [f"{each}/{name}" for each in _MISTAKEN_FOLDERS if tree.kind(join(folder, each))]
+    for stray in strays:
+        if tree.kind(path := join(folder, stray)) == "file" and key in load_json(tree, path).root.mapping:
+            message = f"{stray} is ignored: it is in the wrong place or misnamed; the host reads exactly {right}"
+            yield MISPLACED.at(path, 1, message)
 
 
 def _stands_for(written: str, name: str) -> bool:

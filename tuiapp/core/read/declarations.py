@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.data import Frontmatter, Node
-from tuiapp.core.model.layout import Declaration, Obstacle, Plugin
+from tuiapp.core.model.layout import Declaration, JsonFile, Obstacle, Plugin
 from tuiapp.core.model.scope import join
 from tuiapp.core.read.manifests import Listed, load_json
 from tuiapp.core.read.tree import FileTree, child
@@ -68,6 +68,7 @@ def project_declarations(tree: FileTree, folder: str, servers: str | None) -> It
             file = load_json(tree, path)
             if file.problem or file.root.get("hooks").value is not None:
                 yield Declaration("hook", path, file.root.get("hooks"), False, file.problem)
+            yield from _unwrapped_hooks(file)
             if (ignored := file.root.get("mcpServers")).mapping:
                 reason = f"mcpServers is ignored in {name}; move it to .mcp.json at the project root"
                 yield Declaration("mcp", path, ignored, False, obstacle=Obstacle("misplaced", reason))
@@ -82,6 +83,18 @@ def project_declarations(tree: FileTree, folder: str, servers: str | None) -> It
             if _is_json(tree, path := join(folder, name)):
                 reason = f".claude/{name} is in the wrong place; the host reads .mcp.json at the project root"
                 yield _from_file(tree, "mcp", path, Obstacle("misplaced", reason))
+
+
+def _unwrapped_hooks(settings: JsonFile) -> Iterator[Declaration]:
+    """Events at the top of a settings file, or under a key that is nearly `hooks`."""
+    for key, node in settings.root.mapping.items():
+        is_event = (
+            isinstance(node.value, list) and key != "hooks" and any("hooks" in each.mapping for each in node.items)
+        )
+        if is_event or (key != "hooks" and key.lower() in ("hook", "hooks")):
+            events = Node(node.line, {key: node}) if is_event else node
+            reason = f'the top-level key "{key}" is ignored; the host reads events only under "hooks"'
+            yield Declaration("hook", settings.path, events, False, obstacle=Obstacle("misplaced", reason))
 
 
 def frontmatter_declaration(component: Component, plugin: Plugin) -> Declaration | None:

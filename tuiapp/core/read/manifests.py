@@ -77,6 +77,17 @@ def listed_paths(tree: FileTree, file: str, node: Node, folder: str) -> tuple[li
         value = node.get(key)
         if key == "commands" and isinstance(value.value, dict):
             named = [(name, each.get("source")) for name, each in value.value.items() if "source" in each.mapping]
+            faults += [
+                Fault(
+                    "required",
+                    file,
+                    each.line,
+                    name,
+                    f'the command {name} must be an object with "source" or "content"',
+                )
+                for name, each in value.value.items()
+                if not each.mapping.keys() & {"source", "content"}
+            ]
         else:
             named = [("", item) for item in value.items] if isinstance(value.value, str | list) else []
         for name, item in named:

@@ -175,11 +175,19 @@ def _below(tree: FileTree, plugin: Plugin, kind: Kind, folder: str, obstacle: Ob
             continue
         if ending == "md":
             yield Site(kind, path, plugin.id, stem, group, obstacle=obstacle)
-        elif not obstacle and (
-            ending.lower() in ("md", "markdown") or (name.endswith(".txt") and _is_described(tree, path))
-        ):
+        elif not obstacle and _is_meant_to_load(tree, path):
             misnamed = Obstacle("misnamed", "only files with the extension .md load; rename it")
             yield Site(kind, path, plugin.id, stem, group, obstacle=misnamed)
+
+
+def _is_meant_to_load(tree: FileTree, path: str) -> bool:
+    """Whether a file in agents/ or commands/ that does not end in .md was written as a component."""
+    stem, _, ending = path.rpartition(".")
+    if ending in ("yaml", "yml"):
+        # With a twin in Markdown, it is there for another host.
+        head = b"\n" + tree.peek(path).removeprefix(b"\xef\xbb\xbf")
+        return b"\nname:" in head and b"\ndescription:" in head and not tree.kind(f"{stem}.md")
+    return ending.lower() in ("md", "markdown") or (ending == "txt" and _is_described(tree, path))
 
 
 def _is_described(tree: FileTree, path: str) -> bool:

@@ -20,6 +20,7 @@ _HEDGE = re.compile(
 )
 _OF_AGENTS = re.compile(r"agent|specialist|delegat|spawn", re.IGNORECASE)
 _SKILL_OF_THE_PLUGIN = re.compile(r"(?:\$\{CLAUDE_PLUGIN_ROOT\}/skills|skills|\.\.)/[\w-]+/SKILL\.md")
+_OPENS_WITH_CALL = re.compile(r"\s*(?:(?:Task|Agent)[(:][\s{]*)?subagent_type\b")
 _PROSE_LANGUAGES = frozenset({"", "text", "txt", "plaintext", "json", "xml"})
 
 
@@ -65,6 +66,8 @@ def _is_explicit(use: Use, cue: str) -> bool:
 
 def _may_be_a_sample(code: Passage) -> bool:
     """A program, a configuration file or commented lines, rather than a call that is only set apart."""
+    if _OPENS_WITH_CALL.match(code.text):
+        return False
     return code.block.text.lower() not in _PROSE_LANGUAGES or code.text.startswith(("#", "//", "tools:"))
 
 

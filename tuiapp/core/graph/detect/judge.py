@@ -25,8 +25,6 @@ from tuiapp.core.graph.detect.tools import way_of_calling
 from tuiapp.core.graph.detect.vetoes import veto_of
 from tuiapp.core.model.calls import Reference
 
-"""Candidates in one file. Real files stay under a tenth of it."""
-
 _PROSE_FENCES = frozenset({"", "text", "txt", "plaintext"})
 _FENCE_HINTS = ("gent", "kill", "Task")
 _JOINS_SERIES = re.compile(

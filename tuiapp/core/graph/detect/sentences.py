@@ -15,7 +15,7 @@ _FORCES: dict[Force, str] = {
     "firm": "invoke spawn launch dispatch delegate route activate spin",
     "plain": "use run rerun load call execute trigger",
     "faint": "start apply follow read ask have let employ engage leverage utilize deploy fire kick chain send pass "
-    "forward assign hand switch transition proceed continue create task resume",
+    "forward assign hand switch transition proceed continue create task resume consult",
 }
 _TAKES_TO = word_set("""delegate route send pass forward assign hand switch transition proceed continue""")
 _MEANS = ("via", "through", "with")

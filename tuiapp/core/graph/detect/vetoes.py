@@ -18,6 +18,7 @@ _NEGATION = re.compile(
     r"\b(?:never|not|no need to|no longer|cannot|avoid|without|instead of|rather than|unlike|skip|nor)\b|n['’]t\b"
 )
 _CONDITION = re.compile(r"\W*(?:if|when|unless|once|after|before|for|where)\b")
+_OCCASION = re.compile(r"\W*(?:(?:up)?on \w+|in (?:parallel|th(?:at|is) case|case of \w+)|at the (?:start|end)) $")
 _FORBIDDING = re.compile(r"\b(?:never|do not|don['’]t|must not)\s+(?:\w+\s+)?$")
 _NOT_WITHOUT = re.compile(r"^\W*(?:never|do not|don['’]t) .* without (?:first )?$")
 _MARKED_WRONG = re.compile(r"[❌✗🚫⛔]|\b(?:WRONG|BAD|INCORRECT)\b")
@@ -56,6 +57,8 @@ _IS_SUBJECT = re.compile(r"\)? (?:is|are|was|has|will|can|does|provides|handles|
 _POINTER = re.compile(r"\b(?:to|in|on|alongside|(?:see|see also|references?|source|specification|details|related):) $")
 _GLOSS = re.compile(r"\)?\s*(?:[—–:]|--?)\s")
 _SAMPLE_LANGUAGES = frozenset({"dot", "mermaid", "diff"})
+_SETTINGS_LANGUAGES = frozenset({"yaml", "yml", "json", "jsonc", "toml"})
+_TOOL_LIST = re.compile(r"""(?:tools|allow|deny|ask)["']?\s?[:=](?:[^:={}(]|\([^()]*\))*+$""", re.IGNORECASE)
 _WHOLE_DOCUMENT = re.compile(r"\s*(?:---\n|#{1,3} |<example)")
 _QUOTE_REACH = 400
 _NEAR = 60
@@ -141,7 +144,15 @@ def _example(use: Use) -> bool:
         )
         if is_document or language in _SAMPLE_LANGUAGES:
             return True
+        if language in _SETTINGS_LANGUAGES and _is_permission(use):
+            return True
     return bool(_EXAMPLE.search(use.sentence.head[-_NEAR:])) or "example" in stances(passage)
+
+
+def _is_permission(use: Use) -> bool:
+    """`Task(x)` in a list of tools allows a call, and makes none."""
+    at = use.candidate.start
+    return bool(_TOOL_LIST.search(use.passage.text, max(at - _QUOTE_REACH, 0), at))
 
 
 def _description(use: Use) -> bool:
@@ -161,7 +172,8 @@ def _description(use: Use) -> bool:
     if _OTHER_SUBJECT.search(head, max(len(head) - _NEAR, 0)):
         return True
     starts_line = use.passage.text[use.sentence.opens_at].isupper()
-    return not (starts_line or _ORDERING.search(head.rstrip()[-_NEAR:]) or _CONDITION.match(head))
+    has_opening = _CONDITION.match(head) or _OCCASION.match(head)
+    return not (starts_line or has_opening or _ORDERING.search(head.rstrip()[-_NEAR:]))
 
 
 def _callee_work(use: Use) -> bool:

@@ -9,6 +9,7 @@ from tuiapp.core.graph.names.index import NameIndex, fold
 from tuiapp.core.graph.words import word_set
 from tuiapp.core.model.calls import Call, Reference
 from tuiapp.core.model.component import Component
+from tuiapp.core.model.layout import Plugin
 
 _BUILT_IN_AGENTS = frozenset(map(fold, host.BUILT_IN_AGENTS)) | {"bash", "output-style-setup"}
 _BUILT_IN_COMMANDS = word_set(
@@ -51,6 +52,7 @@ def dangle(call: Call, reference: Reference, caller: Component, index: NameIndex
     if (
         not plugin
         or reference.certainty == "optional"
+        or (reference.wanted != "agent" and _is_written_in_manifest(last, index.plugins[plugin]))
         or (not prefix and _lies_elsewhere(name, reference, caller, index))
     ):
         return replace(call, status="external")
@@ -60,6 +62,13 @@ def dangle(call: Call, reference: Reference, caller: Component, index: NameIndex
 def _name_in(reference: Reference) -> str:
     """For the path of a SKILL.md, its folder."""
     return reference.name.split("/")[-2:][0]
+
+
+def _is_written_in_manifest(name: str, plugin: Plugin) -> bool:
+    """A command that a manifest gives as `{"content": ...}` loads, but has no file to link to."""
+    manifests = filter(None, (plugin.manifest.root if plugin.manifest else None, plugin.entry))
+    commands = (each for manifest in manifests for each in manifest.get("commands").mapping.items())
+    return any(fold(key) == name and "content" in command.mapping for key, command in commands)
 
 
 def _lies_elsewhere(name: str, reference: Reference, caller: Component, index: NameIndex) -> bool:
