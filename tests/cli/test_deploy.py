@@ -121,3 +121,20 @@ def test_after_fixing_references_check_finds_only_dead_links_that_the_plan_repor
     new = dead(site.target) - dead(site.source)
     assert {(7, "../flask/SKILL.md"), (9, "references/shared.md")} <= new <= reported
     assert "pytest" not in str(reported)
+
+
+def test_an_empty_source_does_not_mean_the_current_folder(run, site, monkeypatch):
+    monkeypatch.chdir(site.source)
+    result = run("deploy", "", "--target", site.target)
+    assert result.exit_code == 2 and "Give SOURCE" in result.stderr
+    assert not site.target.exists()
+
+
+def test_an_update_says_that_it_moves_the_users_repository(deploy, site):
+    deploy()
+    write(site.target, {"web-django/.git/HEAD": "mine"})
+    assert ".git" not in deploy().stdout
+    append(site.source / "web/django/SKILL.md", "More.\n")
+    assert "web-django/.git in the target goes to the backup" in deploy("--dry-run").stdout
+    assert deploy().exit_code == 0
+    assert [file.read_text() for file in site.target.glob(".skillscape/backups/*/web-django/.git/HEAD")] == ["mine"]

@@ -28,7 +28,7 @@ _COLOURS = {
 
 
 @click.command("deploy")
-@click.argument("source", required=False, type=_PATH)
+@click.argument("source", required=False, type=click.Path())
 @click.option("--target", metavar="DIR", help="The skills folder, such as ~/.claude/skills. It has no default.")
 @click.option("--dry-run", is_flag=True, help="Check and print the plan; write nothing.")
 @click.option("--force", is_flag=True, help="Replace edited or foreign folders, after a backup.")
@@ -48,7 +48,7 @@ _COLOURS = {
 @click.option("--verbose", is_flag=True, help="List every file and rewrite.")
 @format_option("text", "json")
 def command(
-    source: Path | None,
+    source: str | None,
     target: str | None,
     dry_run: bool,
     force: bool,
@@ -76,18 +76,18 @@ def command(
     selection = Selection(**choice)
     if rollback and (selection != Selection() or write_bundle or prune or fix_references):
         raise click.UsageError("--rollback undoes a whole deploy, so it takes no flag that chooses or changes skills.")
-    if not source and not rollback:
+    if not source and not rollback:  # an unset shell variable must not mean the current folder
         raise click.UsageError("Give SOURCE, the library to deploy.")
     if source and write_bundle:
-        _save_bundle(source, selection, write_bundle, dry_run, output_format)
+        _save_bundle(Path(source), selection, write_bundle, dry_run, output_format)
         return
-    if not target:  # an unset shell variable must not mean the current folder
+    if not target:
         raise click.UsageError("Give --target DIR, such as ~/.claude/skills; there is no default.")
     options = Options(mode=mode, force=force, fix_references=fix_references, prune=prune, selection=selection)
     request = Request(None, Path(target), options)
     if source and not rollback:
-        settings = read_settings(locate(source), {} if window is None else {"window": window})
-        request = Request(source, Path(target), options, settings)
+        settings = read_settings(locate(Path(source)), {} if window is None else {"window": window})
+        request = Request(Path(source), Path(target), options, settings)
     _run(request, dry_run, verbose, output_format)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 _CLUTTER = frozenset({".etag_cache.json", ".DS_Store", ".git", "__pycache__"})
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 16
 
 ITSELF = "."
 """The one path of a file or link that stands where a skill's folder would."""

@@ -16,11 +16,11 @@ from tuiapp.core.deploy.links import LinkFinder
 from tuiapp.core.deploy.names import convention_fault
 from tuiapp.core.deploy.paths import PathFinder
 from tuiapp.core.deploy.plan import Copy, Note, Reference, SourceFile
-from tuiapp.core.deploy.profile import METADATA_FILE
 from tuiapp.core.deploy.source_text import SourceText
 from tuiapp.core.deploy.system import cause
 from tuiapp.core.model.scope import join
 from tuiapp.core.read.sites import SKILL_FILE
+from tuiapp.core.read.skill_metadata import METADATA_FILE
 
 _PLUGIN_VARIABLE = r"\$\{?CLAUDE_PLUGIN_(?:ROOT|DATA)\}?"
 _MOST_PATH_MARKS = 50_000
@@ -67,7 +67,7 @@ class Wanted:
         """Collect the file's references. Returns its new content, if any were mended."""
         if b"\0" in content or not (_is_markdown(path) or path == METADATA_FILE or self._layout.library.plugin):
             return None
-        if _is_markdown(path) and content.count(b"/") + content.count(b"](") > _MOST_PATH_MARKS:
+        if _is_markdown(path) and _has_too_many_paths(content):
             self._note("too-large", _TOO_LARGE, path)
             return None
         text = SourceText(content)
@@ -103,6 +103,10 @@ class Wanted:
 
     def _note(self, kind: str, message: str, path: str, line: int | None = None) -> None:
         self.notes.append(Note(kind, message, join(self._skill.path, path), line))
+
+
+def _has_too_many_paths(content: bytes) -> bool:
+    return len(content) > _MOST_PATH_MARKS and content.count(b"/") + content.count(b"](") > _MOST_PATH_MARKS
 
 
 def _is_markdown(path: str) -> bool:

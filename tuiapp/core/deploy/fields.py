@@ -11,9 +11,9 @@ from tuiapp.core.deploy.layout import Layout
 from tuiapp.core.deploy.library import Skill
 from tuiapp.core.deploy.names import convention_fault
 from tuiapp.core.deploy.plan import Reference
-from tuiapp.core.deploy.profile import METADATA_FILE, frontmatter_nodes, listed
 from tuiapp.core.deploy.source_text import Edit, SourceText
 from tuiapp.core.read.sites import SKILL_FILE
+from tuiapp.core.read.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
 
 Key = Literal["related_skills", "requires"]
 KEYS: tuple[Key, ...] = ("related_skills", "requires")
@@ -72,7 +72,7 @@ def _listed_strings(text: SourceText) -> Iterator[tuple[Key, int, re.Match[str]]
             elif token[0] == ",":
                 key = None if around == "{" else key
             elif key is None:
-                key = json.loads(token[0])
+                key = json.loads(token[0]) if "\\" in token[0] else token[0][1:-1]
             elif key in KEYS and around in ("{", "{["):
                 yield key, number, token
 

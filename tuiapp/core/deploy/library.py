@@ -10,7 +10,7 @@ from msgspec import Struct
 from tuiapp.core import limits
 from tuiapp.core.deploy.names import folders_above
 from tuiapp.core.deploy.plan import Note, Resolution, Trouble
-from tuiapp.core.deploy.profile import METADATA_FILE, Profile, read_profile
+from tuiapp.core.deploy.profile import Profile, read_profile
 from tuiapp.core.deploy.system import cause
 from tuiapp.core.deploy.target import real_path
 from tuiapp.core.errors import SkillscapeError
@@ -19,6 +19,7 @@ from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.read.json_nodes import read_json
 from tuiapp.core.read.manifests import MANIFEST
 from tuiapp.core.read.sites import SKILL_FILE
+from tuiapp.core.read.skill_metadata import METADATA_FILE
 
 _NOT_SEARCHED = frozenset({"node_modules", "__pycache__"})
 

@@ -6,6 +6,7 @@ Only their author knows from which folder they are meant, so they are reported a
 import os
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from tuiapp.core.deploy.layout import Layout
@@ -27,11 +28,17 @@ class PathFinder:
         self._layout = layout
         self._skill = skill
         self._file = file
-        name = layout.name(skill)
-        # The folders that a path may start from, each with the folder that takes its place in the target.
-        self._own_bases = {parent(join(skill.path, file)): parent(join(name, file)), skill.path: name}
-        above = (folder for folder in (".", *folders_above(skill.path)) if folder not in self._own_bases)
-        self._bases = self._own_bases | dict.fromkeys(above, ".")
+
+    @cached_property
+    def _own_bases(self) -> dict[str, str]:
+        """The folders that a path may start from, each with the folder that takes its place in the target."""
+        path, name = self._skill.path, self._layout.name(self._skill)
+        return {parent(join(path, self._file)): parent(join(name, self._file)), path: name}
+
+    @cached_property
+    def _bases(self) -> dict[str, str]:
+        above = (folder for folder in (".", *folders_above(self._skill.path)) if folder not in self._own_bases)
+        return self._own_bases | dict.fromkeys(above, ".")
 
     def stranded(self, text: SourceText) -> Iterator[Reference]:
         for number, line in text.lines_with(_MAY_HOLD_PATH):
@@ -50,6 +57,8 @@ class PathFinder:
 
     def _lost_landing(self, path: str) -> str | None:
         """The file that the path means in the source, unless it still leads there in the target."""
+        if ".." not in path and join(parent(self._file), path) in self._layout.gathered(self._skill):
+            return None  # as most do, it stays at home
         library, top = self._layout.library, path.removeprefix("./").partition("/")[0]
         # It may be written from the library's or a plugin's root; but `.claude/…` and the like mean the user's project.
         for base, deployed_base in (self._own_bases if top.startswith(".") else self._bases).items():

@@ -93,7 +93,8 @@ class _Planner:
         steps = [self._step(skill, chosen.needed_by.get(skill)) for skill in chosen.skills]
         broken = sum(not step.copy for step in steps)
         steps += map(self._comparer.gone, self._departed())
-        notes = [*chosen.notes, *self._notes, *reference_notes(steps, self._present(steps), self._mends)]
+        notes = [*chosen.notes, *self._notes, *self._repository_notes(steps)]
+        notes += reference_notes(steps, self._present(steps), self._mends)
         return Plan(
             action="deploy",
             source=self._source,
@@ -133,6 +134,13 @@ class _Planner:
             hash=copy.contents.hash,
             file_hashes={path: file.digest for path, file in files.items()},
         )
+
+    def _repository_notes(self, steps: list[Step]) -> Iterator[Note]:
+        """A `.git` counts as no edit, so nothing else would say that it leaves the target."""
+        for step in steps:
+            if step.action in ("update", "prune") and os.path.lexists(self._target.root / step.name / ".git"):
+                message = f"{step.name}/.git in the target goes to the backup with the old folder, and is kept there"
+                yield Note("repository", message, step.source_path)
 
     def _own_entries(self) -> list[Entry]:
         return [entry for entry in self._entries.values() if entry.source_repository == self._source]

@@ -6,11 +6,11 @@ from msgspec import Struct
 
 from tuiapp.core.errors import Unreadable
 from tuiapp.core.model.data import Frontmatter, Node
-from tuiapp.core.read.files import read_text
+from tuiapp.core.read.files import decode, read_bytes, read_text
 from tuiapp.core.read.frontmatter import read_frontmatter
 from tuiapp.core.read.json_nodes import parse_json
+from tuiapp.core.read.skill_metadata import frontmatter_nodes, listed
 
-METADATA_FILE = "metadata.json"
 _OPENING_CHARACTERS = 2_000
 
 
@@ -27,25 +27,15 @@ class Profile(Struct, frozen=True):
         return [text for node in nodes for _line, text in listed(node)]
 
 
-def frontmatter_nodes(frontmatter: Frontmatter, key: str) -> tuple[Node, Node]:
-    """The Agent Skills spec puts keys of one's own under `metadata`; most authors put them at the top."""
-    return frontmatter.get(key), frontmatter.get("metadata").get(key)
-
-
-def listed(node: Node) -> list[tuple[int, str]]:
-    """The line and text of each item of a list, or of a text with commas."""
-    if isinstance(node.value, str):
-        return [(node.line, text) for part in node.value.split(",") if (text := part.strip())]
-    return [(item.line, item.text) for item in node.items if item.text]
-
-
 def read_profile(skill_file: str | None, metadata_file: str | None = None) -> Profile:
     frontmatter, opening, metadata, problem = Frontmatter(), "", Node(1, None), ""
     with suppress(Unreadable):
-        text = read_text(skill_file) if skill_file else ""
-        frontmatter = read_frontmatter(text)
+        content = read_bytes(skill_file) if skill_file else b""
+        # The body is most of the file, and is seldom needed.
+        head, rule, _rest = content.partition(b"\n---\n")
+        frontmatter = read_frontmatter(decode(head + rule))
         if not frontmatter.text("description"):
-            body = text.split("\n", frontmatter.body_line - 1)[-1]
+            body = decode(content).split("\n", frontmatter.body_line - 1)[-1]
             opening = body.strip().partition("\n")[0].lstrip("# ")[:_OPENING_CHARACTERS]
     if metadata_file:
         try:

@@ -1,6 +1,5 @@
 """What the operating system offers for moving folders safely."""
 
-import ctypes
 import errno
 import os
 from collections.abc import Iterable
@@ -21,11 +20,15 @@ def cause(error: OSError) -> str:
 
 @cache
 def _c_library() -> Any:
+    import ctypes
+
     return ctypes.CDLL(None, use_errno=True) if os.name == "posix" else None
 
 
 def exchange(one: Path, other: Path) -> bool:
     """Swap two paths in one step. Returns False, with nothing moved, where the system or file system cannot."""
+    import ctypes
+
     library, first, second = _c_library(), os.fsencode(one), os.fsencode(other)
     if hasattr(library, "renamex_np"):
         result = library.renamex_np(first, second, _EXCHANGE)

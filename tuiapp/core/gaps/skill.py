@@ -10,10 +10,10 @@ from msgspec import Struct
 from tuiapp.core.gaps.vocabulary import Keyword, Vocabulary
 from tuiapp.core.gaps.words import WORD, Phrase, words_of
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.data import Node
 from tuiapp.core.model.scope import Scope, join
 from tuiapp.core.read.files import stamp
 from tuiapp.core.read.json_nodes import read_json
+from tuiapp.core.read.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
 
 Field = Literal["name", "tags", "description", "heading"]
 POINTS: dict[Field, int] = {"name": 4, "tags": 3, "description": 2, "heading": 1}
@@ -45,7 +45,7 @@ class Skill:
         self.name = component.name
         self.tags_problem = ""
         """Why its `metadata.json` could not be used."""
-        self._metadata = join(component.folder, "metadata.json")
+        self._metadata = join(component.folder, METADATA_FILE)
         self._metadata_stamp = self._stamp_metadata()
         self._names = list(dict.fromkeys([self.name, (scope.root / component.folder).name]))
         path, frontmatter = component.path, component.frontmatter
@@ -131,15 +131,13 @@ class Skill:
 
     def _tags(self) -> Iterator[Passage]:
         component = self.component
-        holders = [(component.path, Node(1, component.frontmatter.fields))]
-        holders.append((component.path, component.frontmatter.get("metadata")))
+        holders = [(component.path, node) for node in frontmatter_nodes(component.frontmatter, "tags")]
         if self._metadata_stamp and self._may_read_metadata():
             file = read_json(self.scope.root, self._metadata)
             self.tags_problem = file.problem and f"{self.shown(file.path)}: {file.problem}; its tags are left out"
-            holders.append((file.path, file.root))
-        for path, holder in holders:
-            for item in holder.get("tags").items:
-                yield from (Passage(tag.strip(), path, item.line) for tag in item.text.split(","))
+            holders.append((file.path, file.root.get("tags")))
+        for path, node in holders:
+            yield from (Passage(tag, path, line) for line, tag in listed(node))
 
     def _stamp_metadata(self) -> tuple[int, ...]:
         return stamp(f"{self.scope.root}/{self._metadata}") if self._metadata in self.component.files else ()
