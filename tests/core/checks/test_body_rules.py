@@ -154,6 +154,15 @@ def test_a_script_that_may_be_the_users(tmp_path, files):
     assert_quiet(tmp_path, files)
 
 
+def test_a_supporting_file_is_not_told_to_use_a_variable_that_it_never_gets(tmp_path):
+    files = {
+        "skills/ship/steps.md": "Run `sh scripts/run.sh`.\n",
+        SKILL: page("ship", "Follow [the steps](steps.md).\n"),
+        "scripts/run.sh": "#!/bin/sh\n",
+    }
+    assert_one(tmp_path, files, "relative-path", "in SKILL.md")
+
+
 def test_a_phase_that_runs_a_missing_workflow(tmp_path):
     body = "## Phase 1: Build\n\nExecute `workflows/build.yaml`.\n\n## Phase 2: Tell\n\nSay so.\n"
     files = {SKILL: page("ship", body), "skills/ship/workflows/ci.yml": "on: push\n"}

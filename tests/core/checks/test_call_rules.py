@@ -56,6 +56,7 @@ def test_fault(tmp_path, files, rule, words):
     [
         starts("kit:unit-checker") + starts("general-purpose") + starts("elsewhere:helper") + invokes("box-packer"),
         "Delegate to the unit-checker agent.\n",
+        "## Labels (planned)\n\nInvoke the `label-maker` skill.\n",
         "```yaml\ntools:\n  - Bash(git add:*)\n  - Task(unit-checker)\n```\n",
         '```json\n{"permissions": {"deny": ["Task(unit-checker)"]}}\n```\n',
         "Tell the user to run `/kit:push-live`.\n",

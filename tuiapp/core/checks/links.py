@@ -192,9 +192,10 @@ class _Page:
         path, top = join(self._plugin.path, inside), inside.partition("/")[0]
         is_bundled = top in (*_SUPPORT_FOLDERS, "scripts", "templates") or (top == "skills" and link.use != "read")
         if is_bundled and on_disk(self._tree, path) == path:
+            where = "" if self._source == self._component.path else " in SKILL.md, where the host substitutes it"
             message = (
                 f"the relative path {link.target} is in the plugin, and is not found from the user's working "
-                f"directory; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+                f"directory; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}{where}"
             )
             return RELATIVE_PATH.at(self._source, link.line, message, link.target)
         return None

@@ -18,6 +18,7 @@ _INDEFINITE = re.compile(r"\b(?:an?|each|another|multiple|several|\d+|one|two|th
 _HEDGE = re.compile(
     r"\b(?:(?:if|when|where) [^,.]{0,50}(?:available|installed|exists?|present|enabled)|future|planned|todo)\b"
 )
+_NOT_YET = re.compile(r"[(\[](?:future|planned|coming soon|not yet)\b", re.IGNORECASE)
 _OF_AGENTS = re.compile(r"agent|specialist|delegat|spawn", re.IGNORECASE)
 _SKILL_OF_THE_PLUGIN = re.compile(r"(?:\$\{CLAUDE_PLUGIN_ROOT\}/skills|skills|\.\.)/[\w-]+/SKILL\.md")
 _OPENS_WITH_CALL = re.compile(r"\s*(?:(?:Task|Agent)[(:][\s{]*)?subagent_type\b")
@@ -30,7 +31,8 @@ def mention_certainty(candidate: Candidate) -> Certainty:
 
 def call_certainty(use: Use, cue: str) -> Certainty:
     if _is_explicit(use, cue):
-        return "optional" if _HEDGE.search(f"{use.sentence.head}_ {use.sentence.tail}") else "explicit"
+        is_hedged = _HEDGE.search(f"{use.sentence.head}_ {use.sentence.tail}")
+        return "optional" if is_hedged or any(map(_NOT_YET.search, use.passage.sections)) else "explicit"
     candidate = use.candidate
     is_marked = candidate.form == "slash" or (candidate.labelled and candidate.form != "bare")
     return "name" if is_marked else mention_certainty(candidate)
