@@ -39,13 +39,13 @@ async def test_the_users_place_is_kept(tmp_path):
     async with explorer(root, (80, 24)) as pilot:
         tree = pilot.app.explorer.outline
         await pilot.press("slash", *"skill", "enter", "end", "k", "l", "j", "j")
-        row_on_screen = tree.cursor - tree.scroll_offset.y
+        row_on_screen = tree.cursor - tree.top
         write(
             root, {"skills/s58/SKILL.md": page("s58", steps.replace("Two", "Renamed")), "skills/a/SKILL.md": page("a")}
         )
         await until(pilot, lambda: "61 skills" in screen_text(pilot) and "2 Renamed" in screen_text(pilot))
         assert (tree.selection.component, tree.selection.phase) == ("skills/s58/SKILL.md", "renamed")
-        assert (tree.filter, tree.cursor - tree.scroll_offset.y) == ("skill", row_on_screen)
+        assert (tree.filter, tree.cursor - tree.top) == ("skill", row_on_screen)
 
 
 async def test_deleting_the_selection_moves_to_a_neighbour(sample):

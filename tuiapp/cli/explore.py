@@ -1,5 +1,6 @@
 """`skillscape [PATH]`."""
 
+import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -40,6 +41,7 @@ def _explore(subject: Subject, theme: str, greeting: str) -> None:
     workspace = subject.workspace()
     try:
         outline = workspace.outline()
+        os.environ.setdefault("TEXTUAL_FPS", "240")  # a repaint waits for the next frame
         from tuiapp.ui.app import Skillscape
 
         app = Skillscape(workspace, outline, theme, greeting)

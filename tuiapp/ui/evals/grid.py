@@ -55,7 +55,7 @@ class AssertionGrid(RowList):
     def present(self, assessment: Assessment, keep: bool) -> None:
         self._evals = [each.name for each in assessment.iteration.evals]
         self._numbers = {name: number for number, name in enumerate(self._evals)}
-        self.columns = (Column("Assertion"),)
+        self.set_columns((Column("Assertion"),))
         rows = [Row(partial(self._cells, each), each.key, each) for each in assessment.grid]
         self.show(rows, keep=keep, empty="These results list no assertions, only scores.")
         if not keep and self.assertion:
@@ -100,9 +100,9 @@ class AssertionGrid(RowList):
         at = self._numbers.get(name, 0)
         first = min(max(self._shown.start, at - count + 1), at, len(self._evals) - count)
         self._shown = range(first, first + count)
-        self.columns = (Column("Assertion"), *(Column(f" {each + 1}", _CELL_WIDTH) for each in self._shown))
+        self.set_columns((Column("Assertion"), *(Column(f" {each + 1}", _CELL_WIDTH) for each in self._shown)))
         self.set_title(_TITLE, f"eval {at + 1} of {len(self._evals)}: {name}" if name else "")
-        self.refresh()
+        self.repaint()
 
     def _cells(self, row: grid.Row) -> list[Cell]:
         cursor = self.eval_name if row is self.assertion and self.has_focus else ""

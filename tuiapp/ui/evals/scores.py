@@ -61,7 +61,7 @@ class PairedBars(RowList):
 
     def _fit(self) -> None:
         name = Column(width=max(11, min(self._name_width, _LONGEST_NAME, self._room * 2 // 5)), middle=True)
-        self.columns = (name, Column(), Column(width=6, right=True), Column(width=7, right=True, needs=36))
+        self.set_columns((name, Column(), Column(width=6, right=True), Column(width=7, right=True, needs=36)))
 
     def _pair(
         self, key: str, name: list[Span], rate: float | None, baseline: float | None, lift: float | None

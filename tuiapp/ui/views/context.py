@@ -55,8 +55,7 @@ class ContextView(View):
         yield self._below
 
     def on_resize(self, event: events.Resize) -> None:
-        self._costs.columns = _columns(event.size.width)
-        self._costs.refresh()
+        self._costs.set_columns(_columns(event.size.width))
 
     def action_sort(self) -> None:
         orders = list(_ORDERS)

@@ -97,7 +97,7 @@ class SourceView(View):
         findings = grouped((each for each in self.snapshot.findings if each.path == path), lambda each: each.line)
         self._mark(path, component, findings)
         lost = component.facts.lost_from if component and component.path == path else None
-        self._list.columns = (Column(width=max(3, len(str(len(self._lines)))), right=True), *self._list.columns[1:])
+        self._list.set_columns((Column(width=max(3, len(str(len(self._lines)))), right=True), *self._list.columns[1:]))
         self._list.set_title("/".join(shown.split("/")[-3:]), plural(len(self._lines), "line"))
         self._list.show(list(self._rows(Highlighter(path, self._lines), findings, lost)), keep=keep)
 

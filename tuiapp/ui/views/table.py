@@ -65,7 +65,7 @@ class TableView(View):
         arrow = "▴" if self._reversed else "▾"
         columns = [column for column, _key in _COLUMNS]
         columns[self._by] = replace(columns[self._by], title=columns[self._by].title + arrow, needs=0)
-        self._list.columns = columns
+        self._list.set_columns(columns)
         self._list.set_title(f"{kind.title()}s · {group.title(snapshot)}", plural(len(members), kind))
         rows = [Row(partial(self._cells, each), each.id, Place(component=each.id)) for each in members]
         self._list.show(

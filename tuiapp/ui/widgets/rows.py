@@ -7,26 +7,21 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
 
 from tuiapp.ui.selection import Go, Place
-from tuiapp.ui.tones import Cell, colour, content, tone_style
+from tuiapp.ui.widgets.lines import Line, LinePane
 from tuiapp.ui.widgets.row_layout import Column, Row, breaks, column_widths, lay_out, paragraph
 
 _MARGINS = 2
 
 
-class RowList(ScrollView, can_focus=True):
+class RowList(LinePane, can_focus=True):
     """Rows with a cursor. Give it the class `panel` for a titled border, and `quiet` to hide a cursor at rest."""
 
-    ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "open"),
         Binding("down,j", "move(1)", "down", show=False),
@@ -75,14 +70,14 @@ class RowList(ScrollView, can_focus=True):
         """What `e` edits while this has the focus."""
         return value if self.current and isinstance(value := self.current.value, Place) else None
 
-    def set_title(self, title: Cell, subtitle: Cell = "") -> None:
-        self.border_title = content(title)
-        self.border_subtitle = content(subtitle)
+    @property
+    def line_count(self) -> int:
+        return self._tops[-1]
 
     def show(self, rows: Sequence[Row], *, keep: bool = True, empty: str = "") -> None:
         """Replace the rows. With `keep`, the cursor stays on its key and in its place on screen."""
         before = self.current if keep else None
-        offset = self._tops[self.cursor] - self.scroll_offset.y if before else 0
+        offset = self._tops[self.cursor] - self.top if before else 0
         near = min(self.cursor, len(rows) - 1) if before else 0
         self._titled = bool(rows) and any(column.title for column in self.columns)
         self.rows = rows or ([paragraph((empty, "muted"))] if empty else [])
@@ -90,9 +85,9 @@ class RowList(ScrollView, can_focus=True):
         self.cursor = next(each for each in (found, self._seek(near, 1), self._seek(near, -1), -1) if each is not None)
         self._measure()
         if before and self.cursor >= 0:
-            self._scroll(self._tops[self.cursor] - offset)
-        elif not keep:
-            self._scroll(0)
+            self.scroll_to_line(self._tops[self.cursor] - offset)
+        else:
+            self.scroll_to_line(self.top if keep else 0)
 
     def select(self, key: Hashable, *, centre: bool = False) -> bool:
         """Put the cursor on a key, without posting `Moved`. Returns whether there is such a row."""
@@ -108,18 +103,18 @@ class RowList(ScrollView, can_focus=True):
     def action_move(self, step: int) -> None:
         target = self._seek(self.cursor + step, step) if self.cursor >= 0 else None
         if target is None:
-            self._scroll(self.scroll_offset.y + step)
+            self.scroll_to_line(self.top + step)
         else:
             self.move_to(target)
 
     def action_page(self, direction: int) -> None:
-        distance = direction * max(1, self._height - 1)
-        self._scroll(self.scroll_offset.y + distance)
+        distance = direction * max(1, self.page_height - 1)
+        self.scroll_to_line(self.top + distance)
         if self.cursor >= 0:
             self._move_near(self._row_at(self._tops[self.cursor] + distance), direction)
 
     def action_edge(self, direction: int) -> None:
-        self._scroll(0 if direction < 0 else self._tops[-1])
+        self.scroll_to_line(0 if direction < 0 else self._tops[-1])
         self._move_near(0 if direction < 0 else len(self.rows) - 1, -direction)
 
     def action_open(self) -> None:
@@ -136,7 +131,7 @@ class RowList(ScrollView, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        line = offset.y - self._titled + self.scroll_offset.y if offset and offset.y >= self._titled else -1
+        line = offset.y - self._titled + self.top if offset and offset.y >= self._titled else -1
         if 0 <= line < self._tops[-1] and self.rows[index := self._row_at(line)].key is not None:
             if event.chain > 1 and index == self.cursor:
                 self.action_open()
@@ -145,62 +140,53 @@ class RowList(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         if self._width != self._room:
             self._measure()
-        self._fit_scrollbar()
+        self.scroll_to_line(self.top)
         if self._reveal is not None and self.cursor >= 0:
             self._put_cursor(self.cursor, self._reveal)
 
-    def on_focus(self) -> None:
-        self.refresh()
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.repaint()
 
-    def on_blur(self) -> None:
-        self.refresh()
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        self._measure(width)
+        return self.line_count + self._titled
 
-    def render_line(self, y: int) -> Strip:
-        base = self.rich_style
-        if self._titled and y == 0:
-            return self._strip([(column.title, "muted") for column in self.columns], None, base, " ")
-        line = y - self._titled + self.scroll_offset.y
-        if line >= self._tops[-1]:
-            return Strip.blank(self.size.width, base)
-        index = self._row_at(line)
+    def line_at(self, number: int) -> Line:
+        index = self._row_at(number)
         row = self.rows[index]
-        part = self._breaks(row)[line - self._tops[index]] if row.wrap else None
-        if index == self.cursor and (self.has_focus or not self.has_class("quiet")):
-            base += Style(bgcolor=colour(self.app.theme, "cursor" if self.has_focus else "cursor-blurred"))
-        marker = "▌" if index == self.cursor and self.has_focus else " "
-        return self._strip(row.cells() if callable(row.cells) else row.cells, part, base, marker)
+        parts = self._breaks(row) if row.wrap else None
+        part = parts[min(number - self._tops[index], len(parts) - 1)] if parts else None
+        line = lay_out(row.cells() if callable(row.cells) else row.cells, self.columns, self._width, part)
+        if index != self.cursor or (not self.has_focus and self.has_class("quiet")):
+            return Line([(" ", ""), *line])
+        return (
+            Line([("▌", "primary"), *line], "cursor") if self.has_focus else Line([(" ", ""), *line], "cursor-blurred")
+        )
 
-    def _strip(self, cells: Sequence[Cell], part: tuple[int, int] | None, base: Style, marker: str) -> Strip:
-        parts = [(marker, "primary"), *lay_out(cells, self.columns, self._width, part)]
-        theme = self.app.theme
-        segments = [Segment(text, base + tone_style(theme, tone)) for text, tone in parts if text]
-        return Strip(segments).adjust_cell_length(self.size.width, base)
+    def set_columns(self, columns: Sequence[Column]) -> None:
+        if tuple(columns) != tuple(self.columns):
+            self.columns = columns
+            self._measure()
 
     @property
     def _room(self) -> int:
         """One margin holds the cursor's mark and the other the scrollbar, so its coming and going moves nothing."""
         return max(1, (self.size.width or 80) - _MARGINS)
 
-    @property
-    def _height(self) -> int:
-        return self.size.height - self._titled
-
     def _breaks(self, row: Row) -> list[tuple[int, int]]:
         return breaks(row.wrap, self._width if row.whole else self._last_width)
 
-    def _measure(self) -> None:
-        self._width = self._room
+    def _measure(self, width: int = 0) -> None:
+        self._width = max(1, width - _MARGINS) if width else self._room
         self._last_width = column_widths(self.columns, self._width)[-1]
         tops = [0]
         for row in self.rows:
             tops.append(tops[-1] + (len(self._breaks(row)) if row.wrap else 1))
         self._tops = tops
-        self._fit_scrollbar()
-        self.refresh()
-
-    def _fit_scrollbar(self) -> None:
-        """A new virtual size costs a layout, which lists that fit can do without."""
-        self.virtual_size = Size(1, max(self._tops[-1] + self._titled, self.size.height))
+        titles = [(column.title, "muted") for column in self.columns]
+        self.header = Line([(" ", ""), *lay_out(titles, self.columns, self._width, None)]) if self._titled else None
+        self.repaint()
 
     def _row_at(self, line: int) -> int:
         return min(max(0, bisect_right(self._tops, line) - 1), len(self.rows) - 1)
@@ -220,13 +206,10 @@ class RowList(ScrollView, can_focus=True):
     def _put_cursor(self, index: int, centre: bool) -> None:
         self.cursor = index
         # A list that has no size yet scrolls once it gets one.
-        self._reveal = centre if self._height < 1 else None
-        top, bottom, now = self._tops[index], self._tops[index + 1], self.scroll_offset.y
-        margin = min(2, max(0, (self._height - (bottom - top)) // 3))
-        if self._height >= 1:
-            wanted = min(max(now, bottom + margin - self._height), top - margin)
-            self._scroll(top - self._height // 3 if centre else wanted)
-        self.refresh()
-
-    def _scroll(self, line: int) -> None:
-        self.scroll_to(y=max(0, line), animate=False, force=True, immediate=True)
+        self._reveal = centre if self.page_height < 1 else None
+        top, bottom, now = self._tops[index], self._tops[index + 1], self.top
+        margin = min(2, max(0, (self.page_height - (bottom - top)) // 3))
+        if self.page_height >= 1:
+            wanted = min(max(now, bottom + margin - self.page_height), top - margin)
+            self.scroll_to_line(top - self.page_height // 3 if centre else wanted)
+        self.repaint()
