@@ -76,3 +76,10 @@ def test_a_file_that_vanishes_after_discovery_spoils_only_itself(tmp_path):
     snapshot = workspace.load()
     assert [each.loads for each in snapshot.components.values()] == [False, True]
     assert {each.path for each in snapshot.findings} == {"skills/a/SKILL.md"}
+
+
+def test_the_checks_find_the_same_without_all_phases(sample):
+    (sample / "skills/ship/workflows/build.yaml").unlink()
+    quick = Workspace(locate(sample), all_phases=False).load()
+    assert quick.findings == cold(sample).findings
+    assert [each.name for each in quick.components.values() if each.phases] == ["ship"]

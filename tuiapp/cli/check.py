@@ -72,7 +72,7 @@ def command(
         raise click.UsageError("--dry-run needs --fix, and prints a diff in place of a --format.")
     if fix and watch:
         raise click.UsageError("Give --fix or --watch, not both.")
-    workspace = subject.workspace()
+    workspace = subject.workspace(all_phases=False)
     snapshot = workspace.load()
     report = _Report(output_format, advice)
     if dry_run:

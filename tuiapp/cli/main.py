@@ -86,4 +86,7 @@ def main() -> None:
 def run() -> None:
     # Loading makes many objects and little garbage, so collecting at the usual pace only costs time.
     gc.set_threshold(50_000, 20, 100)
-    main()
+    try:
+        main()
+    finally:
+        gc.freeze()  # spares the collection at exit

@@ -37,12 +37,12 @@ class Subject:
     overrides: dict[str, object]
     cached: bool
 
-    def workspace(self) -> Workspace:
+    def workspace(self, all_phases: bool = True) -> Workspace:
         from tuiapp.core.read.locate import locate, locate_installed
         from tuiapp.core.workspace import Workspace
 
         scope = locate_installed() if self.installed else locate(self.path)
-        return Workspace(scope, self.overrides, cached=self.cached)
+        return Workspace(scope, self.overrides, cached=self.cached, all_phases=all_phases)
 
     def snapshot(self) -> Snapshot:
         return self.workspace().load()

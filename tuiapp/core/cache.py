@@ -11,6 +11,7 @@ import msgspec
 
 from tuiapp import __version__
 from tuiapp.core.atomic import write_atomically
+from tuiapp.core.model.facts import Reading
 
 MOST_BYTES = 256 * 1024 * 1024
 MOST_FILES = 200
@@ -37,8 +38,8 @@ def _code_stamp() -> str:
 class DiskCache:
     """One file for each root: a checksum, then MessagePack that maps content keys to encoded results."""
 
-    def __init__(self, root: Path, tokenizer: str) -> None:
-        name = hashlib.sha256(os.fsencode(f"{root} {tokenizer}")).hexdigest()[:32]
+    def __init__(self, root: Path, reading: Reading) -> None:
+        name = hashlib.sha256(os.fsencode(f"{root} {reading}")).hexdigest()[:32]
         self._path = cache_folder() / f"{name}.facts"
 
     def read(self) -> dict[bytes, msgspec.Raw]:

@@ -8,6 +8,7 @@ from tuiapp.core.cache import DiskCache
 from tuiapp.core.errors import Unreadable
 from tuiapp.core.facts.parsed import DECODER, FileRole, Parsed, content_key, unreadable
 from tuiapp.core.facts.pool import ParserPool
+from tuiapp.core.model.facts import Reading
 from tuiapp.core.read.files import read_bytes, stamp
 
 Progress = Callable[[int, int], None]
@@ -24,8 +25,8 @@ class _Entry(msgspec.Struct, gc=False):
 
 
 class Store:
-    def __init__(self, root: str, tokenizer: str, cache: DiskCache | None) -> None:
-        self.tokenizer = tokenizer
+    def __init__(self, root: str, reading: Reading, cache: DiskCache | None) -> None:
+        self.reading = reading
         self.pool = ParserPool()
         self._root = root
         self._cache = cache
@@ -84,9 +85,7 @@ class Store:
     def _parse(self, pending: dict[str, _Entry], progress: Progress | None) -> None:
         if sum(entry.stamp[0] for entry in pending.values()) > _BYTES_WORTH_PROCESSES and len(pending) > 1:
             self.pool.start()
-        results = self.pool.parse(
-            [(f"{self._root}/{path}", each.role, self.tokenizer) for path, each in pending.items()]
-        )
+        results = self.pool.parse([(f"{self._root}/{path}", each.role, self.reading) for path, each in pending.items()])
         try:
             for done, (entry, result) in enumerate(zip(pending.values(), results, strict=True), 1):
                 entry.key, entry.parsed = result

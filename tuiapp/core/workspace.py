@@ -8,6 +8,7 @@ from tuiapp.core.cache import DiskCache
 from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.link.linker import Linker
 from tuiapp.core.link.sketch import sketch
+from tuiapp.core.model.facts import Reading
 from tuiapp.core.model.scope import Scope, is_within, parent
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.read.discovery import discover
@@ -22,10 +23,18 @@ _COMPONENTS_WORTH_PROCESSES = 30
 class Workspace:
     """Use it from one thread at a time. Its snapshots may go anywhere."""
 
-    def __init__(self, scope: Scope, overrides: Mapping[str, object] | None = None, *, cached: bool = False) -> None:
+    def __init__(
+        self,
+        scope: Scope,
+        overrides: Mapping[str, object] | None = None,
+        *,
+        cached: bool = False,
+        all_phases: bool = True,
+    ) -> None:
         self.scope = scope
         self.settings_problem = ""
         """Set while an edit has broken the settings file; the last good settings then stay."""
+        self._all_phases = all_phases
         self._overrides = overrides or {}
         self._settings = read_settings(self.scope, self._overrides)
         self._store = self._new_store(cached)
@@ -67,7 +76,7 @@ class Workspace:
         except SkillscapeError as error:
             settings, self.settings_problem = self._settings, str(error)
         self._settings = settings
-        if settings.tokenizer != self._store.tokenizer:
+        if settings.tokenizer != self._store.reading.tokenizer:
             self._store = self._new_store(cached=False)
         self._scan()
         return self.complete(progress, set(touched))
@@ -97,8 +106,9 @@ class Workspace:
         )
 
     def _new_store(self, cached: bool) -> Store:
-        cache = DiskCache(self.scope.root, self._settings.tokenizer) if cached else None
-        return Store(str(self.scope.root), self._settings.tokenizer, cache)
+        reading = Reading(self._settings.tokenizer, self._all_phases)
+        cache = DiskCache(self.scope.root, reading) if cached else None
+        return Store(str(self.scope.root), reading, cache)
 
     def _scan(self) -> None:
         self.tree, self._layout = discover(self.scope)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.builders import load, page, plugin
 from tuiapp.core.facts.markdown_facts import markdown_facts
+from tuiapp.core.model.facts import Reading
 
 CAST = {
     "agents/leaf-raker.md": page("leaf-raker"),
@@ -245,7 +246,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
 def test_each_reference_is_on_its_line(text):
     lines = text.split("\n")
-    for each in markdown_facts(text, "skill", "claude-3")[1].references:
+    for each in markdown_facts(text, "skill", Reading("claude-3"))[1].references:
         assert each.name in lines[each.line - 1]
 
 

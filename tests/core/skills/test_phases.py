@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tuiapp.core.facts.parsed import parse
+from tuiapp.core.model.facts import Reading
 from tuiapp.core.tokens import estimate_tokens
 
 FILLER = "Some words about it.\n\n" * 40
 
 
 def phases_of(body):
-    return parse(body.encode(), "skill", "claude-3").facts.phases
+    return parse(body.encode(), "skill", Reading("claude-3")).facts.phases
 
 
 def titles(body):

@@ -1,11 +1,12 @@
 import pytest
 
 from tuiapp.core.facts.parsed import parse
+from tuiapp.core.model.facts import Reading
 
 
 def phase_of(text):
     """The text starts on line 2."""
-    return parse(f"## Phase 1: Work\n{text}\n".encode(), "skill", "claude-3").facts.phases[0]
+    return parse(f"## Phase 1: Work\n{text}\n".encode(), "skill", Reading("claude-3")).facts.phases[0]
 
 
 def measure(text, name):

@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tuiapp.core.evals.weakness import Failure, Place, Weakness
-from tuiapp.core.model.facts import Facts
+from tuiapp.core.model.facts import Facts, Reading
 from tuiapp.core.read.files import split_lines
-from tuiapp.core.tokens import FAMILIES
+from tuiapp.core.settings import Settings
 
 # Scripts that are written without spaces are matched by pairs of characters.
 _WORD = re.compile(r"(?=([\u3040-\u9fff\uac00-\ud7af]{2}))|([^\W_\u3040-\u9fff\uac00-\ud7af]{3,})")
@@ -47,7 +47,7 @@ class SkillText:
         from tuiapp.core.facts.markdown_facts import markdown_facts
 
         self.path = path
-        frontmatter, facts = markdown_facts(text, "skill", next(iter(FAMILIES)))
+        frontmatter, facts = markdown_facts(text, "skill", Reading(Settings().tokenizer))
         self.lines = split_lines(text)
         self._stems = [frozenset(_words(line)) for line in self.lines]
         starts = {frontmatter.body_line: ("section", "the opening")} | _starts(facts)

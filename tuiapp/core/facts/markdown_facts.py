@@ -6,24 +6,29 @@ from tuiapp.core.context.compaction import first_lost_line
 from tuiapp.core.graph.references import find_references
 from tuiapp.core.graph.traits import find_traits
 from tuiapp.core.model.data import Frontmatter
-from tuiapp.core.model.facts import Facts, Heading, Role
+from tuiapp.core.model.facts import Facts, Heading, Reading, Role
+from tuiapp.core.model.phase import Phase
 from tuiapp.core.read.files import split_lines
 from tuiapp.core.read.frontmatter import read_frontmatter
 from tuiapp.core.read.links import find_links
 from tuiapp.core.read.markdown import read_outline
 from tuiapp.core.skills.body_tokens import BodyTokens
-from tuiapp.core.skills.phases import find_phases
+from tuiapp.core.skills.cues import may_cue
 
 _LONGEST_LABEL = 250
 
 
-def markdown_facts(text: str, role: Role, tokenizer: str) -> tuple[Frontmatter, Facts]:
+def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter, Facts]:
     lines = [line.rstrip() for line in split_lines(text.replace("\N{NO-BREAK SPACE}", " "))]
     frontmatter = read_frontmatter(text)
     outline = read_outline(lines, frontmatter.body_line)
     body_lines = lines[frontmatter.body_line - 1 :]
-    body_tokens = BodyTokens(outline, tokenizer)
-    phases = find_phases(outline, body_tokens) if role != "support" else ()
+    body_tokens = BodyTokens(outline, reading.tokenizer)
+    phases: tuple[Phase, ...] = ()
+    if role != "support" and (reading.all_phases or (role == "skill" and may_cue(text.lower()))):
+        from tuiapp.core.skills.phases import find_phases
+
+        phases = find_phases(outline, body_tokens)
     tokens = body_tokens.whole()
     headings = (block for block in outline.blocks if block.kind == "heading") if role == "skill" else ()
     is_cut = role in ("skill", "command") and tokens > host.COMPACTION_TOKENS
@@ -38,6 +43,6 @@ def markdown_facts(text: str, role: Role, tokenizer: str) -> tuple[Frontmatter, 
         references=find_references(outline, frontmatter, role),
         hazards=find_hazards(outline, frontmatter, role),
         traits=find_traits("\n".join(body_lines)) if role == "agent" or frontmatter.text("context") == "fork" else (),
-        lost_from=first_lost_line(outline, tokenizer) if is_cut else None,
+        lost_from=first_lost_line(outline, reading.tokenizer) if is_cut else None,
     )
     return frontmatter if role != "support" else Frontmatter(), facts

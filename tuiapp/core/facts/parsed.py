@@ -8,7 +8,7 @@ from msgspec.msgpack import Decoder
 
 from tuiapp.core.errors import PastLimit, Unreadable
 from tuiapp.core.model.data import Frontmatter
-from tuiapp.core.model.facts import Facts, Role
+from tuiapp.core.model.facts import Facts, Reading, Role
 from tuiapp.core.model.workflow import Workflow
 from tuiapp.core.read.files import decode
 
@@ -35,7 +35,7 @@ def unreadable(error: Unreadable) -> Parsed:
     return Parsed(problem=str(error), problem_line=error.line, past_limit=isinstance(error, PastLimit))
 
 
-def parse(content: bytes, role: FileRole, tokenizer: str) -> Parsed:
+def parse(content: bytes, role: FileRole, reading: Reading) -> Parsed:
     # The parsers are imported on use, so that a run that finds every file in the cache never loads them.
     try:
         text = decode(content)
@@ -45,6 +45,6 @@ def parse(content: bytes, role: FileRole, tokenizer: str) -> Parsed:
             return Parsed(workflow=read_workflow(text))
         from tuiapp.core.facts.markdown_facts import markdown_facts
 
-        return Parsed(*markdown_facts(text, role, tokenizer))
+        return Parsed(*markdown_facts(text, role, reading))
     except Unreadable as error:
         return unreadable(error)

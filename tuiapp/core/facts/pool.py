@@ -15,13 +15,14 @@ import msgspec
 
 from tuiapp.core.errors import Unreadable
 from tuiapp.core.facts.parsed import DECODER, FileRole, Parsed, content_key, parse, unreadable
+from tuiapp.core.model.facts import Reading
 from tuiapp.core.read.files import read_bytes
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
 
-Job = tuple[str, FileRole, str]
-"""An absolute path, its role and the tokenizer."""
+Job = tuple[str, FileRole, Reading]
+"""An absolute path, its role and how to read it."""
 
 _MOST_PROCESSES = 8
 _FILES_PER_TASK = 8
@@ -63,12 +64,12 @@ class ParserPool:
 
 
 def _parse_file(job: Job) -> tuple[bytes, Parsed]:
-    path, role, tokenizer = job
+    path, role, reading = job
     try:
         content = read_bytes(path)
     except Unreadable as error:
         return b"", unreadable(error)
-    return content_key(content, role), parse(content, role, tokenizer)
+    return content_key(content, role), parse(content, role, reading)
 
 
 def _parse_encoded(job: Job) -> tuple[bytes, bytes]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tuiapp.core.errors import Unreadable
 from tuiapp.core.facts.parsed import parse
+from tuiapp.core.model.facts import Reading
 from tuiapp.core.model.layout import Instruction, Plugin
 from tuiapp.core.model.scope import join, parent
 from tuiapp.core.read.files import read_bytes
@@ -26,7 +27,7 @@ def find_instructions(plugin: Plugin, tree: FileTree, tokenizer: str) -> Iterato
         seen.add(path)
         tree.consult(path)
         try:
-            parsed = parse(read_bytes(tree.root / path), "command", tokenizer)
+            parsed = parse(read_bytes(tree.root / path), "command", Reading(tokenizer, all_phases=False))
         except Unreadable:
             continue
         always = path not in rules or "paths" not in parsed.frontmatter.fields

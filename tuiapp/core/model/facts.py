@@ -14,6 +14,14 @@ Use = Literal["read", "run", "started", "named", "output", "sample"]
 """What the text around a path does with it. A script is `run` by an interpreter, or `started` by its path alone."""
 
 
+class Reading(Struct, frozen=True):
+    """All that facts depend on, besides the content and its role."""
+
+    tokenizer: str
+    all_phases: bool = True
+    """False finds phases only where one may run a workflow file, which is all that the checks need."""
+
+
 class Heading(Struct, frozen=True, array_like=True, gc=False):
     level: int
     line: int
