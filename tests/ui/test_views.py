@@ -129,3 +129,16 @@ async def test_a_workflow_phase_opens_as_a_diagram_that_escape_comes_back_to(sam
         await until(pilot, "start_node: run_build")
         await pilot.press("escape")
         await until(pilot, lambda: pilot.app.screen.TITLE == "Workflow")
+
+
+async def test_problems_says_why_a_skill_does_not_load_even_without_an_alarm(tmp_path):
+    library = write(tmp_path, {"group/inner/deep/SKILL.md": page("deep"), "flat/SKILL.md": page("flat")})
+    async with explorer(library) as pilot:
+        await go_to(pilot, "deep")
+        await pilot.press("3")
+        await until(pilot, "⊘ Does not load")
+
+
+async def test_a_supporting_file_opens_in_source(sample):
+    async with explorer(sample / "skills/ship/references/styles.md") as pilot:
+        await until(pilot, "Lead with what users can now do")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -99,7 +97,6 @@ def _run(request: Request, dry_run: bool, verbose: bool, output_format: str) -> 
     from tuiapp.report.deploy.data import deploy_data
     from tuiapp.report.deploy.text import deploy_text
 
-    atexit.register(gc.freeze)  # the collector's last passes would be a seventh of a run with nothing to do
     if dry_run:
         outcome = Outcome(plan=preview(request), dry_run=True)
     else:

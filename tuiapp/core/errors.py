@@ -15,3 +15,8 @@ class Unreadable(SkillscapeError):
 
 class PastLimit(Unreadable):
     """The file may be sound, but it is past one of our limits."""
+
+
+def cause(error: OSError) -> str:
+    """Such as `permission denied`."""
+    return (error.strerror or str(error)).lower()

@@ -19,7 +19,7 @@ def change_line(changes: Changes) -> str:
     if changes.new_alarms:
         parts.append(f"{plural(len(changes.new_alarms), 'new problem')}")
     if changes.fixed_alarms:
-        parts.append(f"{plural(len(changes.fixed_alarms), 'problem')} fixed")
+        parts.append(f"{plural(len(changes.fixed_alarms), 'problem')} {'gone' if changes.new_alarms else 'fixed'}")
     if len(changes.components) == 1:
         change = changes.components[0]
         subject = f"{_VERBS[change.status]} {change.component.name}"
@@ -35,7 +35,7 @@ def change_line(changes: Changes) -> str:
 
 
 def _brief(change: ComponentChange) -> Iterator[str]:
-    for sign, phases in (("+", change.phases_added), ("−", change.phases_removed)):
+    for sign, phases in (("+", change.phases_added), ("-", change.phases_removed)):
         if phases:
             yield sign + plural(len(phases), "phase")
     yield from (text for text, _path, _line in _other_details(change))

@@ -1,6 +1,9 @@
 """The explorer: it owns the snapshot, the screens and the keys that work everywhere."""
 
+import asyncio
+import signal
 import subprocess
+import sys
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar
@@ -68,20 +71,27 @@ class Skillscape(App[None]):
 
     def on_mount(self) -> None:
         self._draw_title()
-        self.say((self._greeting, "accent"))
+        self.say("")
 
     def on_resize(self) -> None:
         self.call_next(self._draw_title)
 
     def on_ready(self) -> None:
         self._live.start()
+        if not self.is_headless and sys.platform != "win32":  # leave in order, so that the terminal is restored
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
 
     def on_unmount(self) -> None:
         self._live.stop()
 
     def say(self, text: Cell) -> None:
-        """Put a line in the status bar."""
-        self.explorer.status_bar.show([(" ", ""), *spans(text)])
+        """Put a line in the status bar. The greeting stays while there is room for it."""
+        line, greeting = [(" ", ""), *spans(text)], (f"{self._greeting} ", "accent")
+        if plain(text):
+            has_room = len(plain(line)) + len(self._greeting) + 3 <= self.size.width
+            self.explorer.status_bar.show(line, greeting if has_room else "")
+        else:
+            self.explorer.status_bar.show([*line, greeting])
 
     async def on_updated(self, event: live.Updated) -> None:
         self.snapshot, self._progress = event.snapshot, None

@@ -11,7 +11,9 @@ from textual.widget import Widget
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.selection import Place, Selection
+from tuiapp.ui.views.registry import SCREENS
 from tuiapp.ui.widgets.bars import Bar, KeyBar
+from tuiapp.ui.widgets.tabs import Tabs
 
 Action = tuple[str, Callable[[], object]]
 """An entry of the palette."""
@@ -62,15 +64,14 @@ class FeatureScreen(Screen[None]):
         self.selection = selection
 
     def compose(self) -> ComposeResult:
-        bar = Bar("title")
-        bar.show(
-            [
-                (" skillscape ", "bold accent"),
-                (f" {self.TITLE}", "bold"),
-                (f"  {self.snapshot.title}", "muted"),
-            ]
-        )
-        yield bar
+        if entry := next((each for each in SCREENS.values() if each.title == self.TITLE), None):
+            yield Tabs(entry)
+        else:
+            bar = Bar("title")
+            bar.show(
+                [(" skillscape ", "bold accent"), (f" {self.TITLE}", "bold"), (f"  {self.snapshot.title}", "muted")]
+            )
+            yield bar
         yield from self.compose_body()
         yield KeyBar()
 

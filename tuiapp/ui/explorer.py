@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
@@ -19,11 +19,12 @@ from tuiapp.ui.base import FeatureScreen, View
 from tuiapp.ui.selection import Drill, Place, Selection
 from tuiapp.ui.tree import PluginTree
 from tuiapp.ui.tree_nodes import ROOT, node_of
-from tuiapp.ui.views.registry import OVERVIEW, SCREENS, VIEWS, Entry
+from tuiapp.ui.views.registry import OVERVIEW, VIEWS, Entry
 from tuiapp.ui.views.source import SourceView, place_of
-from tuiapp.ui.widgets.bars import Bar, Button, ButtonBar, KeyBar
+from tuiapp.ui.widgets.bars import Bar, KeyBar
 from tuiapp.ui.widgets.filter import FilterInput
 from tuiapp.ui.widgets.rows import RowList
+from tuiapp.ui.widgets.tabs import Tabs
 
 _MOST_STEPS_BACK = 100
 
@@ -57,7 +58,7 @@ class ExplorerScreen(Screen[None]):
         self.outline = PluginTree(snapshot)
         self.title_bar = Bar("title")
         self.status_bar = Bar("status")
-        self._tabs = ButtonBar("tabs")
+        self._tabs = Tabs()
         self._filter = FilterInput(self.outline)
         self._stage = Container(id="stage")
         self._views: dict[Entry, View] = {}
@@ -75,9 +76,6 @@ class ExplorerScreen(Screen[None]):
     async def on_mount(self) -> None:
         self._select_lone_component()
         await self._follow()
-
-    def on_resize(self, event: events.Resize) -> None:
-        self._draw_tabs(event.size.width)
 
     @property
     def selection(self) -> Selection:
@@ -165,8 +163,14 @@ class ExplorerScreen(Screen[None]):
         self.set_focus(event.widget)
 
     def _select_lone_component(self) -> None:
-        if len(self.snapshot.focused) == 1:
-            self.outline.reveal(node_of(self.snapshot.focused[0]))
+        if len(self.snapshot.focused) != 1:
+            return
+        component, focus = self.snapshot.focused[0], self.snapshot.scope.focus
+        if focus in component.files:
+            self.outline.reveal(replace(node_of(component), file=focus))
+            self.view_name = "source"
+        else:
+            self.outline.reveal(node_of(component))
             self.outline.action_flip()
 
     def _node_for(self, place: Place) -> Selection | None:
@@ -219,21 +223,4 @@ class ExplorerScreen(Screen[None]):
             self.view.present(self.snapshot, self.selection)
         if had_focus and not (self.focused and self.view in self.focused.ancestors):
             self.view.enter()
-        self._draw_tabs(self.size.width)
-
-    def _draw_tabs(self, width: int) -> None:
-        entries = [
-            VIEWS["phases"] if self.selection.component else OVERVIEW,
-            *list(VIEWS.values())[1:],
-            *SCREENS.values(),
-        ]
-        pad = " " if width >= 92 else ""
-        buttons: list[Button] = []
-        for entry in entries:
-            active = entry is self._entry
-            tones = ("bold reverse primary",) * 2 if active else ("bold primary", "muted")
-            gap = "" if entry is entries[-1] or (pad and width < 110) else " "
-            buttons.append(
-                ([(f"{pad}{entry.key} ", tones[0]), (f"{entry.title}{pad}", tones[1]), (gap, "")], entry.key)
-            )
-        self._tabs.show_buttons(buttons)
+        self._tabs.light(entry, bool(self.selection.component))

@@ -105,7 +105,14 @@ def badges(findings: Iterable[Finding], advice: bool = False) -> list[Span]:
     """Such as `✗ 1  ▲ 2`."""
     severities = [finding.severity for finding in findings]
     counted = ((each, severities.count(each)) for each in SEVERITIES if advice or each != "advice")
-    return joined([[(f"{GLYPHS[each]} {count}", each)] for each, count in counted if count], "  ")
+    return joined(
+        [
+            [(f"{count} advice" if each == "advice" else f"{GLYPHS[each]} {count}", each)]
+            for each, count in counted
+            if count
+        ],
+        "  ",
+    )
 
 
 def joined(cells: Iterable[Cell], separator: str = " · ") -> list[Span]:

@@ -116,8 +116,8 @@ class TreeNodes:
         if node.phase or node.file == "" or node == ROOT:
             return "", ""
         severities = {each.severity for each in node.findings(self.snapshot) if node.file in (None, each.path)}
-        for severity in ("error", "warning"):
-            if severity in severities:
-                return GLYPHS[severity], severity
+        worst = next((each for each in ("error", "warning") if each in severities), None)
         subject = node.of(self.snapshot) or (None if node.kind else self.snapshot.plugins.get(node.plugin or ""))
-        return ("⊘", "muted") if subject and subject.obstacle and not node.file else ("", "")
+        if subject and subject.obstacle and not node.file:
+            return "⊘", worst or "muted"
+        return (GLYPHS[worst], worst) if worst else ("", "")

@@ -79,6 +79,7 @@ def _component_change(
 ) -> ComponentChange:
     component = now or was
     assert component
+    broken = {each.call.name.rpartition(":")[2] for each in new_calls.values() if each.call.status == "missing"}
     pairs = match_phases(was.real_phases if was else (), now.real_phases if now else ())
     return ComponentChange(
         component=component,
@@ -91,7 +92,9 @@ def _component_change(
             (a, b) for a, b in pairs if a and b and (a.title, a.complexity) != (b.title, b.complexity)
         ),
         calls_added=tuple(callee for key, callee in new_calls.items() if key not in old_calls),
-        calls_removed=tuple(callee for key, callee in old_calls.items() if key not in new_calls),
+        calls_removed=tuple(
+            callee for key, callee in old_calls.items() if key not in new_calls and callee.name not in broken
+        ),
         loads=now.loads if was and now and was.loads != now.loads else None,
     )
 

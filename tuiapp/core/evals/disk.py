@@ -5,7 +5,7 @@ import os
 
 from msgspec import Struct
 
-from tuiapp.core.errors import PastLimit, Unreadable
+from tuiapp.core.errors import PastLimit, Unreadable, cause
 from tuiapp.core.read.files import stamp
 
 RESULT_BYTES = 32 * 1024 * 1024
@@ -42,7 +42,7 @@ class Disk:
             with open(path, "rb", buffering=0) as file:
                 return json.loads(file.readall())
         except OSError as error:
-            raise Unreadable((error.strerror or "it cannot be opened").lower()) from error
+            raise Unreadable(cause(error)) from error
         except json.JSONDecodeError as error:
             cause = f"{error.msg.lower().removesuffix(' at')} at line {error.lineno}, column {error.colno}"
             raise Unreadable(f"it is not valid JSON ({cause})" if size else "it is empty") from error
@@ -64,6 +64,6 @@ def _list(folder: str) -> Listing:
         with os.scandir(folder) as scan:
             entries = {each.name: os.path.isdir(each) if each.is_symlink() else each.is_dir() for each in scan}
     except OSError as error:
-        return Listing(problem=(error.strerror or "it cannot be opened").lower())
+        return Listing(problem=cause(error))
     folders = sorted(name for name, is_folder in entries.items() if is_folder)
     return Listing(tuple(folders), frozenset(entries.keys() - folders))

@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 from tuiapp.core import limits
-from tuiapp.core.errors import PastLimit, Unreadable
+from tuiapp.core.errors import PastLimit, Unreadable, cause
 from tuiapp.core.text import printable
 
 
@@ -19,7 +19,7 @@ def read_bytes(path: Path | str) -> bytes:
         with open(path, "rb", buffering=0) as file:
             return file.readall()
     except OSError as error:
-        raise Unreadable((error.strerror or "it cannot be opened").lower()) from error
+        raise Unreadable(cause(error)) from error
 
 
 def stamp(path: str) -> tuple[int, ...]:

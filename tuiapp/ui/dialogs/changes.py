@@ -18,11 +18,11 @@ def changes_sheet(first: Snapshot, latest: Snapshot) -> Sheet:
 
 
 def _rows(changes: Changes) -> Iterator[Row]:
-    for title, findings in (("New problems", changes.new_findings), ("Fixed", changes.fixed_findings)):
+    for title, findings in (("New problems", changes.new_findings), ("Fixed or gone", changes.fixed_findings)):
         if findings:
             yield heading(title)
         for index, each in enumerate(findings):
-            mark = ("✓ ", "success") if title == "Fixed" else glyph(each.severity)
+            mark = ("✓ ", "success") if findings is changes.fixed_findings else glyph(each.severity)
             text = [(each.message, ""), (f"  {each.path}:{each.line}", "muted")]
             yield wrapping([mark, text], (title, index), Place(each.path, each.line, each.component))
     for change in changes.components:

@@ -10,6 +10,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from tuiapp.ui.selection import Go
+from tuiapp.ui.widgets.bars import KeyBar
 from tuiapp.ui.widgets.filter import ListInput
 from tuiapp.ui.widgets.row_layout import Column, Row
 from tuiapp.ui.widgets.rows import RowList
@@ -30,6 +31,7 @@ class Picker(ModalScreen[object]):
 
     def compose(self) -> ComposeResult:
         yield self.frame
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.ask("")

@@ -14,12 +14,12 @@ from tuiapp.ui.tones import Cell
 from tuiapp.ui.widgets.row_layout import Column, Row
 
 _MOST_HITS = 500
-_LEAD_CHARACTERS = 16
+_NAME_WIDTH = 26
 
 
 class Search(Picker):
     def __init__(self, snapshot: Snapshot) -> None:
-        super().__init__("Search", "text to find in every file", Column(width=30, middle=True), Column())
+        super().__init__("Search", "text to find in every file", Column(width=_NAME_WIDTH, middle=True), Column())
         self._search = TextSearch(snapshot)
         self._answered = ""
         self._pick_when_answered = False
@@ -48,16 +48,21 @@ class Search(Picker):
         if text == self.input.value.strip():
             self._answered = text
             rows = [
-                Row(partial(_cells, hit, len(text)), index, Place(hit.path, hit.line)) for index, hit in enumerate(hits)
+                Row(
+                    partial(_cells, hit, len(text), self.list.size.width - _NAME_WIDTH - 3),
+                    index,
+                    Place(hit.path, hit.line),
+                )
+                for index, hit in enumerate(hits)
             ]
             self.offer(rows, ("the first " if len(hits) == _MOST_HITS else "") + plural(len(hits), "line"))
             if self._pick_when_answered:
                 self.pick()
 
 
-def _cells(hit: Hit, length: int) -> list[Cell]:
+def _cells(hit: Hit, length: int, room: int) -> list[Cell]:
     before, end = hit.text[: hit.column].lstrip(), hit.column + length
-    lead = before if len(before) <= _LEAD_CHARACTERS else f"…{before[-_LEAD_CHARACTERS:]}"
+    lead = before if len(before) + length <= room * 0.8 else f"…{before[-max(1, room // 3) :]}"
     parts = hit.path.split("/")[-2:]
     name = parts[0] if parts[-1] == "SKILL.md" else "/".join(parts)
     return [

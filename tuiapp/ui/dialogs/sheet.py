@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
 from tuiapp.ui.selection import Go
+from tuiapp.ui.widgets.bars import KeyBar
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph
 from tuiapp.ui.widgets.rows import RowList
 
@@ -36,6 +37,7 @@ class Sheet(ModalScreen[bool]):
 
     def compose(self) -> ComposeResult:
         yield self.list
+        yield KeyBar()
 
     def on_go(self, event: Go) -> None:
         event.stop()

@@ -101,7 +101,7 @@ class ContextView(View):
         self._heaviest = max(cost.total for _each, cost in (*reached, (component, own)))
         yield self._row(component, own, Place(component.path, component.line, component.id))
         for page in sorted(component.support, key=lambda page: -page.facts.tokens):
-            name = (f"  {page.path.removeprefix(f'{component.folder}/')}", "" if page.referred else "muted")
+            name = (f"  {page.path.rpartition('/')[2]}", "" if page.referred else "muted")
             yield Row(self._cells(name, Cost(on_demand=page.facts.tokens)), page.path, Place(page.path))
         if lost := component.facts.lost_from:
             text = f"After compaction, line {lost} and on is lost: put what matters most above it."
@@ -139,7 +139,7 @@ class ContextView(View):
 
 def _columns(width: int) -> tuple[Column, ...]:
     figures = (Column(title, 7, right=True) for title in ("━Always", "═Invoke", "┅Demand"))
-    bars = Column(width=max(7, min(50, (width - 34) // 3)))
+    bars = Column(width=max(5, min(50, (width - 40) // 3)))
     return Column("≈ tokens", middle=True), *figures, Column("Can reach", 10, right=True, needs=74), bars
 
 

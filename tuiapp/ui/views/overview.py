@@ -123,7 +123,7 @@ class OverviewView(View):
             )
             for each in heaviest
         ]
-        return self._section("Heaviest", "≈ tokens on invocation", rows)
+        return self._section("Heaviest", "≈ tokens in the body", rows)
 
     def _chains(self, chains: list[Chain]) -> list[Row]:
         rows = []

@@ -72,12 +72,12 @@ def about_rows(snapshot: Snapshot, component: Component) -> Iterator[Row]:
     yield paragraph(component.description or ("No description.", "muted"))
 
 
-def phase_rows(component: Component, by_tangle: bool) -> Iterator[Row]:
+def phase_rows(component: Component, by_tangle: bool, steps: bool) -> Iterator[Row]:
     numbered = list(enumerate(component.phases, 1))
     lost = None if by_tangle else component.facts.lost_from
     marker = Row([(f"┄┄ compaction drops line {lost} and on ┄┄", "warning")])
     for number, phase in sorted(numbered, key=lambda pair: -pair[1].tangle) if by_tangle else numbered:
-        for key, label, each in _with_steps(number, phase, not by_tangle):
+        for key, label, each in _with_steps(number, phase, steps and not by_tangle):
             if lost and each.line >= lost:
                 yield marker
                 lost = None
@@ -172,10 +172,11 @@ def advice_rows(snapshot: Snapshot, component: Component, analysis: SkillAnalysi
     alarms = sum(each.severity != "advice" for each in findings)
     if component.obstacle and not alarms:
         yield wrapping([("⊘", "warning"), f"Does not load: {component.obstacle.reason}."])
+    reported = {each.path for each in findings}
     yield from found[:alarms]
     for optional in (False, True):
         for index, each in enumerate(analysis.recommendations):
-            if each.optional == optional:
+            if each.optional == optional and not (each.type == "fix_anti_patterns" and each.path in reported):
                 text: Cell = [
                     (each.message, "muted" if optional else ""),
                     ("" if optional else f"  {each.priority}", "muted"),

@@ -13,6 +13,7 @@ from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.read.files import read_lines
 from tuiapp.core.skills.analysis import analyze_skill
+from tuiapp.core.text import plural
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Drill, Place, Selection
 from tuiapp.ui.tones import Cell, glyph
@@ -22,6 +23,9 @@ from tuiapp.ui.views.markdown_tones import inline
 from tuiapp.ui.views.phase_rows import Evidence
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph
 from tuiapp.ui.widgets.rows import RowList
+
+_LOW = 34
+_BARS = 4
 
 
 class PhasesView(View):
@@ -76,7 +80,7 @@ class PhasesView(View):
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width < 84, "-stacked")
-        self.set_class(event.size.height < 34, "-low")
+        self.set_class(event.size.height < _LOW, "-low")
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self.set_class(event.widget in (self._metrics, self._evidence), "-drilled")
@@ -100,12 +104,14 @@ class PhasesView(View):
         summary = f"{analysis.aggregate_complexity} overall · workflow coverage {analysis.coverage}"
         title = f"Phases · {component.name}" + (" · most tangled first" if self._by_tangle else "")
         self._phases.set_title(title, (phase_rows.review_note(component) or summary) if component.phases else "")
+        # On a low screen the phases come first; the tree always has their steps.
+        steps = self.app.size.height >= _LOW + _BARS or "/" in (selection.phase or "")
         empty = "The file cannot be read." if snapshot.complete else "Reading the body…"
-        self._phases.show(list(phase_rows.phase_rows(component, self._by_tangle)), keep=keep, empty=empty)
+        self._phases.show(list(phase_rows.phase_rows(component, self._by_tangle, steps)), keep=keep, empty=empty)
         if selection.phase and not keep:
             self._phases.select(selection.phase)
         advice = list(phase_rows.advice_rows(snapshot, component, analysis))
-        self._advice.set_title("What to do first", str(len(advice) or ""))
+        self._advice.set_title("What to do first", plural(len(advice), "item") if advice else "")
         self._advice.show(advice, keep=keep, empty="Nothing to mend." if snapshot.complete else "")
         self._show_metrics(keep)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
@@ -17,7 +17,7 @@ from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.core.text import plural
 from tuiapp.ui.base import View
 from tuiapp.ui.dialogs.sheet import Confirm, diff_rows
-from tuiapp.ui.selection import Selection
+from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import Cell, badges, glyph
 from tuiapp.ui.views.cells import owner_of, place_of_finding
 from tuiapp.ui.views.markdown_tones import inline
@@ -42,7 +42,7 @@ class ProblemsView(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self._list = RowList(Column(width=24, middle=True), Column(), Column(width=3), id="findings")
+        self._list = RowList(*_columns(80), id="findings")
         self._filter = FilterInput(self._list)
         self._explanation = RowList(id="explanation")
         self._listed: dict[object, Finding] = {}
@@ -53,6 +53,9 @@ class ProblemsView(View):
         yield self._list
         yield self._filter
         yield self._explanation
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._list.set_columns(_columns(event.size.width))
 
     @property
     def _finding(self) -> Finding | None:
@@ -68,6 +71,10 @@ class ProblemsView(View):
         rows = list(self._rows(findings))
         hidden = 0 if words else len(everything) - len(findings)
         advice = f"Press a to see {plural(hidden, 'piece')} of advice." if hidden else ""
+        component = selection.of(snapshot)
+        if component and component.obstacle and not words and not any(each.severity != "advice" for each in findings):
+            cause = Place(component.obstacle.other or component.path)
+            rows.insert(0, paragraph((f"⊘ Does not load: {component.obstacle.reason}.", "warning"), "obstacle", cause))
         if rows and advice:
             rows += [BLANK, paragraph((advice, "muted"))]
         empty = "No problem matches the filter." if words else f"✓ Nothing here will break. {advice}"
@@ -151,6 +158,10 @@ class ProblemsView(View):
                     self.notify(str(error), severity="error", markup=False)
 
         self.app.push_screen(Confirm(f"Change {plural(len(previews), 'file')}?", rows), apply)
+
+
+def _columns(width: int) -> tuple[Column, ...]:
+    return Column(width=max(16, min(30, width // 4)), middle=True), Column(), Column(width=3, needs=60)
 
 
 def _matches(finding: Finding, words: list[str]) -> bool:

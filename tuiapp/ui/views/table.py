@@ -68,6 +68,9 @@ class TableView(View):
         self._list.set_columns(columns)
         self._list.set_title(f"{kind.title()}s · {group.title(snapshot)}", plural(len(members), kind))
         rows = [Row(partial(self._cells, each), each.id, Place(component=each.id)) for each in members]
+        plain = next((at for at, each in enumerate(members) if not each.real_phases), 0)
+        if plain and self._by == _TANGLE:
+            rows.insert(plain, Row([("┄┄ without phases, so scored as a whole ┄┄", "muted")]))
         self._list.show(
             rows, keep=keep, empty=f"There are no {kind}s here. Select Agents or Commands in the tree for theirs."
         )
