@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tuiapp.core.atomic import write_atomically
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.errors import SkillscapeError, cause
 from tuiapp.core.model.finding import Edit, Finding, Fix
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.read.files import read_bytes
@@ -106,4 +106,4 @@ def _diff(path: str, before: bytes, after: bytes) -> str:
 
 
 def _cause(error: Exception) -> str:
-    return (error.strerror or str(error)).lower() if isinstance(error, OSError) else str(error)
+    return cause(error) if isinstance(error, OSError) else str(error)

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from tuiapp.core.deploy.library import Library, Skill
 from tuiapp.core.deploy.plan import Note
-from tuiapp.core.deploy.system import cause
-from tuiapp.core.errors import SkillscapeError, Unreadable
+from tuiapp.core.errors import SkillscapeError, Unreadable, cause
 from tuiapp.core.read.files import read_text
 from tuiapp.core.read.sites import SKILL_FILE
 from tuiapp.core.text import nearest

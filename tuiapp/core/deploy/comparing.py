@@ -10,8 +10,8 @@ from tuiapp.core.deploy.names import folded, folders_above
 from tuiapp.core.deploy.plan import Step
 from tuiapp.core.deploy.request import Options
 from tuiapp.core.deploy.stored import Entry
-from tuiapp.core.deploy.system import cause
 from tuiapp.core.deploy.target import Target
+from tuiapp.core.errors import cause
 
 
 def look(target: Target, step: Step) -> tuple[Step, Contents | None]:

@@ -17,7 +17,7 @@ from tuiapp.core.deploy.names import convention_fault
 from tuiapp.core.deploy.paths import PathFinder
 from tuiapp.core.deploy.plan import Copy, Note, Reference, SourceFile
 from tuiapp.core.deploy.source_text import SourceText
-from tuiapp.core.deploy.system import cause
+from tuiapp.core.errors import cause
 from tuiapp.core.model.scope import join
 from tuiapp.core.read.sites import SKILL_FILE
 from tuiapp.core.read.skill_metadata import METADATA_FILE

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from tuiapp.core.deploy.contents import ITSELF, FileState, differing, survey
 from tuiapp.core.deploy.plan import Plan, Step
-from tuiapp.core.deploy.system import cause
 from tuiapp.core.deploy.target import Target
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.errors import Unreadable, cause
 from tuiapp.core.read.files import decode, read_bytes
 
 _MOST_LINES = 5_000

@@ -8,8 +8,7 @@ from pathlib import Path
 from tuiapp.core import limits
 from tuiapp.core.deploy.contents import is_clutter
 from tuiapp.core.deploy.plan import Note, SourceFile
-from tuiapp.core.deploy.system import cause
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.errors import Unreadable, cause
 from tuiapp.core.model.scope import join
 from tuiapp.core.read.sites import SKILL_FILE
 

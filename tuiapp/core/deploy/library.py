@@ -11,9 +11,8 @@ from tuiapp.core import limits
 from tuiapp.core.deploy.names import folders_above
 from tuiapp.core.deploy.plan import Note, Resolution, Trouble
 from tuiapp.core.deploy.profile import Profile, read_profile
-from tuiapp.core.deploy.system import cause
 from tuiapp.core.deploy.target import real_path
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.errors import SkillscapeError, cause
 from tuiapp.core.model.scope import is_within, join
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.read.json_nodes import read_json

@@ -13,9 +13,8 @@ from tuiapp.core.deploy.request import Request
 from tuiapp.core.deploy.rollback import plan_rollback
 from tuiapp.core.deploy.settling import clear_staging, settle, settled_manifest
 from tuiapp.core.deploy.stored import Journal, Manifest
-from tuiapp.core.deploy.system import cause
 from tuiapp.core.deploy.target import Target
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.errors import SkillscapeError, cause
 
 
 def preview(request: Request) -> Plan:

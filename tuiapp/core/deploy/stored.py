@@ -9,8 +9,7 @@ from msgspec import Struct
 
 from tuiapp.core.deploy.names import name_fault
 from tuiapp.core.deploy.request import Mode, Options
-from tuiapp.core.deploy.system import cause
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.errors import SkillscapeError, cause
 
 MANIFEST_VERSION = "1.0.0"
 WORK_VERSION = 1

@@ -14,10 +14,6 @@ _UNSUPPORTED = frozenset({errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNO
 _FLUSHES_AT_ONCE = 16
 
 
-def cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
-
-
 @cache
 def _c_library() -> Any:
     import ctypes

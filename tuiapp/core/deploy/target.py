@@ -10,8 +10,8 @@ from pathlib import Path
 from tuiapp.core.atomic import write_atomically
 from tuiapp.core.deploy.names import folders_above
 from tuiapp.core.deploy.stored import BACKUPS, Backup, Journal, Manifest, encoded, read_stored
-from tuiapp.core.deploy.system import cause, flush
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.deploy.system import flush
+from tuiapp.core.errors import SkillscapeError, cause
 
 LOCK_SECONDS = 30.0
 

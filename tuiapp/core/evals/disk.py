@@ -44,8 +44,8 @@ class Disk:
         except OSError as error:
             raise Unreadable(cause(error)) from error
         except json.JSONDecodeError as error:
-            cause = f"{error.msg.lower().removesuffix(' at')} at line {error.lineno}, column {error.colno}"
-            raise Unreadable(f"it is not valid JSON ({cause})" if size else "it is empty") from error
+            problem = f"{error.msg.lower().removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+            raise Unreadable(f"it is not valid JSON ({problem})" if size else "it is empty") from error
         except UnicodeDecodeError as error:
             raise Unreadable("it is not UTF-8 text") from error
         except (RecursionError, ValueError) as error:

@@ -6,9 +6,9 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Input
 
+from tuiapp.ui.dialogs.dialog import Dialog
 from tuiapp.ui.selection import Go
 from tuiapp.ui.widgets.bars import KeyBar
 from tuiapp.ui.widgets.filter import ListInput
@@ -16,10 +16,10 @@ from tuiapp.ui.widgets.row_layout import Column, Row
 from tuiapp.ui.widgets.rows import RowList
 
 
-class Picker(ModalScreen[object]):
+class Picker(Dialog[object]):
     """Dismissed with the value of the picked row, or None."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close(None)", "close")]
 
     def __init__(self, title: str, placeholder: str, *columns: Column) -> None:
         super().__init__()
@@ -49,8 +49,8 @@ class Picker(ModalScreen[object]):
             self.ask(event.value.strip())
 
     def pick(self) -> None:
-        if self.list.current and self.is_active:
-            self.dismiss(self.list.current.value)
+        if self.list.current:
+            self.action_close(self.list.current.value)
 
     def on_input_submitted(self) -> None:
         self.pick()
@@ -60,4 +60,4 @@ class Picker(ModalScreen[object]):
 
     def on_go(self, event: Go) -> None:
         event.stop()
-        self.dismiss(event.place)
+        self.action_close(event.place)

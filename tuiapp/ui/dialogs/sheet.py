@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.screen import ModalScreen
 
+from tuiapp.ui.dialogs.dialog import Dialog
 from tuiapp.ui.selection import Go
 from tuiapp.ui.widgets.bars import KeyBar
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph
@@ -23,10 +23,10 @@ def diff_rows(diff: str) -> list[Row]:
     ]
 
 
-class Sheet(ModalScreen[bool]):
+class Sheet(Dialog[bool]):
     """Rows to read. Enter on a row with a `Place` closes it and goes there."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss(False)", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "close(False)", "close")]
     HINT = "esc close"
 
     def __init__(self, title: str, rows: Sequence[Row], *columns: Column, empty: str = "") -> None:
@@ -41,7 +41,7 @@ class Sheet(ModalScreen[bool]):
 
     def on_go(self, event: Go) -> None:
         event.stop()
-        self.dismiss(False)
+        self.action_close(False)
         self.app.post_message(Go(event.place))
 
 
@@ -49,7 +49,7 @@ class Confirm(Sheet):
     """Dismissed with True only for `y`, so that a stray Enter writes nothing."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "dismiss(True)", "yes"),
-        Binding("n", "dismiss(False)", "no"),
+        Binding("y", "close(True)", "yes"),
+        Binding("n", "close(False)", "no"),
     ]
     HINT = "y yes · n no"
