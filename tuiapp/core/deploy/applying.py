@@ -16,7 +16,7 @@ from tuiapp.core.deploy.settling import clear_staging, settle
 from tuiapp.core.deploy.staging import build_copy
 from tuiapp.core.deploy.stored import WORK_VERSION, ChecksAfter, Journal, Move, Run, Validation
 from tuiapp.core.deploy.target import Target
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.errors import SkillscapeError, cause
 
 
 def apply_plan(plan: Plan, target: Target, report: Callable[[Progress], None]) -> Outcome:
@@ -58,7 +58,7 @@ class _Application:
             self._target.write(self._target.journal_file, self._journal(moves))
         except OSError as error:
             for move in self._current().moves():
-                self._give_up(move.name, "fail", f"the run could not start: {system.cause(error)}")
+                self._give_up(move.name, "fail", f"the run could not start: {cause(error)}")
             return Outcome(plan=self._current())
         try:
             for done, move in enumerate(moves):
@@ -87,7 +87,7 @@ class _Application:
                 if self._verified(step, folder, "the copy"):
                     written += paths
             except OSError as error:
-                self._give_up(step.name, "fail", f"it could not be copied: {system.cause(error)}")
+                self._give_up(step.name, "fail", f"it could not be copied: {cause(error)}")
                 shutil.rmtree(folder, ignore_errors=True)
         system.flush(written)
 
@@ -114,7 +114,7 @@ class _Application:
             if places.move.after and not self._verified(self._steps[name], places.live, "the installed folder"):
                 places.reject()
         except OSError as error:
-            self._give_up(name, "fail", f"it could not be moved: {system.cause(error)}")
+            self._give_up(name, "fail", f"it could not be moved: {cause(error)}")
 
     def _journal(self, moves: tuple[Move, ...]) -> Journal:
         planned = [step.name for step in self._plan.steps if step.state != "gone" and step.action != "prune"]
@@ -133,7 +133,7 @@ class _Application:
         try:
             run = settle(self._target, self._journal(moves))
         except (OSError, SkillscapeError) as error:
-            why = system.cause(error) if isinstance(error, OSError) else str(error)
+            why = cause(error) if isinstance(error, OSError) else str(error)
             return Outcome(plan=self._current(), problem=f"the run is not recorded yet ({why}); the next run does it")
         backup = self._target.root / run.backup if run and run.backup else None
         return Outcome(plan=self._current(), run=run.id if run else None, backup=backup)
