@@ -22,6 +22,7 @@ PICTURES = {
     "small": (SMALL, "dark", SHIP),
     "gaps": (WIDE, "dark", ["7", "type:Write a changelog for a Rust CLI", "wait:lang-rust"]),
     "evals": (WIDE, "dark", ["8", "wait:Figures"]),
+    "deploy": (WIDE, "dark", ["9", "wait:Deploy to", "enter", "wait:Plan: add", "j", "space", "k", "k"]),
 }
 
 

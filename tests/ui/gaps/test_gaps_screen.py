@@ -1,9 +1,13 @@
 import shlex
+from typing import get_args
 
 import pytest
+from textual.events import Key
 
 from tests.builders import page, plugin, write
-from tests.driving import explorer, screen_text, until
+from tests.driving import explorer, go_to, screen_text, until
+from tuiapp.core.gaps.answer import GapKind
+from tuiapp.ui.gaps.answer_rows import GAP_MEANINGS
 from tuiapp.ui.gaps.screen import GapsScreen
 
 FULL = "A line.\n" * 30
@@ -87,3 +91,41 @@ async def test_no_skills_and_a_broken_vocabulary_say_so(tmp_path, home):
         await pilot.press("7")
         await until(pilot, "There are no skills here")
         await until(pilot, "write TOML")
+
+
+async def test_a_digit_changes_the_view_until_a_task_is_begun(root):
+    async with explorer(root) as pilot:
+        await open_gaps(pilot)
+        for key in "k8s":  # in one burst
+            pilot.app.post_message(Key(key, key))
+        await until(pilot, "kubernetes")
+        assert "no skill: complete gap" in screen_text(pilot)
+        await pilot.press("escape", "8")
+        await until(pilot, "No readable eval results")
+        await open_gaps(pilot)
+        assert pilot.app.focused.value == ""
+        await pilot.press("3")
+        await until(pilot, lambda: pilot.app.screen is pilot.app.explorer)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 45)])
+async def test_it_opens_on_the_selected_long_skill_and_still_takes_a_task(root, size):
+    write(root, {"skills/atlas/SKILL.md": page("atlas", "## Maps\n" + "Text.\n" * 700)})
+    async with explorer(root, size) as pilot:
+        await go_to(pilot, "manual")
+        await pilot.press("7")
+        await until(pilot, "references/everything.md")
+        await pilot.press("up")
+        await until(pilot, "references/maps.md")
+        write(root, {"skills/atlas/SKILL.md": page("atlas", "## Roads\n" + "Text.\n" * 700)})
+        await until(pilot, "references/roads.md")
+        await pilot.press(*"zig")
+        await until(pilot, "lang-zig-dev")
+        await pilot.press("escape", "escape")
+        await go_to(pilot, "gem-push")
+        await pilot.press("7")
+        await until(pilot, "Best for")
+
+
+def test_every_kind_of_gap_has_a_meaning():
+    assert set(GAP_MEANINGS) == set(get_args(GapKind))

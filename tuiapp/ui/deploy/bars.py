@@ -44,6 +44,19 @@ def option_buttons(draft: Draft, forecast: Forecast) -> list[Button]:
     return [*buttons, ([(" m", "bold primary"), (f" {mode}", "muted")], "m")]
 
 
+def choice_titles(draft: Draft, forecast: Forecast) -> tuple[Cell, Cell]:
+    """How many skills are chosen, and how to choose others. All are at first, so the way to a few needs saying."""
+    choosable = [step for step in forecast.steps if step.state != "gone"]
+    if not choosable:
+        return "Skills", ""
+    chosen = sum(map(draft.is_chosen, choosable))
+    title = [("Skills", ""), (f"  {chosen:,} of {len(choosable):,} chosen", "muted")]
+    a, space = ("a", "bold primary"), ("space", "bold primary")
+    if chosen == len(choosable):
+        return title, [("for just a few: ", "muted"), a, (" clears all, then ", "muted"), space, (" picks", "muted")]
+    return title, [space, (" picks or drops one · ", "muted"), a, (" picks all", "muted")]
+
+
 def plan_status(draft: Draft, forecast: Forecast) -> Cell:
     if not draft.target:
         return "Nothing is written until you confirm a plan.", "muted"

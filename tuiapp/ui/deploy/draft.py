@@ -66,6 +66,10 @@ class Forecast(Struct, frozen=True):
         return self.whole.steps if self.whole else ()
 
     @property
+    def can_roll_back(self) -> bool:
+        return any(past.standing == NEXT_TO_UNDO for past in self.history)
+
+    @property
     def was_mended(self) -> bool:
         """Whether the latest deploy to the target fixed references."""
         return any(past.run.options.fix_references for past in self.history if past.standing == NEXT_TO_UNDO)

@@ -10,7 +10,7 @@ from textual.widgets import Input
 from tuiapp.core.deploy.difference import skill_diff
 from tuiapp.core.deploy.history import PastRun
 from tuiapp.core.deploy.plan import Plan, Step
-from tuiapp.ui.deploy import rows
+from tuiapp.ui.deploy import bars, rows
 from tuiapp.ui.deploy.draft import Draft, Forecast
 from tuiapp.ui.dialogs.sheet import Sheet
 from tuiapp.ui.widgets.filter import FilterInput
@@ -83,9 +83,7 @@ class Panes(Container):
                 word in f"{step.name} {rows.STATES[step.state][0].split(maxsplit=1)[1]}".casefold() for word in words
             )
         ]
-        choosable = [step for step in forecast.steps if step.state != "gone"]
-        chosen = f"{sum(map(draft.is_chosen, choosable)):,} of {len(choosable):,} chosen" if choosable else ""
-        self.skills.set_title("Skills", chosen)
+        self.skills.set_title(*bars.choice_titles(draft, forecast))
         if forecast.refusal and not forecast.steps:
             listed = [
                 paragraph((forecast.refusal, "error")),

@@ -74,7 +74,8 @@ class Runner:
     def _finished(self, outcome: Outcome) -> None:
         verb = "Rolled back" if outcome.plan.undoes else "Deployed"
         backup = " · H shows the backup" if outcome.backup else ""
-        text = f"{verb}: {counts_line(outcome.plan, brief=True)}{backup}"
+        undo = " · u undoes it" if outcome.run and not outcome.plan.undoes else ""
+        text = f"{verb}: {counts_line(outcome.plan, brief=True)}{undo}{backup}"
         self._end((f"✓ {text}", "success") if outcome.complete else (f"▲ {text}", "warning"))
         self._after_run()
         failed = [step for step in outcome.plan.steps if step.action == "fail"]

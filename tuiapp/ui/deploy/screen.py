@@ -36,10 +36,10 @@ class DeployScreen(FeatureScreen):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("d", "deploy", "deploy"),
-        Binding("space", "choose", "choose"),
+        Binding("space", "choose", "pick"),
+        Binding("a", "choose_all", "all/none"),
+        Binding("u", "rollback", "undo"),
         Binding("H", "history", "history"),
-        Binding("u", "rollback", "roll back"),
-        Binding("a", "choose_all", "all or none"),
         Binding("b", "group", "bundle or tag"),
         Binding("slash", "filter", "filter", priority=True),
         Binding("T", "folder('target')", "target", show=False),
@@ -89,7 +89,9 @@ class DeployScreen(FeatureScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in _ON_SKILLS:
             return self._panes.skills.display and bool(self._forecast.steps)
-        return action not in ("history", "rollback") or self._draft.target is not None
+        if action == "rollback":
+            return self._forecast.can_roll_back
+        return action != "history" or self._draft.target is not None
 
     def action_folder(self, role: str) -> None:
         current = getattr(self._draft, role)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from tuiapp.core.gaps.answer import Answer, Cover, Gap, Match
+from tuiapp.core.gaps.answer import Answer, Cover, Gap, GapKind, Match
 from tuiapp.core.gaps.library import Library
 from tuiapp.core.gaps.survey import Advice
 from tuiapp.core.text import plural
@@ -15,6 +15,12 @@ from tuiapp.ui.tones import Cell, Span
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph, wrapping
 
 COLUMNS = Column(width=4, right=True), Column(width=30, middle=True), Column()
+GAP_MEANINGS: dict[GapKind, str] = {
+    "complete": "no skill",
+    "derivative": "only general",
+    "compound": "only apart",
+    "depth": "thin cover",
+}
 
 
 def answer_items(answer: Answer, advice: Advice, library: Library) -> Iterator[Item | Row]:
@@ -44,9 +50,10 @@ def answer_items(answer: Answer, advice: Advice, library: Library) -> Iterator[I
 
 def _gap(gap: Gap, library: Library) -> Item:
     tone = details.PRIORITY_TONES[gap.priority]
-    guessed = ", guessed" * any(term.source == "guessed" for term in gap.terms)
+    guessed = "  guessed" * any(term.source == "guessed" for term in gap.terms)
     mark = "✗" if gap.kind == "complete" else "▲"
-    cells: list[Cell] = [(mark, tone), [(gap.domain, "bold"), (f"  {gap.kind}{guessed}", tone)], gap.proposal]
+    meaning = [(f"{GAP_MEANINGS[gap.kind]}: {gap.kind} gap", tone), (f" · {gap.proposal}", "")]
+    cells: list[Cell] = [(mark, tone), [(gap.domain, "bold"), (guessed, "muted")], meaning]
     return Item(wrapping(cells, ("gap", gap.domain), gap), partial(details.gap_details, gap, library))
 
 

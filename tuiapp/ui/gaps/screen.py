@@ -24,29 +24,13 @@ from tuiapp.ui.base import FeatureScreen
 from tuiapp.ui.gaps import answer_rows, survey_rows
 from tuiapp.ui.gaps.draft_sheet import DraftSheet
 from tuiapp.ui.gaps.listing import ItemList
+from tuiapp.ui.gaps.task_input import TaskInput
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import content
-from tuiapp.ui.widgets.filter import ListInput
 from tuiapp.ui.widgets.rows import RowList
 
 _READING = "Reading the skills…"
 _NO_SKILLS = "There are no skills here. Agents and commands are not searched."
-
-
-class TaskInput(ListInput):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "submit", "open"),
-        Binding("escape", "clear", "clear"),
-        Binding("tab", "app.focus_next", "next pane"),
-        Binding("ctrl+p", "app.palette", "go to"),
-    ]
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        """Once it is empty, Esc leaves the screen."""
-        return bool(self.value) if action == "clear" else super().check_action(action, parameters)
-
-    def action_clear(self) -> None:
-        self.value = ""
 
 
 class GapsScreen(FeatureScreen):
@@ -62,6 +46,7 @@ class GapsScreen(FeatureScreen):
         #lists RowList { height: 100%; }
         #answer, .-asked .survey { display: none; }
         .-asked #answer { display: block; }
+        &.-narrow #lists.-landed { grid-rows: 5 1fr; }
         #lists.-asked { grid-size: 1 2; grid-rows: 1fr 6; }
         &.-wide #lists.-asked { grid-size: 2 1; grid-rows: 1fr; grid-columns: 3fr 2fr; }
     }
@@ -85,7 +70,8 @@ class GapsScreen(FeatureScreen):
         self._input = TaskInput(self._domains, "Type a task, such as: build a kotlin sdk for twilio")
         self._frame = Container(self._input, id="task")
         self._frame.border_title = "Task"
-        self._explained = self._domains
+        self._explained = self._browsed = self._domains
+        self._landed_for: str | None = None
         self._library: Library | None = None
         self._surveyed: Library | None = None
         self._answer: Answer | None = None
@@ -93,7 +79,7 @@ class GapsScreen(FeatureScreen):
     @property
     def _steered(self) -> ItemList:
         """The list that the arrows move in while the user types."""
-        return self._found if self._input.value.strip() else self._domains
+        return self._found if self._input.value.strip() else self._browsed
 
     @property
     def place(self) -> Place | None:
@@ -134,11 +120,18 @@ class GapsScreen(FeatureScreen):
 
     @on(Input.Changed)
     def _typed(self) -> None:
-        if self._input.rows is not self._steered:
-            self._input.rows = self._steered
-            self._lists.set_class(self._steered is self._found, "-asked")
-            self.refresh_bindings()
+        self._steer()
         self._draw(keep=False)
+
+    def _steer(self) -> None:
+        steered = self._steered
+        if self._input.rows is not steered:
+            self._input.rows = steered
+            self._lists.set_class(steered is self._found, "-asked")
+            self._lists.set_class(steered is self._long, "-landed")
+            for each in (self._domains, self._long):
+                each.set_class(each is not steered, "quiet")
+            self.refresh_bindings()
 
     @on(Input.Submitted)
     def _submitted(self) -> None:
@@ -210,4 +203,15 @@ class GapsScreen(FeatureScreen):
         self._rivals.show_items(survey_rows.rival_items(found, library), empty="✓ No two descriptions are alike.")
         self._long.set_title("Long skills", f"{len(found.advice.plans)} over {LONG_LINES} lines")
         self._long.show_items(survey_rows.long_items(found, library), empty="✓ No skill needs sections moved out.")
+        self._land()
         self._explain()
+
+    def _land(self) -> None:
+        """On the selected skill, if it is long. Only once for a selection, so that a save leaves the cursor alone."""
+        selected = self.selection.component
+        if selected != self._landed_for:
+            self._landed_for = selected
+            is_listed = self._long.select(("plan", selected), centre=True)
+            self._browsed = self._long if is_listed else self._domains
+            self._steer()
+            self.set_focus(self._input)
