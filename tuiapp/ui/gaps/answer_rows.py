@@ -14,7 +14,7 @@ from tuiapp.ui.gaps.survey_rows import plan_item, split_item
 from tuiapp.ui.tones import Cell, Span
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph, wrapping
 
-COLUMNS = Column(width=4, right=True), Column(width=30, middle=True), Column()
+COLUMNS = Column(width=4, right=True), Column(most=30, middle=True), Column()
 GAP_MEANINGS: dict[GapKind, str] = {
     "complete": "no skill",
     "derivative": "only general",

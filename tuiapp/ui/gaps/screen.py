@@ -46,7 +46,8 @@ class GapsScreen(FeatureScreen):
         #lists RowList { height: 100%; }
         #answer, .-asked .survey { display: none; }
         .-asked #answer { display: block; }
-        &.-narrow #lists.-landed { grid-rows: 5 1fr; }
+        &.-narrow #lists.-landed { grid-size: 2 3; grid-rows: 4 6 1fr; }
+        &.-narrow .-landed .lower { column-span: 2; }
         #lists.-asked { grid-size: 1 2; grid-rows: 1fr 6; }
         &.-wide #lists.-asked { grid-size: 2 1; grid-rows: 1fr; grid-columns: 3fr 2fr; }
     }
@@ -64,8 +65,8 @@ class GapsScreen(FeatureScreen):
         self._rivals = ItemList(
             *survey_rows.RIVAL_COLUMNS, title="Competing descriptions", classes="panel survey quiet"
         )
-        self._long = ItemList(*survey_rows.LONG_COLUMNS, title="Long skills", classes="panel survey quiet")
-        self._details = RowList(classes="panel quiet")
+        self._long = ItemList(*survey_rows.LONG_COLUMNS, title="Long skills", classes="panel survey quiet lower")
+        self._details = RowList(classes="panel quiet lower")
         self._lists = Container(self._found, self._domains, self._rivals, self._long, self._details, id="lists")
         self._input = TaskInput(self._domains, "Type a task, such as: build a kotlin sdk for twilio")
         self._frame = Container(self._input, id="task")
