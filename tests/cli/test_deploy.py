@@ -138,3 +138,15 @@ def test_an_update_says_that_it_moves_the_users_repository(deploy, site):
     assert "web-django/.git in the target goes to the backup" in deploy("--dry-run").stdout
     assert deploy().exit_code == 0
     assert [file.read_text() for file in site.target.glob(".skillscape/backups/*/web-django/.git/HEAD")] == ["mine"]
+
+
+def test_a_rollback_removes_and_restores_in_text_and_keeps_its_json(deploy, run, site):
+    deploy()
+    site.add("fresh", "test/pytest", body="Newer.\n")
+    deploy()
+    rollback = ("deploy", "--rollback", "--target", site.target)
+    counts = json.loads(run(*rollback, "--dry-run", "--format", "json").stdout)["counts"]
+    assert (counts["pruned"], counts["updated"]) == (1, 1)
+    assert "  remove   fresh\n  restore  test-pytest\n" in run(*rollback, "--dry-run").stdout
+    text = run(*rollback).stdout
+    assert text.endswith("1 restored, 0 unchanged, 0 skipped, 1 removed, 0 failed\n") and "prune" not in text

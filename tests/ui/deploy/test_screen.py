@@ -47,8 +47,11 @@ async def test_nothing_is_written_before_the_confirmation_and_a_deploy_can_be_ro
         assert set(site.skills()) == {"js-[b]vue", "py-django", "py-pytest"}
         await pilot.press("H")
         await until(pilot, "next to undo")
-        await answer(pilot, "u", "Roll back deploy 0001", "y")
+        await answer(pilot, "u", "remove 3", "y")
         await until(pilot, "undone")
+        assert "3 removed" in line_with(pilot, "rollback")
+        assert "Rolled back: 3 removed" in screen_text(pilot)
+        assert "pruned" not in screen_text(pilot)
         assert site.skills() == {}
 
 
@@ -114,3 +117,14 @@ async def test_a_small_terminal_says_how_to_choose_a_few_and_how_to_roll_back(si
         await answer(pilot, "d", "Deploy?", "y")
         await until(pilot, "1 added · u undoes it")
         await until(pilot, "a all/none  u undo")
+
+
+async def test_names_that_collide_hold_back_only_those_skills_even_with_force(site):
+    async with deploy_screen(site.add("a/b", "a-b")) as pilot:
+        await until(pilot, "Plan: add 3 · skip 2")
+        assert sum("● a-b" in line and "in conflict" in line for line in screen_text(pilot).split("\n")) == 2
+        assert "would both be deployed" in screen_text(pilot)
+        await pilot.press("f")
+        await answer(pilot, "d", "Deploy?", "y")
+        await until(pilot, "Deployed: 3 added, 2 skipped")
+    assert set(site.skills()) == {"js-[b]vue", "py-django", "py-pytest"}

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 from tests.builders import page, plugin, write
@@ -42,18 +43,18 @@ async def test_results_are_followed_as_they_land_in_an_ignored_folder(tmp_path):
         await pilot.press("8")
         await until(pilot, "No readable eval results")
         iteration(results, {"first": [counts(1, 4), counts(1, 8)]})
-        await until(pilot, "+0.1250")
+        await until(pilot, "+12.5 pts")
 
         whole = json.dumps(counts(4, 4))
         write(results, {"iteration-1/first/with_skill/grading.json": whole[:20]})
         await until(pilot, "Showing the last readable results")
-        assert "+0.1250" in screen_text(pilot)
+        assert "+12.5 pts" in screen_text(pilot)
         write(results, {"iteration-1/first/with_skill/grading.json": whole})
-        await until(pilot, "+0.8750")
+        await until(pilot, "+87.5 pts")
 
         iteration(results, {"first": [counts(3, 4)], "second": [whole[:20]]}, "iteration-2")
         await until(pilot, "iteration-2/second/with_skill/grading.json is skipped")
-        await until(pilot, "1.0000 → 0.7500")
+        await until(pilot, "100.0% → 75.0% (-25.0 pts)")
         await pilot.press("[")
         await until(pilot, "iteration-1: 1 eval")
         shutil.rmtree(results / "iteration-1")
@@ -99,3 +100,13 @@ async def test_the_sample_is_marked_as_made_up_everywhere(run):
     async with explorer(SAMPLE, (80, 24)) as pilot:
         await pilot.press("8")
         await until(pilot, "ship   made up")
+
+
+async def test_the_screen_shows_percentages_and_the_report_four_decimals(run):
+    assert "0.7750" in run("evals", SAMPLE).stdout
+    async with explorer(SAMPLE, (160, 100)) as pilot:
+        await pilot.press("8")
+        await until(pilot, "Strengths")
+        assert re.search(r"Pass rate +77\.5%", screen_text(pilot))
+        assert re.search(r"Token overhead +\+18%", screen_text(pilot))
+        assert not re.search(r"\d\.\d{4}", screen_text(pilot))

@@ -1,3 +1,4 @@
+import re
 import shlex
 from typing import get_args
 
@@ -99,7 +100,7 @@ async def test_a_digit_changes_the_view_until_a_task_is_begun(root):
         for key in "k8s":  # in one burst
             pilot.app.post_message(Key(key, key))
         await until(pilot, "kubernetes")
-        assert "no skill: complete gap" in screen_text(pilot)
+        assert re.search("kubernetes  no skill +complete gap: write", screen_text(pilot))
         await pilot.press("escape", "8")
         await until(pilot, "No readable eval results")
         await open_gaps(pilot)
@@ -129,3 +130,14 @@ async def test_it_opens_on_the_selected_long_skill_and_still_takes_a_task(root, 
 
 def test_every_kind_of_gap_has_a_meaning():
     assert set(GAP_MEANINGS) == set(get_args(GapKind))
+
+
+async def test_a_selected_skill_that_is_heavy_but_short_shows_its_largest_sections(root):
+    body = f"## Small\n{'word ' * 500}\n## Large\n{'word ' * 7000}\n"
+    async with explorer(write(root, {"skills/dense/SKILL.md": page("dense", body)}), (80, 24)) as pilot:
+        await go_to(pilot, "dense")
+        await pilot.press("7")
+        await until(pilot, "Heavy, though not over 500 lines")
+        assert screen_text(pilot).index("Large  ~") < screen_text(pilot).index("Small  ~")
+        await pilot.press("enter")
+        await until(pilot, "## Large")

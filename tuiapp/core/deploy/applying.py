@@ -71,7 +71,9 @@ class _Application:
         return outcome
 
     def _current(self) -> Plan:
-        return replace(self._plan, steps=tuple(self._steps.values()))
+        """Skipped steps never change, and are the only ones that may share a name."""
+        steps = (step if step.action == "skip" else self._steps[step.name] for step in self._plan.steps)
+        return replace(self._plan, steps=tuple(steps))
 
     def _give_up(self, name: str, action: Action, reason: str) -> None:
         self._steps[name] = replace(self._steps[name], action=action, reason=reason, differing=())

@@ -8,7 +8,6 @@ from tuiapp.core.deploy.library import Library, Skill
 from tuiapp.core.deploy.names import folded, name_fault
 from tuiapp.core.deploy.plan import Trouble
 from tuiapp.core.deploy.request import Mode
-from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import grouped
 
@@ -49,13 +48,15 @@ class Layout:
             return "dead"
         return "left-out" if self.library.holders(path) else "outside"
 
-    def check_names(self, chosen: Iterable[Skill]) -> None:
-        """Refuse names that cannot be folders or that collide. An invented suffix would not be stable."""
+    def name_problems(self, chosen: Iterable[Skill]) -> dict[Skill, str]:
+        """Names that cannot be folders or that collide. An invented suffix would not be stable."""
         rivals = grouped(self.carriers(self.library.skills.values()), lambda skill: folded(self.name(skill)))
+        problems = {}
         for skill in chosen:
             name = self.name(skill)
             if fault := name_fault(name):
-                raise SkillscapeError(f"{skill.path} cannot be deployed: the name '{name}' {fault}; rename it")
-            if len(same := rivals[folded(name)]) > 1:
+                problems[skill] = f"{skill.path} cannot be deployed: the name '{name}' {fault}; rename it"
+            elif len(same := rivals[folded(name)]) > 1:
                 paths = " and ".join(each.path for each in same)
-                raise SkillscapeError(f"{paths} would both be deployed as '{name}'; rename one")
+                problems[skill] = f"{paths} would both be deployed as '{name}'; rename one"
+        return problems

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tuiapp.core.deploy.advice import advice_notes
 from tuiapp.core.deploy.comparing import Comparer
 from tuiapp.core.deploy.copies import Wanted
 from tuiapp.core.deploy.layout import Layout
@@ -13,25 +14,25 @@ from tuiapp.core.deploy.library import Library, Skill
 from tuiapp.core.deploy.listing_cost import listing_cost
 from tuiapp.core.deploy.plan import Copy, ListingCost, Note, Plan, Step
 from tuiapp.core.deploy.remarks import reference_notes
-from tuiapp.core.deploy.request import Mode, Options
+from tuiapp.core.deploy.request import Mode, Options, Request
 from tuiapp.core.deploy.selecting import choose
 from tuiapp.core.deploy.stored import ChecksBefore, Entry, Manifest
 from tuiapp.core.deploy.target import Target
 from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.model.scope import is_within
-from tuiapp.core.settings import Settings
 
 _BLOCK_BYTES = 4096
 
 
-def plan_deploy(source: Path, target: Target, manifest: Manifest | None, options: Options, settings: Settings) -> Plan:
+def plan_deploy(source: Path, target: Target, manifest: Manifest | None, request: Request) -> Plan:
     """Raises `SkillscapeError` to refuse the run."""
     library = Library(source)
     check_apart(library, target)
-    plan = _Planner(Layout(library, _mode(options.mode, manifest)), target, manifest, options).plan()
+    layout = Layout(library, _mode(request.options.mode, manifest))
+    plan = _Planner(layout, target, manifest, request.options).plan(request.skip_bad_names)
     _check_space(plan, target)
-    cost = listing_cost(library, target.root, plan.steps, settings)
-    return replace(plan, listing=cost, notes=(*_run_notes(plan, cost), *plan.notes))
+    cost = listing_cost(library, target.root, plan.steps, request.settings)
+    return replace(plan, listing=cost, notes=(*_run_notes(plan, cost), *advice_notes(library, plan.steps), *plan.notes))
 
 
 def check_apart(library: Library, target: Target) -> None:
@@ -87,10 +88,12 @@ class _Planner:
         self._all_executable = target.runs_every_file()
         self._notes = list(layout.library.notes)
 
-    def plan(self) -> Plan:
+    def plan(self, skip_bad_names: bool) -> Plan:
         chosen = choose(self._layout, self._options.selection)
-        self._layout.check_names(chosen.skills)
-        steps = [self._step(skill, chosen.needed_by.get(skill)) for skill in chosen.skills]
+        problems = self._layout.name_problems(chosen.skills)
+        if problems and not skip_bad_names:
+            raise SkillscapeError(next(iter(problems.values())))
+        steps = [self._step(skill, chosen.needed_by.get(skill), problems.get(skill)) for skill in chosen.skills]
         broken = sum(not step.copy for step in steps)
         steps += map(self._comparer.gone, self._departed())
         notes = [*chosen.notes, *self._notes, *self._repository_notes(steps)]
@@ -106,8 +109,10 @@ class _Planner:
             checks=ChecksBefore(len(self._library.skills), len(self._library.skills) - broken),
         )
 
-    def _step(self, skill: Skill, needed_by: Skill | None) -> Step:
+    def _step(self, skill: Skill, needed_by: Skill | None, name_problem: str | None) -> Step:
         name = self._layout.name(skill)
+        if name_problem:
+            return Step(name=name, source_path=skill.path, state="conflict", action="skip", reason=name_problem)
         wanted = Wanted(self._layout, skill, mend=self._mends, all_executable=self._all_executable)
         self._notes += wanted.notes
         step = Step(name=name, source_path=skill.path, state="new", action="add", recorded=self._entries.get(name))

@@ -36,3 +36,5 @@ class Request(Struct, frozen=True):
     options: Options = Options()
     settings: Settings = Settings()
     """They give the listing's budget."""
+    skip_bad_names: bool = False
+    """Whether a name that collides, or cannot be a folder, skips that skill. Otherwise it refuses the run."""

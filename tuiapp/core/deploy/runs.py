@@ -50,7 +50,7 @@ def carry_out(
 
 def _plan(request: Request, target: Target, manifest: Manifest | None, interrupted: Journal | None) -> Plan:
     if request.source:
-        plan = plan_deploy(request.source, target, manifest, request.options, request.settings)
+        plan = plan_deploy(request.source, target, manifest, request)
     else:
         # Repeating a rollback that was killed finishes it, and does not also step further back.
         plan = plan_rollback(target, manifest, request.options, interrupted.run.undoes if interrupted else None)

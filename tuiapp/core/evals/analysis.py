@@ -14,6 +14,7 @@ from tuiapp.core.evals.disk import Disk
 from tuiapp.core.evals.figures import Figures, compute_figures
 from tuiapp.core.evals.iteration import read_iteration
 from tuiapp.core.evals.model import Iteration
+from tuiapp.core.evals.notation import DECIMALS, Notation
 from tuiapp.core.evals.numbers import some
 from tuiapp.core.evals.owners import SKILL_FILE, Skill, folder_name, results_by_skill, skill_file_for
 from tuiapp.core.evals.search import Results, find_iterations, is_named_iteration, results_of
@@ -65,7 +66,7 @@ class Analysis(Struct, frozen=True, kw_only=True):
         return printable(os.path.relpath(self.skill.path, self.folder)) if self.skill else None
 
 
-def analyse_path(disk: Disk, given: Path | str, wanted: str | None = None) -> Analysis:
+def analyse_path(disk: Disk, given: Path | str, wanted: str | None = None, notation: Notation = DECIMALS) -> Analysis:
     """`given` is an iteration, its benchmark, a folder above it, or the skill. `wanted` names an iteration."""
     path = os.path.abspath(os.path.expanduser(given))
     disk.notice(path)
@@ -76,19 +77,21 @@ def analyse_path(disk: Disk, given: Path | str, wanted: str | None = None) -> An
         raise NoResults(str(given))
     if name != BENCHMARK and SKILL_FILE in disk.listing(folder).files:
         skill = Skill(os.path.basename(folder), os.path.join(folder, SKILL_FILE))
-        return analyse_skill(disk, skill, [skill, *_neighbours(disk, folder)], wanted)
+        return analyse_skill(disk, skill, [skill, *_neighbours(disk, folder)], wanted, notation)
     found = [folder] if name else find_iterations(disk, folder)
     if found == [folder] and is_named_iteration(folder):
         home = os.path.dirname(folder)
         found = [path for each in disk.listing(home).folders if is_named_iteration(path := os.path.join(home, each))]
         wanted = wanted or os.path.basename(folder)
-    return _first_readable(disk, results_of(found), wanted, None, str(given))
+    return _first_readable(disk, results_of(found), wanted, None, str(given), notation)
 
 
-def analyse_skill(disk: Disk, skill: Skill, skills: Sequence[Skill], wanted: str | None = None) -> Analysis:
+def analyse_skill(
+    disk: Disk, skill: Skill, skills: Sequence[Skill], wanted: str | None = None, notation: Notation = DECIMALS
+) -> Analysis:
     """`skills` are all that could own the results around it."""
     found = results_by_skill(disk, skills, [skill]).get(skill, [])
-    return _first_readable(disk, found, wanted, skill, f"or beside {skill.folder}")
+    return _first_readable(disk, found, wanted, skill, f"or beside {skill.folder}", notation)
 
 
 def _neighbours(disk: Disk, folder: str) -> list[Skill]:
@@ -97,7 +100,9 @@ def _neighbours(disk: Disk, folder: str) -> list[Skill]:
     return [Skill(name, file) for name, file in files if os.path.isfile(file)]
 
 
-def _first_readable(disk: Disk, found: list[Results], wanted: str | None, skill: Skill | None, where: str) -> Analysis:
+def _first_readable(
+    disk: Disk, found: list[Results], wanted: str | None, skill: Skill | None, where: str, notation: Notation
+) -> Analysis:
     warnings: list[str] = []
     for results in found:
         iterations = [read_iteration(disk, os.path.join(results.folder, name)) for name in results.names]
@@ -107,7 +112,7 @@ def _first_readable(disk: Disk, found: list[Results], wanted: str | None, skill:
             elsewhere = [f"other results are not shown; give their folder: {some(others, ', ')}"] if others else []
             passed_over = [] if wanted else iterations[iterations.index(chosen) + 1 :]
             warnings = [line for each in passed_over for line in _passed_over(each, chosen)]
-            return _analysis(disk, results, iterations, chosen, skill, warnings + elsewhere)
+            return _analysis(disk, results, iterations, chosen, skill, warnings + elsewhere, notation)
         warnings += [line for each in ([chosen] if chosen and wanted else iterations) for line in each.warnings]
     names = [name for results in found for name in results.names]
     if wanted and names and not any(_is_called(name, wanted) for name in names):
@@ -135,6 +140,7 @@ def _analysis(
     chosen: Iteration,
     skill: Skill | None,
     warnings: list[str],
+    notation: Notation,
 ) -> Analysis:
     stated = chosen.skill_name or next((each.skill_name for each in reversed(iterations) if each.skill_name), "")
     file = skill.file if skill else skill_file_for(os.path.join(results.folder, chosen.name), stated)
@@ -146,7 +152,7 @@ def _analysis(
             text = SkillText(file, read_text(file))
         except Unreadable as error:
             warnings.append(f"{printable(os.path.relpath(file, results.folder))} is skipped: {error}")
-    assessment = assess(chosen, text)
+    assessment = assess(chosen, text, notation)
     numbered = [each for each in iterations if each.number is not None]
     before = numbered[: numbered.index(chosen)] if chosen.number is not None else []
     earlier = next((each for each in reversed(before) if each.readable), None)

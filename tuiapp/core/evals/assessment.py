@@ -5,6 +5,7 @@ from msgspec import Struct
 from tuiapp.core.evals.figures import TOO_FEW, TREND_EVALS, Figures, compute_figures
 from tuiapp.core.evals.grid import Row, assertion_grid
 from tuiapp.core.evals.model import Iteration
+from tuiapp.core.evals.notation import DECIMALS, Notation
 from tuiapp.core.evals.numbers import settled
 from tuiapp.core.evals.sections import SkillText
 from tuiapp.core.evals.strengths import Strength, find_strengths
@@ -22,6 +23,8 @@ class Assessment(Struct, frozen=True):
     strengths: list[Strength]
     weaknesses: list[Weakness]
     """In order of priority."""
+    notation: Notation
+    """How the figures in its sentences are written."""
 
     @property
     def suggestions(self) -> list[Weakness]:
@@ -55,8 +58,8 @@ class Assessment(Struct, frozen=True):
         return notes
 
 
-def assess(iteration: Iteration, skill: SkillText | None = None) -> Assessment:
+def assess(iteration: Iteration, skill: SkillText | None = None, notation: Notation = DECIMALS) -> Assessment:
     figures, grid = compute_figures(iteration), assertion_grid(iteration.evals)
-    weaknesses = find_weaknesses(iteration, figures, grid)
+    weaknesses = find_weaknesses(iteration, figures, grid, notation)
     placed = [skill.placed(each) for each in weaknesses] if skill else weaknesses
-    return Assessment(iteration, figures, grid, find_strengths(iteration, figures, grid), placed)
+    return Assessment(iteration, figures, grid, find_strengths(iteration, figures, grid, notation), placed, notation)

@@ -8,7 +8,8 @@ from msgspec import Struct
 from tuiapp.core.evals.figures import Figures
 from tuiapp.core.evals.grid import Row
 from tuiapp.core.evals.model import Iteration
-from tuiapp.core.evals.numbers import amount, decimal, settled, some
+from tuiapp.core.evals.notation import Notation
+from tuiapp.core.evals.numbers import amount, settled, some
 from tuiapp.core.text import plural
 
 _CONSISTENT, _GOOD_RATE = 0.9, 0.7
@@ -21,31 +22,31 @@ class Strength(Struct, frozen=True):
     files: tuple[str, ...]
 
 
-def find_strengths(iteration: Iteration, figures: Figures, grid: list[Row]) -> list[Strength]:
-    return [*_overall(figures, iteration.whole), *_evals(iteration), *_assertions(grid, iteration.whole)]
+def find_strengths(iteration: Iteration, figures: Figures, grid: list[Row], write: Notation) -> list[Strength]:
+    return [*_overall(figures, iteration.whole, write), *_evals(iteration, write), *_assertions(grid, iteration.whole)]
 
 
-def _overall(figures: Figures, whole: tuple[str]) -> Iterator[Strength]:
+def _overall(figures: Figures, whole: tuple[str], write: Notation) -> Iterator[Strength]:
     lift, rate = figures.lift, figures.pass_rate.value or 0
     if lift.means and (lift.trend or 0) > 0:
-        rates = f"{decimal(lift.means.value)} against {decimal(lift.means.reference)}"
-        yield Strength("lift", "Overall", f"lift {decimal(lift.value, True)} over {lift.evals} evals ({rates})", whole)
+        rates = f"{write.rate(lift.means.value)} against {write.rate(lift.means.reference)}"
+        yield Strength("lift", "Overall", f"lift {write.lift(lift.value)} over {lift.evals} evals ({rates})", whole)
     for measure, overhead in figures.overheads.items():
         if overhead.means and (overhead.trend or 0) < 0:
             amounts = f"{amount(overhead.means.value, measure)} against {amount(overhead.means.reference, measure)}"
-            evidence = f"overhead {decimal(overhead.value)} over {overhead.evals} evals ({amounts})"
+            evidence = f"overhead {write.overhead(overhead.value)} over {overhead.evals} evals ({amounts})"
             yield Strength("saving", f"Fewer {measure}", evidence, whole)
     if (figures.consistency.trend or 0) >= _CONSISTENT and settled(rate) > _GOOD_RATE:
-        evidence = f"{decimal(figures.consistency.value)} over {figures.consistency.evals} evals"
-        yield Strength("consistency", "Consistent", f"{evidence}, at a pass rate of {decimal(rate)}", whole)
+        evidence = f"{write.rate(figures.consistency.value)} over {figures.consistency.evals} evals"
+        yield Strength("consistency", "Consistent", f"{evidence}, at a pass rate of {write.rate(rate)}", whole)
 
 
-def _evals(iteration: Iteration) -> Iterator[Strength]:
+def _evals(iteration: Iteration, write: Notation) -> Iterator[Strength]:
     for each in sorted(iteration.evals, key=lambda each: -settled(each.lift or 0)):
         if settled(each.lift or 0) > 0:
-            rates = f"{decimal(each.skill.pass_rate)} against {decimal(each.baseline.pass_rate)}"
+            rates = f"{write.rate(each.skill.pass_rate)} against {write.rate(each.baseline.pass_rate)}"
             files = tuple(dict.fromkeys(each.skill.files + each.baseline.files))
-            yield Strength("eval-lift", each.name, f"lift {decimal(each.lift, True)} ({rates})", files)
+            yield Strength("eval-lift", each.name, f"lift {write.lift(each.lift)} ({rates})", files)
 
 
 def _assertions(grid: list[Row], whole: tuple[str]) -> Iterator[Strength]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from tuiapp.core.evals.figures import Figures
 from tuiapp.core.evals.grid import Cell, Row
 from tuiapp.core.evals.model import Eval, Iteration
-from tuiapp.core.evals.numbers import amount, decimal, settled, some
+from tuiapp.core.evals.notation import Notation
+from tuiapp.core.evals.numbers import amount, settled, some
 from tuiapp.core.evals.weakness import SEVERITY, Difficulty, Failure, Goal, Kind, Severity, Weakness, by_priority
 from tuiapp.core.text import plural
 
@@ -19,7 +20,7 @@ _ASSERTION_RULES: dict[Kind, tuple[Severity, str, Difficulty]] = {
 }
 
 
-def find_weaknesses(iteration: Iteration, figures: Figures, grid: list[Row]) -> list[Weakness]:
+def find_weaknesses(iteration: Iteration, figures: Figures, grid: list[Row], write: Notation) -> list[Weakness]:
     """In order of priority."""
     count = len(iteration.evals)
     of_assertions = {row.key: found for row in grid if (found := _of_assertion(row, count))}
@@ -27,13 +28,17 @@ def find_weaknesses(iteration: Iteration, figures: Figures, grid: list[Row]) -> 
     for row in grid:
         for name, cell in row.cells.items():
             failures[name] += [_failure(row, name)] if cell.skill.failures else []
-    weaknesses = [*of_assertions.values(), *_inconsistent(iteration, figures, failures), *_costly(iteration, figures)]
+    weaknesses = [
+        *of_assertions.values(),
+        *_inconsistent(iteration, figures, failures, write),
+        *_costly(iteration, figures, write),
+    ]
     for each in iteration.evals:
         failed = tuple(failures[each.name])
         if settled(each.lift or 0) < 0:
-            weaknesses.append(_regression(each, failed, count))
+            weaknesses.append(_regression(each, failed, count, write))
         elif settled(each.skill.pass_rate or 0) < 1:
-            low = _low_score(each, failed, count)
+            low = _low_score(each, failed, count, write)
             weaknesses += [] if _is_explained(low, of_assertions) else [low]
     return by_priority(weaknesses)
 
@@ -81,44 +86,44 @@ def _tallies(cell: Cell) -> str:
     return f"fails {cell.skill.failures} of {plural(cell.skill.runs, 'run')}{baseline}"
 
 
-def _rate_goal(each: Eval, target: float) -> Goal:
+def _rate_goal(each: Eval, target: float, write: Notation) -> Goal:
     rate = each.skill.pass_rate or 0
-    return Goal("pass_rate", rate, target, f"pass rate {decimal(rate)} → {decimal(target)}")
+    return Goal("pass_rate", rate, target, f"pass rate {write.rate(rate)} → {write.rate(target)}")
 
 
-def _regression(each: Eval, failed: tuple[Failure, ...], count: int) -> Weakness:
-    rates = f"pass rate {decimal(each.skill.pass_rate)} against the baseline's {decimal(each.baseline.pass_rate)}"
+def _regression(each: Eval, failed: tuple[Failure, ...], count: int, write: Notation) -> Weakness:
+    ours, theirs = write.rate(each.skill.pass_rate), write.rate(each.baseline.pass_rate)
     return Weakness(
         kind="regression",
         subject=each.name,
         severity="Critical",
-        evidence=f"{rates} (lift {decimal(each.lift)})",
+        evidence=f"pass rate {ours} against the baseline's {theirs} (lift {write.lift(each.lift)})",
         files=tuple(dict.fromkeys(each.skill.files + each.baseline.files)),
         evals=(each.name,),
         all_evals=count,
         failures=failed,
         action="Compare both outputs and remove the guidance that misleads",
-        goal=_rate_goal(each, each.baseline.pass_rate or 0),
+        goal=_rate_goal(each, each.baseline.pass_rate or 0, write),
         difficulty="Medium",
     )
 
 
-def _low_score(each: Eval, failed: tuple[Failure, ...], count: int) -> Weakness:
+def _low_score(each: Eval, failed: tuple[Failure, ...], count: int, write: Notation) -> Weakness:
     rate = each.skill.pass_rate or 0
     poor = settled(rate) < _POOR_RATE
-    baseline = f" (baseline: {decimal(each.baseline.pass_rate)})" if each.baseline.runs else ""
+    baseline = f" (baseline: {write.rate(each.baseline.pass_rate)})" if each.baseline.runs else ""
     quoted = "; ".join(f"“{failure.text}”" for failure in failed)
     return Weakness(
         kind="low-score",
         subject=each.name,
         severity="High" if poor else "Medium" if settled(rate) <= _FAIR_RATE else "Low",
-        evidence=f"pass rate {decimal(rate)} over {plural(len(each.skill.runs), 'run')}{baseline}",
+        evidence=f"pass rate {write.rate(rate)} over {plural(len(each.skill.runs), 'run')}{baseline}",
         files=each.skill.files,
         evals=(each.name,),
         all_evals=count,
         failures=failed,
         action=f"Cover {quoted}" if failed else "Cover the failed assertions (the results do not list them)",
-        goal=_rate_goal(each, min(rate + _RATE_STEP, 1)),
+        goal=_rate_goal(each, min(rate + _RATE_STEP, 1), write),
         difficulty="Low" if len(failed) == 1 else "High" if poor else "Medium",
     )
 
@@ -128,12 +133,14 @@ def _is_explained(low: Weakness, of_assertions: dict[str, Weakness]) -> bool:
     return bool(causes) and all(each and SEVERITY[each.severity] >= SEVERITY[low.severity] for each in causes)
 
 
-def _inconsistent(iteration: Iteration, figures: Figures, failures: dict[str, list[Failure]]) -> Iterator[Weakness]:
+def _inconsistent(
+    iteration: Iteration, figures: Figures, failures: dict[str, list[Failure]], write: Notation
+) -> Iterator[Weakness]:
     if figures.deviation is None or settled(figures.deviation) <= _MOST_DEVIATION:
         return
-    deviation = decimal(figures.deviation)
+    deviation = write.rate(figures.deviation)
     lowest = min(iteration.evals, key=lambda each: each.skill.pass_rate or 0, default=None)
-    named = f", {lowest.name} ({decimal(lowest.skill.pass_rate)})" if lowest else ""
+    named = f", {lowest.name} ({write.rate(lowest.skill.pass_rate)})" if lowest else ""
     yield Weakness(
         kind="inconsistent",
         subject="pass rate",
@@ -143,13 +150,16 @@ def _inconsistent(iteration: Iteration, figures: Figures, failures: dict[str, li
         failures=tuple(failures[lowest.name]) if lowest else (),
         action=f"Start with the lowest eval{named}",
         goal=Goal(
-            "deviation", figures.deviation, _MOST_DEVIATION, f"deviation {deviation} → {_MOST_DEVIATION} or less"
+            "deviation",
+            figures.deviation,
+            _MOST_DEVIATION,
+            f"deviation {deviation} → {write.threshold(_MOST_DEVIATION)} or less",
         ),
         difficulty="High",
     )
 
 
-def _costly(iteration: Iteration, figures: Figures) -> Iterator[Weakness]:
+def _costly(iteration: Iteration, figures: Figures, write: Notation) -> Iterator[Weakness]:
     lift = figures.lift.value
     for measure, figure in figures.overheads.items():
         overhead, means = figure.value, figure.means
@@ -159,8 +169,8 @@ def _costly(iteration: Iteration, figures: Figures) -> Iterator[Weakness]:
             continue
         name = "token overhead" if measure == "tokens" else "time overhead"
         amounts = f"{amount(means.value, measure)} against {amount(means.reference, measure)} {measure}"
-        returns = f"lift {decimal(lift, True)} ÷ overhead {decimal(overhead)} = {decimal(lift / overhead)}"
-        goal = f"{name} {decimal(overhead)} → below {_COSTLY_OVERHEAD}"
+        returns = f"lift {write.lift(lift)} ÷ overhead {write.overhead(overhead)} = {write.ratio(lift / overhead)}"
+        goal = f"{name} {write.overhead(overhead)} → below {write.threshold(_COSTLY_OVERHEAD)}"
         yield Weakness(
             kind="costly",
             subject=name,

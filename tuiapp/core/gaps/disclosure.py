@@ -29,6 +29,9 @@ class Section(Struct, frozen=True):
     line: int
     lines: int
 
+    def text(self, file_lines: list[str]) -> str:
+        return "\n".join(file_lines[self.line - 1 : self.line - 1 + self.lines])
+
 
 class Move(Struct, frozen=True):
     section: Section
@@ -80,7 +83,7 @@ def _plan(skill: Skill, reviews: tuple[Review, ...], tokenizer: str) -> Plan:
         if each.lines >= _SMALLEST_MOVE and not slug(each.title).startswith(_KEPT)
     ]
     unused = _never_used(movable, reviews)
-    text = _lines_on_disk(skill)
+    text = lines_on_disk(skill)
     taken = {path.removeprefix(f"{component.folder}/").lower() for path in component.files}
     moves: list[Move] = []
     left = component.facts.lines
@@ -89,7 +92,7 @@ def _plan(skill: Skill, reviews: tuple[Review, ...], tokenizer: str) -> Plan:
             break
         target = _free_path(section.title, taken)
         taken.add(target)
-        moved = "\n".join(text[section.line - 1 : section.line - 1 + section.lines])
+        moved = section.text(text)
         pointer = f"## {section.title}\nSee [{section.title}]({target}).\n"
         tokens = max(0, estimate_tokens(moved, tokenizer) - estimate_tokens(pointer, tokenizer))
         saved = section.lines - _POINTER_LINES
@@ -107,7 +110,7 @@ def _never_used(sections: list[Section], reviews: tuple[Review, ...]) -> set[Sec
     return {each for each in sections if not any(title in f"-{slug(each.title)}-" for title in used)}
 
 
-def _lines_on_disk(skill: Skill) -> list[str]:
+def lines_on_disk(skill: Skill) -> list[str]:
     try:
         return read_text(skill.scope.root / skill.component.path).split("\n")
     except Unreadable:

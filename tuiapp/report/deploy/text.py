@@ -4,12 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tuiapp.core.deploy.plan import COUNTED, ListingCost, Note, Outcome, Plan, Step
+from tuiapp.core.deploy.stored import RunKind
 from tuiapp.core.text import one_line, plural
 from tuiapp.report.tables import text_table
 
 _MOST_OF_A_KIND = 10
 _SHORTENED = frozenset({"unresolved", "matched-by-name", "not-deployed"})
 """Kinds of warning that a large library has by the dozen, and that lose nothing."""
+_IN_ROLLBACK = {
+    "prune": "remove",
+    "pruned": "removed",
+    "add": "restore",
+    "added": "restored",
+    "update": "restore",
+    "updated": "restored",
+}
 
 
 def deploy_text(outcome: Outcome, verbose: bool = False) -> str:
@@ -50,7 +59,15 @@ def closing_lines(outcome: Outcome) -> Iterator[str]:
 
 
 def counts_line(plan: Plan, brief: bool = False) -> str:
-    return ", ".join(f"{count:,} {word}" for word, count in plan.counts().items() if count or not brief) or "no skills"
+    counts: Counter[str] = Counter()
+    for word, count in plan.counts().items():
+        counts[worded(word, plan.action)] += count
+    return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count or not brief) or "no skills"
+
+
+def worded(word: str, run: RunKind) -> str:
+    """An action, or its past tense, as it is called in that kind of run. Pruning is an option of a deploy."""
+    return _IN_ROLLBACK.get(word, word) if run == "rollback" else word
 
 
 def note_text(note: Note) -> str:
@@ -77,7 +94,10 @@ def _step_lines(outcome: Outcome, verbose: bool) -> Iterator[str]:
     steps = [step for step in outcome.plan.steps if verbose or step.action != "keep"]
     # What needs a look comes last, where a long run leaves it on screen.
     steps.sort(key=lambda step: step.action in ("skip", "fail", "leave"))
-    rows = ((_action_word(step, outcome.dry_run), step.name, step_remark(step)) for step in steps)
+    rows = (
+        (worded(_action_word(step, outcome.dry_run), outcome.plan.action), step.name, step_remark(step))
+        for step in steps
+    )
     for step, line in zip(steps, text_table(rows, indent="  "), strict=True):
         yield line
         if verbose:

@@ -1,5 +1,7 @@
 """The wording of an eval analysis, shared by its text and Markdown reports and its screen."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from tuiapp.core.evals.analysis import Analysis, Point
@@ -7,6 +9,7 @@ from tuiapp.core.evals.assessment import Assessment
 from tuiapp.core.evals.comparison import FATES, Comparison
 from tuiapp.core.evals.figures import Figure, Pair
 from tuiapp.core.evals.model import Eval, Measure
+from tuiapp.core.evals.notation import DECIMALS, Notation
 from tuiapp.core.evals.numbers import amount, decimal, some
 from tuiapp.core.evals.weakness import Weakness
 from tuiapp.core.text import plural
@@ -42,16 +45,26 @@ def figure_rows(assessment: Assessment) -> list[tuple[str, str, str]]:
 
 
 def figure_lines(assessment: Assessment) -> list[FigureLine]:
-    figures = assessment.figures
+    figures, write = assessment.figures, assessment.notation
     source = "stored deviation" if figures.deviation_source == "stored" else "sample deviation"
     return [
-        _row("Pass rate", figures.pass_rate, assessment.iteration.skill_side),
-        _row("Baseline pass rate", figures.baseline_pass_rate, assessment.iteration.baseline_side),
-        _row("Lift", figures.lift, _against(figures.lift.means, "pass_rate"), signed=True),
-        _row("Token overhead", figures.token_overhead, _against(figures.token_overhead.means, "tokens")),
-        _row("Time overhead", figures.time_overhead, _against(figures.time_overhead.means, "seconds")),
-        _row("Cost-effectiveness", figures.cost_effectiveness, "lift ÷ token overhead"),
-        _row("Consistency", figures.consistency, f"1 − {source} {decimal(figures.deviation)}"),
+        _row("Pass rate", figures.pass_rate, write.rate, assessment.iteration.skill_side),
+        _row("Baseline pass rate", figures.baseline_pass_rate, write.rate, assessment.iteration.baseline_side),
+        _row("Lift", figures.lift, write.lift, _against(figures.lift.means, "pass_rate", write)),
+        _row(
+            "Token overhead",
+            figures.token_overhead,
+            write.overhead,
+            _against(figures.token_overhead.means, "tokens", write),
+        ),
+        _row(
+            "Time overhead",
+            figures.time_overhead,
+            write.overhead,
+            _against(figures.time_overhead.means, "seconds", write),
+        ),
+        _row("Cost-effectiveness", figures.cost_effectiveness, write.ratio, "lift ÷ token overhead"),
+        _row("Consistency", figures.consistency, write.rate, f"1 − {source} {write.rate(figures.deviation)}"),
     ]
 
 
@@ -102,11 +115,11 @@ def cut_line(assessment: Assessment) -> list[str]:
     return [f"{plural(cut, 'further suggestion')} cut; section 2 lists every weakness."] if cut else []
 
 
-def comparison_lines(comparison: Comparison) -> list[str]:
+def comparison_lines(comparison: Comparison, write: Notation = DECIMALS) -> list[str]:
     lines = [
         f"{plural(comparison.shared_evals, 'shared eval')}: {comparison.direction}",
-        f"Pass rate: {_change(comparison.pass_rate, 'pass_rate', comparison)}",
-        f"Tokens: {_change(comparison.tokens, 'tokens', comparison)}",
+        f"Pass rate: {_change(comparison.pass_rate, 'pass_rate', comparison, write)}",
+        f"Tokens: {_change(comparison.tokens, 'tokens', comparison, write)}",
     ]
     for fate, label in FATES.items():
         titles = [each.title for each in comparison.weaknesses[fate]] or (
@@ -121,20 +134,27 @@ def comparison_lines(comparison: Comparison) -> list[str]:
     return lines
 
 
-def _row(name: str, figure: Figure, basis: str, signed: bool = False) -> FigureLine:
+def _row(name: str, figure: Figure, write: Callable[[float], str], basis: str) -> FigureLine:
     if figure.value is None:
         return FigureLine(name, f"n/a ({figure.reason})")
-    return FigureLine(name, decimal(figure.value, signed), basis, figure.evals)
+    return FigureLine(name, write(figure.value), basis, figure.evals)
 
 
-def _against(means: Pair | None, measure: Measure) -> str:
+def _against(means: Pair | None, measure: Measure, write: Notation) -> str:
+    if not means:
+        return ""
     unit = "" if measure == "pass_rate" else f" {measure}"
-    return f"{amount(means.value, measure)} against {amount(means.reference, measure)}{unit}" if means else ""
+    return f"{_mean(means.value, measure, write)} against {_mean(means.reference, measure, write)}{unit}"
 
 
-def _change(pair: Pair | None, measure: Measure, comparison: Comparison) -> str:
+def _mean(value: float, measure: Measure, write: Notation) -> str:
+    return write.rate(value) if measure == "pass_rate" else amount(value, measure)
+
+
+def _change(pair: Pair | None, measure: Measure, comparison: Comparison, write: Notation) -> str:
     if not pair:
         return "n/a (not measured in both iterations)" if comparison.shared_evals else "n/a (no shared eval)"
     over = f", over {plural(pair.evals, 'eval')}" if pair.evals != comparison.shared_evals else ""
-    before, after = amount(pair.reference, measure), amount(pair.value, measure)
-    return f"{before} → {after} ({amount(pair.change, measure, True)}){over}"
+    before, after = _mean(pair.reference, measure, write), _mean(pair.value, measure, write)
+    change = write.lift(pair.change) if measure == "pass_rate" else amount(pair.change, measure, True)
+    return f"{before} → {after} ({change}){over}"

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from tuiapp.core.text import compact
+from tuiapp.core.text import compact, plural
 from tuiapp.ui.deploy.draft import Draft, Forecast
 from tuiapp.ui.deploy.rows import action_counts
 from tuiapp.ui.tones import Cell, elide
@@ -65,7 +65,10 @@ def plan_status(draft: Draft, forecast: Forecast) -> Cell:
     if not forecast.plan:
         return ("No skill is chosen." if forecast.steps else ""), "muted"
     counts = action_counts(forecast.plan)
-    return [("Plan: ", "muted"), *counts] if counts else ("✓ The target is up to date.", "success")
+    if not counts:
+        return "✓ The target is up to date.", "success"
+    warnings = sum(not note.path for note in forecast.plan.notes)
+    return [("Plan: ", "muted"), *counts, (f"  ▲ {plural(warnings, 'warning')}" if warnings else "", "warning")]
 
 
 def listing_status(forecast: Forecast) -> Cell:

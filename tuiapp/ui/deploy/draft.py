@@ -31,7 +31,7 @@ class Draft(Struct, frozen=True):
 
     def whole(self) -> Request:
         assert self.target
-        return Request(self.source, self.target, self.options, self.settings)
+        return Request(self.source, self.target, self.options, self.settings, skip_bad_names=True)
 
     def request(self, steps: Sequence[Step]) -> Request | None:
         """For the chosen ones among the library's steps; None if there are none."""

@@ -74,10 +74,14 @@ class Panes(Container):
     @on(Input.Changed)
     def _list_skills(self) -> None:
         draft, forecast = self._draft, self._forecast
-        planned = {step.name: step for step in forecast.plan.steps} if forecast.plan else {}
+        planned = {step.source_path: step for step in forecast.plan.steps} if forecast.plan else {}
         words = self.filter.value.casefold().split()
         listed = [
-            Row(partial(rows.skill_cells, step, self._planned(step, planned), draft.is_chosen(step)), step.name, step)
+            Row(
+                partial(rows.skill_cells, step, self._planned(step, planned), draft.is_chosen(step)),
+                (step.name, step.source_path),
+                step,
+            )
             for step in forecast.steps
             if all(
                 word in f"{step.name} {rows.STATES[step.state][0].split(maxsplit=1)[1]}".casefold() for word in words
@@ -96,7 +100,7 @@ class Panes(Container):
     def _planned(self, step: Step, planned: dict[str, Step]) -> Step | None:
         if self._draft.is_chosen(step) or (step.state == "gone" and planned):
             return step
-        return found if (found := planned.get(step.name)) and found.needed_by else None
+        return found if (found := planned.get(step.source_path)) and found.needed_by else None
 
     @on(RowList.Moved, "#skills, #history")
     def _describe(self) -> None:

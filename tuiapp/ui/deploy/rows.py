@@ -1,12 +1,13 @@
 """Plans, steps and past runs as rows."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tuiapp.core.deploy.history import PastRun
 from tuiapp.core.deploy.plan import Action, Plan, State, Step
 from tuiapp.core.model.scope import is_within
 from tuiapp.core.text import plural
-from tuiapp.report.deploy.text import note_text, step_remark, summary_lines
+from tuiapp.report.deploy.text import note_text, step_remark, summary_lines, worded
 from tuiapp.ui.dialogs.sheet import diff_rows
 from tuiapp.ui.tones import Cell, Span, glyph, joined
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph, wrapping
@@ -29,7 +30,7 @@ _ACTION_TONES: dict[Action, str] = {
 }
 SKILL_COLUMNS = Column(width=1), Column("Skill", middle=True), Column("State", 15), Column("Will", 6)
 HISTORY_COLUMNS = Column("When (UTC)", 16), Column("Run", 8), Column("Changes"), Column(width=12)
-PLAN_COLUMNS = Column(width=6), Column()
+PLAN_COLUMNS = Column(width=7), Column()
 
 
 def skill_cells(step: Step, planned: Step | None, chosen: bool) -> list[Cell]:
@@ -45,9 +46,9 @@ def skill_cells(step: Step, planned: Step | None, chosen: bool) -> list[Cell]:
 
 
 def action_counts(plan: Plan) -> list[Span]:
-    actions = [step.action for step in plan.steps]
-    counted = ((action, tone, actions.count(action)) for action, tone in _ACTION_TONES.items())
-    return joined((f"{action} {count:,}", tone) for action, tone, count in counted if count)
+    counts = Counter(worded(step.action, plan.action) for step in plan.steps)
+    tones = {worded(action, plan.action): tone for action, tone in _ACTION_TONES.items()}
+    return joined((f"{word} {counts[word]:,}", tone) for word, tone in tones.items() if counts[word])
 
 
 def step_rows(plan: Plan, step: Step, diff: Sequence[Row] = ()) -> Iterator[Row]:
@@ -70,7 +71,7 @@ def step_rows(plan: Plan, step: Step, diff: Sequence[Row] = ()) -> Iterator[Row]
 
 
 def has_diff(step: Step) -> bool:
-    return step.state in ("changed", "edited", "conflict")
+    return bool(step.copy) and step.state in ("changed", "edited", "conflict")
 
 
 def step_diff_rows(lines: list[str]) -> Iterator[Row]:
@@ -95,7 +96,9 @@ def plan_rows(plan: Plan) -> Iterator[Row]:
         if tone := _ACTION_TONES.get(step.action):
             forced = step.action in ("update", "prune") and (step.differing or step.state == "conflict") and step.reason
             remark = step_remark(step) + ("; forced, after a backup" if forced else "")
-            yield wrapping([(step.action, tone), [(step.name, ""), (f"  {remark}".rstrip(), "warning")]])
+            yield wrapping(
+                [(worded(step.action, plan.action), tone), [(step.name, ""), (f"  {remark}".rstrip(), "warning")]]
+            )
     if warnings := [note_text(note) for note in plan.notes if note.path]:
         yield from (BLANK, *(paragraph([glyph("warning"), (line, "muted")]) for line in warnings))
 
@@ -119,4 +122,6 @@ def past_run_rows(past: PastRun) -> Iterator[Row]:
 
 def _changes(past: PastRun) -> tuple[tuple[str, str, tuple[str, ...]], ...]:
     run = past.run
+    if run.undoes:
+        return ("restored", "primary", run.added + run.updated), ("removed", "accent", run.pruned)
     return ("added", "success", run.added), ("updated", "primary", run.updated), ("pruned", "accent", run.pruned)

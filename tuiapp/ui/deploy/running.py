@@ -53,8 +53,9 @@ class Runner:
         if not self._screen.is_active:  # the user has gone elsewhere, where a stray `y` means something else
             self._end("")
         elif not plan.moves() and not plan.interrupted:
-            hint = " Force (f) goes ahead with skipped skills." if plan.counts()["skipped"] else ""
-            self._end((f"Nothing to do: {counts_line(plan, brief=True)}.{hint}", "warning" if hint else "success"))
+            skipped = [step for step in plan.steps if step.action == "skip"]
+            hint = " Force (f) goes ahead with skipped skills." if any(step.found for step in skipped) else ""
+            self._end((f"Nothing to do: {counts_line(plan, brief=True)}.{hint}", "warning" if skipped else "success"))
         else:
             self._say("")
             title = f"Roll back deploy {plan.undoes}?" if plan.undoes else "Deploy?"

@@ -52,7 +52,7 @@ def finding_rows(analysis: Analysis, root: Path) -> Iterator[Row]:
         )
     if comparison := analysis.comparison:
         yield heading(f"Since {comparison.earlier}")
-        for line in words.comparison_lines(comparison):
+        for line in words.comparison_lines(comparison, assessment.notation):
             label, _, rest = line.partition(": ")
             tone = "muted" if rest == "none" else _CHANGE_TONES.get(label, "muted")
             yield paragraph([(f"{label}: ", tone), (rest, "")], line)

@@ -13,6 +13,7 @@ from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.evals.analysis import Analysis, NoResults, analyse_path, analyse_skill
 from tuiapp.core.evals.disk import Disk
 from tuiapp.core.evals.live import wait_for_change
+from tuiapp.core.evals.notation import PERCENTAGES
 from tuiapp.core.evals.owners import Skill, results_by_skill
 from tuiapp.ui.live import Crashed
 
@@ -33,8 +34,8 @@ class Request(Struct, frozen=True):
                 raise NoResults("or beside these skills" if subject else "this selection, which has no skill")
             subject = next(iter(found)) or found[None][0].folder
         if isinstance(subject, Skill):
-            return analyse_skill(disk, subject, self.skills, self.iteration)
-        return analyse_path(disk, subject, self.iteration)
+            return analyse_skill(disk, subject, self.skills, self.iteration, PERCENTAGES)
+        return analyse_path(disk, subject, self.iteration, PERCENTAGES)
 
 
 @dataclass

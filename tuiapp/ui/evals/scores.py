@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from tuiapp.core.evals.analysis import Analysis
 from tuiapp.core.evals.assessment import Assessment
-from tuiapp.core.evals.numbers import decimal, settled
+from tuiapp.core.evals.notation import PERCENTAGES
+from tuiapp.core.evals.numbers import settled
 from tuiapp.core.text import plural
 from tuiapp.report.evals import wording as words
 from tuiapp.ui.tones import Span, bar
@@ -19,7 +20,7 @@ def figure_rows(assessment: Assessment) -> list[Row]:
     rows = []
     for each in words.figure_lines(assessment):
         evals = f"  {plural(each.evals, 'eval')}" if each.evals else ""
-        value = [(f"{each.value:>7}", "bold"), (evals, "muted")] if each.basis else [(each.value, "muted")]
+        value = [(f"{each.value:>9}", "bold"), (evals, "muted")] if each.basis else [(each.value, "muted")]
         rows.append(wrapping([(each.name, "muted"), value], each.name))
     return rows
 
@@ -61,7 +62,7 @@ class PairedBars(RowList):
 
     def _fit(self) -> None:
         name = Column(width=max(11, min(self._name_width, _LONGEST_NAME, self._room * 2 // 5)), middle=True)
-        self.set_columns((name, Column(), Column(width=6, right=True), Column(width=7, right=True, needs=36)))
+        self.set_columns((name, Column(), Column(width=6, right=True), Column(width=10, right=True, needs=36)))
 
     def _pair(
         self, key: str, name: list[Span], rate: float | None, baseline: float | None, lift: float | None
@@ -72,8 +73,13 @@ class PairedBars(RowList):
         indent = " " * len(name[0][0])
         change = settled(lift or 0)
         tone = "success" if change > 0 else "error" if change < 0 else "muted"
-        yield Row(lambda: [name, drawn(rate, "primary"), decimal(rate), (decimal(lift, True), tone)], key)
+        yield Row(lambda: [name, drawn(rate, "primary"), PERCENTAGES.rate(rate), (PERCENTAGES.lift(lift), tone)], key)
         if baseline is not None:
             yield Row(
-                lambda: [(f"{indent}baseline", "muted"), drawn(baseline, "muted"), (decimal(baseline), "muted"), ""]
+                lambda: [
+                    (f"{indent}baseline", "muted"),
+                    drawn(baseline, "muted"),
+                    (PERCENTAGES.rate(baseline), "muted"),
+                    "",
+                ]
             )

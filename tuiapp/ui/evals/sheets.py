@@ -42,7 +42,7 @@ def figures_sheet(analysis: Analysis) -> Sheet:
     assessment = analysis.assessment
     rows = [paragraph(words.summary(assessment)), paragraph((analysis.folder, "muted")), BLANK]
     for name, value, basis in words.figure_rows(assessment):
-        rows.append(wrapping([(name, "muted"), [(f"{value:>7}", "bold"), (f"  {basis}", "")]]))
+        rows.append(wrapping([(name, "muted"), [(f"{value:>9}", "bold"), (f"  {basis}", "")]]))
     if assessment.notes or analysis.warnings:
         rows += [BLANK, *map(paragraph, assessment.notes)]
         rows += [paragraph([("▲ ", "warning"), (each, "")]) for each in analysis.warnings]

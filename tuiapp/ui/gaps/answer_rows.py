@@ -14,12 +14,12 @@ from tuiapp.ui.gaps.survey_rows import plan_item, split_item
 from tuiapp.ui.tones import Cell, Span
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph, wrapping
 
-COLUMNS = Column(width=4, right=True), Column(most=30, middle=True), Column()
+COLUMNS = Column(width=4, right=True), Column(width=30, middle=True), Column()
 GAP_MEANINGS: dict[GapKind, str] = {
     "complete": "no skill",
     "derivative": "only general",
     "compound": "only apart",
-    "depth": "thin cover",
+    "depth": "thin",
 }
 
 
@@ -50,10 +50,10 @@ def answer_items(answer: Answer, advice: Advice, library: Library) -> Iterator[I
 
 def _gap(gap: Gap, library: Library) -> Item:
     tone = details.PRIORITY_TONES[gap.priority]
-    guessed = "  guessed" * any(term.source == "guessed" for term in gap.terms)
+    guessed = ", guessed" * any(term.source == "guessed" for term in gap.terms)
     mark = "✗" if gap.kind == "complete" else "▲"
-    meaning = [(f"{GAP_MEANINGS[gap.kind]}: {gap.kind} gap", tone), (f" · {gap.proposal}", "")]
-    cells: list[Cell] = [(mark, tone), [(gap.domain, "bold"), (guessed, "muted")], meaning]
+    domain = [(gap.domain, "bold"), (f"  {GAP_MEANINGS[gap.kind]}", tone)]
+    cells: list[Cell] = [(mark, tone), domain, [(f"{gap.kind} gap{guessed}: ", tone), (gap.proposal, "")]]
     return Item(wrapping(cells, ("gap", gap.domain), gap), partial(details.gap_details, gap, library))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tuiapp.core.gaps.answer import DERIVATIVE_QUESTIONS, Gap, Match
-from tuiapp.core.gaps.disclosure import REFERENCE_LAYOUT, Plan
+from tuiapp.core.gaps.disclosure import LONG_LINES, REFERENCE_LAYOUT, Plan
 from tuiapp.core.gaps.library import Library
 from tuiapp.core.gaps.reviews.review import BEST_TOTAL
 from tuiapp.core.gaps.reviews.store import latest_review
@@ -11,8 +11,9 @@ from tuiapp.core.gaps.rivals import Rivals
 from tuiapp.core.gaps.skill import POINTS, Passage, Skill
 from tuiapp.core.gaps.splits import Split
 from tuiapp.core.gaps.survey import Domain
+from tuiapp.core.gaps.weight import Weight
 from tuiapp.core.gaps.words import WORD, singular
-from tuiapp.core.text import compact
+from tuiapp.core.text import compact, plural
 from tuiapp.report.gaps.wording import grounds, saving
 from tuiapp.ui.gaps.listing import Details
 from tuiapp.ui.selection import Place
@@ -99,6 +100,17 @@ def plan_details(plan: Plan, library: Library) -> Details:
         rows.append(paragraph([*title, saved], move.target, line_of(plan.skill, move.section.line)))
         rows.append(paragraph((f"  → {move.target}, leaving {move.lines_left}", "muted")))
     return Details(skill_cell(plan.skill, library), [*rows, BLANK, paragraph((REFERENCE_LAYOUT, "muted"))])
+
+
+def weight_details(weight: Weight, library: Library) -> Details:
+    facts = weight.skill.component.facts
+    size = f"~{compact(facts.tokens)} tokens in {plural(facts.lines, 'line')}"
+    advice = "Its largest sections:" if weight.largest else "Divide it with ## headings."
+    rows = [paragraph([(f"Heavy, though not over {LONG_LINES} lines: {size}. ", "bold"), (advice, "")])]
+    for section, tokens in weight.largest:
+        cell = [(section.title, ""), (f"  ~{compact(tokens)} tokens, {plural(section.lines, 'line')}", "warning")]
+        rows.append(paragraph(cell, section.line, line_of(weight.skill, section.line)))
+    return Details(skill_cell(weight.skill, library), rows)
 
 
 def split_details(split: Split, library: Library) -> Details:

@@ -17,6 +17,7 @@ from tuiapp.core.gaps.reviews.store import usable_history
 from tuiapp.core.gaps.search import search
 from tuiapp.core.gaps.survey import Survey, advise, survey
 from tuiapp.core.gaps.vocabulary import Vocabulary, built_in_vocabulary, load_vocabulary
+from tuiapp.core.gaps.weight import Weight, weigh
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.text import plural
 from tuiapp.report.gaps.issue import draft_issue
@@ -186,14 +187,16 @@ class GapsScreen(FeatureScreen):
             self._found.show_items(items, keep=keep, empty=_NO_SKILLS)
         elif library and library is not self._surveyed:
             self._surveyed = library
-            self._survey(library)
+            self._survey(library, self.selection.component)
         self._explain()
 
     @work(thread=True, exclusive=True, group="survey")
-    def _survey(self, library: Library) -> None:
-        self.call_later(self._show_survey, survey(library, usable_history()), library)
+    def _survey(self, library: Library, selected: str | None) -> None:
+        skill = next((each for each in library.skills if each.component.id == selected), None)
+        weight = weigh(skill, library.tokenizer) if skill else None
+        self.call_later(self._show_survey, survey(library, usable_history()), weight, library)
 
-    def _show_survey(self, found: Survey, library: Library) -> None:
+    def _show_survey(self, found: Survey, weight: Weight | None, library: Library) -> None:
         if library is not self._surveyed:
             return
         no_domain = "No skill names a language, tool or other domain." if library.skills else _NO_SKILLS
@@ -203,12 +206,14 @@ class GapsScreen(FeatureScreen):
         self._rivals.set_title("Competing descriptions", cut + plural(found.rival_count, "pair"))
         self._rivals.show_items(survey_rows.rival_items(found, library), empty="✓ No two descriptions are alike.")
         self._long.set_title("Long skills", f"{len(found.advice.plans)} over {LONG_LINES} lines")
-        self._long.show_items(survey_rows.long_items(found, library), empty="✓ No skill needs sections moved out.")
+        self._long.show_items(
+            survey_rows.long_items(found, weight, library), empty="✓ No skill needs sections moved out."
+        )
         self._land()
         self._explain()
 
     def _land(self) -> None:
-        """On the selected skill, if it is long. Only once for a selection, so that a save leaves the cursor alone."""
+        """On the selected skill, if it is long or heavy. Once for a selection, so that a save leaves the cursor."""
         selected = self.selection.component
         if selected != self._landed_for:
             self._landed_for = selected

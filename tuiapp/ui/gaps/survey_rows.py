@@ -7,6 +7,7 @@ from tuiapp.core.gaps.disclosure import Plan
 from tuiapp.core.gaps.library import Library
 from tuiapp.core.gaps.splits import Split
 from tuiapp.core.gaps.survey import Survey
+from tuiapp.core.gaps.weight import Weight
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.text import compact
 from tuiapp.ui.gaps import details
@@ -54,7 +55,9 @@ def rival_items(survey: Survey, library: Library) -> Iterator[Item]:
         yield Item(row, partial(details.rival_details, each, library))
 
 
-def long_items(survey: Survey, library: Library) -> Iterator[Item]:
+def long_items(survey: Survey, selected: Weight | None, library: Library) -> Iterator[Item]:
+    if selected:
+        yield _weight_item(selected, library)
     for plan in survey.advice.plans:
         cells: list[Cell] = [
             library.label(plan.skill),
@@ -65,6 +68,18 @@ def long_items(survey: Survey, library: Library) -> Iterator[Item]:
         yield plan_item(plan, cells, library)
     for split in survey.advice.splits:
         yield split_item(split, [library.label(split.skill), ("split", "accent"), "", (split.reason, "muted")], library)
+
+
+def _weight_item(weight: Weight, library: Library) -> Item:
+    component = weight.skill.component
+    cells: list[Cell] = [
+        library.label(weight.skill),
+        str(component.facts.lines),
+        (compact(component.facts.tokens), "warning"),
+        ("heavy in tokens", "warning"),
+    ]
+    place = details.line_of(weight.skill, weight.largest[0][0].line if weight.largest else 1)
+    return Item(Row(cells, ("plan", component.id), place), partial(details.weight_details, weight, library))
 
 
 def plan_item(plan: Plan, cells: Sequence[Cell], library: Library) -> Item:
