@@ -58,6 +58,26 @@ def test_text_lists_each_call_under_its_caller(run, kit):
     assert text.endswith("can type\n  kit:idle (agent)\n")
 
 
+def test_direct_calls_come_first_with_every_line(run, kit):
+    write(kit, {"agents/idle.md": page("idle", starts("kit:planner") + "\n" + starts("kit:planner"))})
+    direct, further = run("graph", kit, "--to", "planner").stdout.split("Further away")
+    assert "3 direct callers of kit:planner (agent)" in direct
+    assert sorted(re.findall(r"← (\w+)", direct)) == ["idle", "ship", "tester"]
+    assert len(set(re.findall(r"idle.md:\d+", direct))) == 2
+    assert sorted(re.findall(r"→ (\w+)", further)) == ["ship", "tester"]
+    text = run("graph", kit, "--from", "ship", "--depth", 1).stdout
+    assert "1 direct callee of kit:ship (skill)\n  → planner  agent  skills/ship/SKILL.md:5\n" in text
+    assert "Further away" not in text
+
+
+@pytest.mark.parametrize("path", ["skills/lead/SKILL.md", "commands/lead.md", "agents/lead.md"])
+def test_a_call_in_a_later_section_is_in_no_phase(run, kit, path):
+    headings = ["## Phase 1: Plan", "### Details", "## How to delegate", "### Hints", "## Phase 2: Check"]
+    write(kit, {path: page("lead", "".join(f"{each}\n\n{starts('kit:idle')}\n" for each in headings))})
+    text = run("graph", kit, "--to", "idle").stdout
+    assert re.findall(r"\.md:\d+ *(.*)", text) == ["in Plan", "in Plan", "", "", "in Check"]
+
+
 def test_calls_to_no_component_are_nodes_of_their_own_kinds(graph, tmp_path):
     body = starts("kit:tster", "general-purpose", "kit:handler-${kind}")
     body += "Dispatch a general-purpose subagent with the prompt in [review-prompt.md](review-prompt.md).\n"

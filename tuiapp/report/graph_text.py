@@ -1,6 +1,8 @@
 """The call graph as text: each caller with its calls, and the line and phase of each."""
 
-from tuiapp.core.graph.call_graph import CallGraph, Link, calling_phase
+from collections.abc import Iterable, Iterator
+
+from tuiapp.core.graph.call_graph import CallGraph, Direction, Link, calling_phase
 from tuiapp.core.graph.extract import Extract
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.text import one_line, plural
@@ -14,8 +16,16 @@ def graph_text(graph: CallGraph, part: Extract) -> str:
     if mentions := len(part.links) - calls:
         counts.append(plural(mentions, "mention"))
     lines = [", ".join(counts)]
-    for source, links in grouped(part.links, lambda link: link.source).items():
-        lines += ["", _titled(graph, source), *text_table((_row(graph, link) for link in links), indent="  ")]
+    direct = {way: graph.neighbours(key, way).values() for way, key in part.starts.items()}
+    for way, links in direct.items():
+        title = f"{plural(len(links), 'direct ' + way.removesuffix('s'))} of {_titled(graph, part.starts[way])}"
+        lines += ["", title, *_table(graph, links, way)]
+    shown = {(link.source, link.target) for links in direct.values() for link in links}
+    further = [link for link in part.links if (link.source, link.target) not in shown]
+    if direct and further:
+        lines += ["", "Further away (--depth 1 leaves these out)"]
+    for source, own in grouped(further, lambda link: link.source).items():
+        lines += ["", _titled(graph, source), *_table(graph, own, "callees")]
     if part.cycles:
         lines += ["", "Cycles"]
         lines += ["  " + ", ".join(_titled(graph, key) for key in cycle) for cycle in part.cycles]
@@ -29,18 +39,20 @@ def _titled(graph: CallGraph, key: str) -> str:
     return f"{one_line(graph.name(key))} ({graph.nodes[key].kind})"
 
 
-def _row(graph: CallGraph, link: Link) -> list[str]:
-    call, target = link.calls[0], graph.nodes[link.target]
-    notes = [f"in {phase.title}"] if (phase := calling_phase(graph.snapshot, call)) else []
-    if len(link.calls) > 1:
-        notes.append(f"+{plural(len(link.calls) - 1, 'line')}")
-    if target.nearest:
-        notes.append(f"nearest: {target.nearest}")
-    if graph.on_cycle(link):
-        notes.append("cycle")
-    return [
-        f"{'→' if link.invokes else 'mentions'} {graph.name(link.target, graph.nodes[link.source].plugin)}",
-        target.kind,
-        f"{graph.snapshot.scope.shown(call.source)}:{call.line}",
-        "; ".join(notes),
-    ]
+def _table(graph: CallGraph, links: Iterable[Link], way: Direction) -> list[str]:
+    return text_table((row for link in links for row in _rows(graph, link, way)), indent="  ")
+
+
+def _rows(graph: CallGraph, link: Link, way: Direction) -> Iterator[list[str]]:
+    """One for each line. The first names the link's far end."""
+    near, far = (graph.nodes[key] for key in (link.source, link.target))
+    arrow = "→" if link.invokes else "mentions"
+    if way == "callers":
+        near, far, arrow = far, near, "←" if link.invokes else "mentioned by"
+    names = [f"{arrow} {graph.name(far.id, near.plugin)}", far.kind]
+    remarks = [f"nearest: {far.nearest}" if far.nearest else "", "cycle" if graph.on_cycle(link) else ""]
+    for call in {(each.source, each.line): each for each in link.calls}.values():
+        phase = calling_phase(graph.snapshot, call)
+        notes = filter(None, [f"in {phase.title}" if phase else "", *remarks])
+        yield [*names, f"{graph.snapshot.scope.shown(call.source)}:{call.line}", "; ".join(notes)]
+        names, remarks = ["", ""], []

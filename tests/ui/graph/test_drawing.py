@@ -113,8 +113,35 @@ def test_a_crowded_rank_has_one_row_a_box_and_a_selected_wire_stands_out_without
     assert [sheet.at(2, 1), sheet.at(11, 0), sheet.at(8, 0)] == ["top", Wire("top", "aa"), None]
 
 
+def test_callers_are_tucked_around_their_callee_where_three_columns_do_not_fit():
+    callers, section = ["first-caller", "second-caller"], fan("one-long-callee")
+    boxes = (*section.boxes, *(Box(key=each, rank=-1, name=each) for each in callers))
+    wires = (*section.wires, *(Wire(each, "top") for each in callers))
+    sheet = Sheet(Section("tucked", "", boxes, wires), Room(38, 0))
+    assert lines(sheet) == [
+        "╭─ first-caller",
+        "│ ╭─────╮",
+        "├▶│ top ├─────────▶ one-long-callee",
+        "│ ╰─────╯",
+        "╰─ second-caller",
+    ]
+    assert read_pairs(sheet) == {(wire.source, wire.target) for wire in wires}
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        (["enterprise-billing", "enterprise-accounts"], ["…billing", "…accounts"]),
+        (["enterprise:billing", "other:audit"], ["…:billing", "other:audit"]),
+    ],
+)
+def test_what_tells_no_name_apart_is_cut_first(names, shown):
+    sheet = Sheet(fan(*names), Room(26, 0))
+    assert [sheet.boxes[each].box.name for each in names] == shown
+
+
 def test_notes_go_and_names_lose_their_middle_until_the_picture_fits():
     section = fan("the-first-of-two-long-names", "the-second-of-two-long-names", note="no such agent")
     assert "the-first-of-two-long-names no such agent" in "".join(lines(Sheet(section, Room(80, 0))))
     narrow = Sheet(section, Room(32, 0))
-    assert (narrow.width, narrow.boxes["the-first-of-two-long-names"].box.name) == (31, "the-first…ong-names")
+    assert (narrow.width, narrow.boxes["the-first-of-two-long-names"].box.name) == (32, "…first-of-…ong-names")

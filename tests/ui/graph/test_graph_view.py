@@ -89,7 +89,12 @@ async def test_a_chain_is_lit_with_its_figures_and_why_it_cannot_run(kit):
         await pilot.press("a")
         await until(pilot, "Graph · kit:planner-chain")
         assert "┃ ● tester ✗ ┃" in drawn(diagram) and "│ ◆ ship ├" in drawn(diagram)
-        for text in ("recursive, 2 agents, depth 2", "score 0.80 high", "Planning figures", "kit:tester cannot start"):
+        for text in (
+            "recursive, 2 agents, depth 2",
+            "score 0.80 of 1",
+            "Planning figures",
+            "kit:tester cannot start",
+        ):
             assert text in screen_text(pilot)
         await pilot.press("escape")
         await until(pilot, "Graph · ship")
@@ -105,9 +110,9 @@ async def test_a_crowded_rank_folds_keeps_what_is_broken_and_opens(tmp_path):
         await until(pilot, lambda: "hand-09" in diagram.cursor.box)
         await pilot.press("end")
         assert "hand-19" in drawn(diagram) and "more" not in drawn(diagram)
-        top = diagram.scroll_offset.y
+        top = diagram.pan.y
         await pilot.press("K")
-        assert diagram.scroll_offset.y < top
+        assert diagram.pan.y < top
 
 
 async def test_a_tangled_chain_keeps_its_longest_path_and_every_member(tmp_path):
@@ -116,6 +121,34 @@ async def test_a_tangled_chain_keeps_its_longest_path_and_every_member(tmp_path)
         await pilot.press("g", "a")
         await until(pilot, "longest path lit · 21 links not drawn")
         assert re.findall(r"● (n\d)", drawn(pilot.app.explorer.view.diagram)) == names
+
+
+async def test_a_group_too_wide_for_the_pane_opens_in_parts_and_says_what_lies_beyond(tmp_path):
+    names = [f"{word}-agent" for word in ("first", "second", "third", "fourth")]
+    agents(tmp_path, {name: names[index + 1 : index + 2] for index, name in enumerate(names)})
+    async with explorer(tmp_path, (80, 24)) as pilot:
+        await pilot.press("g")
+        await until(pilot, "in parts, + joins · z hides the tree")
+        diagram = pilot.app.explorer.view.diagram
+        assert all(name in drawn(diagram) for name in names) and not {"«", "»"} & set(drawn(diagram))
+        await pilot.press("plus")
+        assert "»" in drawn(diagram) and "«" not in drawn(diagram) and "z hides the tree" in screen_text(pilot)
+        await pilot.press(*"LLLLL")
+        assert "«" in drawn(diagram) and "»" not in drawn(diagram)
+        await pilot.press("minus", "z")
+        await until(pilot, lambda: re.search(".*▶.*".join(names), drawn(diagram)))
+        assert "z hides" not in screen_text(pilot)
+
+
+async def test_arrows_lead_to_a_tucked_caller_and_back(tmp_path):
+    caller, centre, callee = (f"{word}-with-a-long-name" for word in ("caller", "centre", "callee"))
+    async with explorer(agents(tmp_path, {caller: [centre], centre: [callee]}), (80, 24)) as pilot:
+        diagram = await graph_of(pilot, centre)
+        assert "┏━ ● caller" in drawn(diagram) and "»" not in drawn(diagram)
+        await pilot.press("left", "left")
+        assert caller in diagram.cursor.box
+        await pilot.press("right", "right")
+        assert centre in diagram.cursor.box and not diagram.cursor.wire
 
 
 async def test_a_selected_phase_lights_its_own_calls(kit):

@@ -38,6 +38,7 @@ async def test_nodes_routes_and_anti_patterns_are_drawn_and_lead_to_their_lines(
         screen = await opened(pilot)
         for text in ("■ run_build start", "◇ check_size ✗", "✗ nowhere", "◉ done", "┬true", "1 anti-pattern"):
             assert text in screen_text(pilot)
+        assert "2 nodes, 2 endings" in screen_text(pilot)
         await pilot.press("n", "up")
         assert screen.place.line == 5
         await pilot.press("down", "enter")

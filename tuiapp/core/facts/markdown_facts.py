@@ -30,7 +30,7 @@ def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter
 
         phases = find_phases(outline, body_tokens)
     tokens = body_tokens.whole()
-    headings = (block for block in outline.blocks if block.kind == "heading") if role == "skill" else ()
+    headings = (block for block in outline.blocks if block.kind == "heading") if role != "support" else ()
     is_cut = role in ("skill", "command") and tokens > host.COMPACTION_TOKENS
     facts = Facts(
         lines=len(lines),

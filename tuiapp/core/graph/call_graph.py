@@ -1,6 +1,7 @@
 """The call graph: components and the other things that they call, with one link for each pair."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 from tuiapp.core.graph.agent_graph import built_in_agent
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
+from tuiapp.core.model.facts import Heading
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot, grouped
 
@@ -139,7 +141,17 @@ def calling_phase(snapshot: Snapshot, call: Call) -> Phase | None:
         inside = call.source.removeprefix(component.folder + "/")
         line = next((link.line for link in component.facts.links if link.target.endswith(inside)), 0)
     phases = (each for each in component.phases if not each.is_whole_body)
-    return next((each for each in phases if each.line <= line <= each.end_line), None)
+    phase = next((each for each in phases if each.line <= line <= each.end_line), None)
+    if not phase:
+        return None
+    nested = (each for each in phase.children if each.line <= line <= each.end_line)
+    return next((each for each in (phase, *nested) if _is_under(component.facts.headings, each, line)), None)
+
+
+def _is_under(headings: Sequence[Heading], phase: Phase, line: int) -> bool:
+    """A phase runs to the next phase, so it may take in later sections that are no part of it."""
+    first, last = (bisect_right(headings, each, key=lambda heading: heading.line) for each in (phase.line, line))
+    return not first or all(each.level > headings[first - 1].level for each in headings[first:last])
 
 
 def _can_be_typed(component: Component) -> bool:

@@ -10,6 +10,7 @@ class Extract(Struct, frozen=True):
     links: list[Link]
     cycles: list[list[str]]
     unreached: list[str]
+    starts: dict[Direction, str]
 
 
 def extract(graph: CallGraph, starts: dict[Direction, str], depth: int | None = None) -> Extract:
@@ -31,4 +32,5 @@ def extract(graph: CallGraph, starts: dict[Direction, str], depth: int | None = 
         list(links.values()),
         sorted(sorted(each) for each in cycles),
         [key for key in nodes if key in graph.unreached],
+        starts,
     )

@@ -1,12 +1,14 @@
 """A graph that is too large for one picture, as several."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 
 import networkx as nx
 from msgspec import Struct
 
 from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
 from tuiapp.core.model.snapshot import grouped
+
+Fits = Callable[[Excerpt], bool]
 
 _MOST_NODES = 60
 _SPARE_LINKS = 8
@@ -23,8 +25,10 @@ def is_drawable(nodes: int, links: int) -> bool:
     return nodes <= _MOST_NODES and links <= nodes + _SPARE_LINKS
 
 
-def pictures(pairs: Sequence[Pair], depth: int, folding: Folding, shared: Container[str] = ()) -> Iterator[Picture]:
-    """Each connected group, largest first: whole or, if that would be a tangle, as fans around its callers.
+def pictures(
+    pairs: Sequence[Pair], depth: int, folding: Folding, fits: Fits, shared: Container[str] = ()
+) -> Iterator[Picture]:
+    """Each connected group, largest first: whole or, if that is a tangle or does not fit, as fans around its callers.
 
     A `shared` target is drawn in each group that calls it, and joins none.
     """
@@ -33,10 +37,10 @@ def pictures(pairs: Sequence[Pair], depth: int, folding: Folding, shared: Contai
         if target not in shared:
             sets.union(source, target)
     for group in sorted(grouped(pairs, lambda pair: sets[pair[0]]).values(), key=len, reverse=True):
-        yield from _group_pictures(group, depth, folding)
+        yield from _group_pictures(group, depth, folding, fits)
 
 
-def _group_pictures(pairs: list[Pair], depth: int, folding: Folding) -> Iterator[Picture]:
+def _group_pictures(pairs: list[Pair], depth: int, folding: Folding, fits: Fits) -> Iterator[Picture]:
     leaving = grouped(pairs, lambda pair: pair[0])
     called = dict.fromkeys(target for _, target in pairs)
     callers = sorted(leaving, key=lambda key: (key in called, -len(leaving[key])))
@@ -45,8 +49,8 @@ def _group_pictures(pairs: list[Pair], depth: int, folding: Folding) -> Iterator
     def callees(key: str) -> list[str]:
         return [target for _, target in leaving.get(key, ())]
 
-    if is_drawable(len(nodes), len(pairs)):
-        yield Picture(callers[0], whole(nodes, callees), is_fan=False)
+    if is_drawable(len(nodes), len(pairs)) and fits(excerpt := whole(nodes, callees)):
+        yield Picture(callers[0], excerpt, is_fan=False)
         return
     # A caller that only starts one thing, as most commands do, is drawn in the fan of that thing.
     starters = grouped(

@@ -47,7 +47,7 @@ class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     opening: str = ""
     """The body's first text, which the host lists when there is no description."""
     headings: tuple[Heading, ...] = ()
-    """Kept for skills alone."""
+    """Not kept for supporting files."""
     links: tuple[Link, ...] = ()
     phases: tuple[Phase, ...] = ()
     references: tuple[Reference, ...] = ()

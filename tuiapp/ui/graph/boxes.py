@@ -56,4 +56,4 @@ def fold_box(key: str, rank: int, count: int, noun: str = "") -> Box:
 
 
 def plugin_box(key: str, rank: int, plugin: Plugin) -> Box:
-    return Box(key=key, rank=rank, name=plugin.name, glyph="■", tone="muted", frame="always")
+    return Box(key=key, rank=rank, name=plugin.name, glyph="■", tone="muted")

@@ -18,7 +18,7 @@ from tuiapp.ui.tones import Cell, Span, joined
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph
 
 CALL_COLUMNS = (Column(width=24, middle=True), Column(width=16, needs=68), Column(width=4, right=True), Column())
-CHAIN_COLUMNS = (Column(middle=True), Column(width=8), Column(width=4), Column(width=6, right=True))
+CHAIN_COLUMNS = (Column(middle=True), Column(width=8), Column(width=6), Column(width=6, right=True))
 
 _MEANINGS = {
     "missing": ("Nothing has this name.", "error"),
@@ -76,7 +76,7 @@ class Details:
         return [
             [mark, (self._snapshot.short_name(self._snapshot.components[chain.entry_point.id or ""]), "")],
             f"depth {chain.depth}",
-            (f"{effort.score:.2f}", effort.rating),
+            (effort.rating, effort.rating),
             compact(measured_tokens(self._snapshot, [chain])),
         ]
 
@@ -84,9 +84,9 @@ class Details:
         effort, cost = difficulty(self._snapshot, chain), plan(self._snapshot, [chain])
         measured = compact(measured_tokens(self._snapshot, [chain]))
         size = f"{chain.shape}, {plural(len(chain.agents), 'agent')}, depth {chain.depth}"
-        yield paragraph(
-            joined([size, (f"score {effort.score:.2f} {effort.rating}", effort.rating), f"{measured} tokens measured"])
-        )
+        yield paragraph(joined([size, f"{measured} tokens measured"]))
+        score = f"{effort.rating}, score {effort.score:.2f} of 1"
+        yield paragraph([("Effort to refactor: ", "muted"), (score, effort.rating)])
         planned = (
             f"{compact(cost.current)} tokens now, {compact(cost.projected)} under one manager (−{cost.reduction:.0%})"
         )

@@ -9,8 +9,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region, Size, Spacing
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from textual.widget import Widget
 
 from tuiapp.core.text import one_line
 from tuiapp.ui.graph.drawing.shapes import Room, Section
@@ -19,13 +19,15 @@ from tuiapp.ui.graph.stack import Cursor, Stack
 from tuiapp.ui.graph.strips import Window, row_strip
 from tuiapp.ui.tones import Cell, content, plain
 
-_MARGINS = 2
+MARGINS = 2
 _ROWS_IN_A_STACK = 14
 
 
-class Diagram(ScrollView, can_focus=True):
+class Diagram(Widget, can_focus=True):
+    """It pans by itself, because a `ScrollView` lays out the whole screen again whenever its picture changes size."""
+
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Diagram { background: $background; overflow: auto auto; scrollbar-size: 1 1; }"
+    DEFAULT_CSS = "Diagram { background: $background; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "open"),
         Binding("right,l", "move(1, 0)", "move right", show=False),
@@ -47,6 +49,10 @@ class Diagram(ScrollView, can_focus=True):
         """The user moved the cursor."""
 
     @dataclass
+    class Resized(Message):
+        """The picture was fitted to a new size."""
+
+    @dataclass
     class Opened(Message):
         """Enter or a double click."""
 
@@ -55,6 +61,9 @@ class Diagram(ScrollView, can_focus=True):
     def __init__(self, *, downwards: bool = False) -> None:
         super().__init__(classes="panel")
         self.cursor: Cursor | None = None
+        self.pan = Offset(0, 0)
+        self._pane = Size(0, 0)
+        self._titles: tuple[Cell, Cell] = "", ""
         self._downwards = downwards
         self._sections: Sequence[Section] = ()
         self._empty = ""
@@ -65,15 +74,15 @@ class Diagram(ScrollView, can_focus=True):
         self._top = 0
 
     def set_title(self, title: Cell, subtitle: Cell = "") -> None:
-        self.border_title = content(title)
-        self.border_subtitle = content(subtitle)
+        if (title, subtitle) != self._titles:
+            self._titles = title, subtitle
+            self.border_title, self.border_subtitle = content(title), content(subtitle)
 
     def show(self, sections: Sequence[Section], cursor: Cursor | None, *, stay: bool = False, empty: str = "") -> None:
         """The cursor goes to what is left of `cursor`, or the first box. With `stay` it keeps its place on screen."""
-        before = self._spot() - self.scroll_offset if stay and self.cursor else None
-        self._sections, self._empty = sections, empty
+        before = self._spot() - self.pan if stay and self.cursor else None
+        self._sections, self._empty, self._pane = sections, empty, self.size or self._pane
         self.stack = Stack(sections, self._room)
-        self.virtual_size = Size(self.stack.width + 1, self.stack.height)
         found = cursor and self.stack.again(cursor)
         self._put(found or self.stack.first())
         self.refresh()
@@ -81,6 +90,8 @@ class Diagram(ScrollView, can_focus=True):
             self._scroll(self._spot() - before)
         elif self.cursor:
             self._centre(self.cursor)
+        else:
+            self.pan = Offset(0, 0)
 
     def move_to(self, cursor: Cursor) -> None:
         moved = cursor != self.cursor
@@ -96,8 +107,8 @@ class Diagram(ScrollView, can_focus=True):
 
     def action_page(self, direction: int) -> None:
         if self.cursor:
-            distance = Offset(0, direction * max(1, self.size.height - 2))
-            self._scroll(self.scroll_offset + distance)
+            distance = Offset(0, direction * max(1, self._pane.height - 2))
+            self._scroll(self.pan + distance)
             self.move_to(self.stack.near(*self._spot() + distance))
 
     def action_start(self) -> None:
@@ -109,7 +120,7 @@ class Diagram(ScrollView, can_focus=True):
             self.move_to(self.stack.near(self._spot().x, self.stack.height))
 
     def action_pan(self, right: int, down: int) -> None:
-        self._scroll(self.scroll_offset + Offset(8 * right, 3 * down))
+        self._scroll(self.pan + Offset(8 * right, 3 * down))
 
     def action_open(self) -> None:
         if self.cursor:
@@ -121,13 +132,25 @@ class Diagram(ScrollView, can_focus=True):
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if event.button and event.delta:
             self._dragged = True
-            self._scroll(self.scroll_offset - event.delta)
+            self._scroll(self.pan - event.delta)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.action_pan(event.shift, not event.shift)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.action_pan(-event.shift, -(not event.shift))
+
+    def on_mouse_scroll_right(self) -> None:
+        self.action_pan(1, 0)
+
+    def on_mouse_scroll_left(self) -> None:
+        self.action_pan(-1, 0)
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is None or self._dragged:
             return
-        if found := self.stack.at(*offset + self.scroll_offset - self._origin):
+        if found := self.stack.at(*offset + self.pan - self._origin):
             if event.chain > 1 and found == self.cursor:
                 self.action_open()
             elif found != self.cursor:
@@ -136,8 +159,11 @@ class Diagram(ScrollView, can_focus=True):
                 self.post_message(self.Moved())
 
     def on_resize(self) -> None:
+        self._pane = self.size
         if self._room != self.stack.room:
             self.show(self._sections, self.cursor, empty=self._empty)
+            self.post_message(self.Resized())
+        self._scroll(self.pan)
 
     def on_focus(self) -> None:
         self._put(self.cursor)
@@ -147,13 +173,15 @@ class Diagram(ScrollView, can_focus=True):
         self.on_focus()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        left, self._top = self.scroll_offset - self._origin
+        left, self._top = self.pan - self._origin
         self._window = Window(left, self.size.width, self.app.theme, self.rich_style, self.has_focus)
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         assert self._window
-        return row_strip(tuple(self._runs(self._top + y).items()), self._window)
+        is_last = y == self._pane.height - 1
+        corner = "↓" if is_last and self._top + y + 1 < self.stack.height else "↑" if not y and self._top > 0 else ""
+        return row_strip(tuple(self._runs(self._top + y).items()), self._window, corner)
 
     def _runs(self, y: int) -> dict[int, Run]:
         if not self._sections:
@@ -165,15 +193,19 @@ class Diagram(ScrollView, can_focus=True):
 
     @property
     def _room(self) -> Room:
-        rows = min(self.size.height, _ROWS_IN_A_STACK) if len(self._sections) > 1 else self.size.height
-        return Room((self.size.width or 80) - _MARGINS, rows, self._downwards)
+        rows = min(self._pane.height, _ROWS_IN_A_STACK) if len(self._sections) > 1 else self._pane.height
+        return Room((self._pane.width or 80) - MARGINS, rows, self._downwards)
+
+    @property
+    def _furthest(self) -> Offset:
+        return Offset(max(0, self.stack.width - self._room.width), max(0, self.stack.height - self._pane.height))
 
     @property
     def _origin(self) -> Offset:
         """A lone picture that fits is shown in the middle."""
         if len(self._sections) != 1 or self._sections[0].title:
             return Offset(1, 0)
-        spare = self.scrollable_content_region.size - (self.stack.width, self.stack.height)
+        spare = self._pane - (self.stack.width, self.stack.height)
         return Offset(max(1, spare.width // 2), max(0, spare.height // 2))
 
     def _spot(self) -> Offset:
@@ -186,23 +218,36 @@ class Diagram(ScrollView, can_focus=True):
         if cursor:
             cells = self.stack.sheets[cursor.section].highlight(cursor.wire or cursor.box, self.has_focus)
             self._highlight = {y + self.stack.tops[cursor.section]: row for y, row in cells.items()}
-        top = (self.scroll_offset - self._origin).y
-        width, height = self.size
+        top = (self.pan - self._origin).y
+        width, height = self._pane
         changed = [y for y in range(height) if before.get(top + y) != self._highlight.get(top + y)]
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def _centre(self, cursor: Cursor) -> None:
-        x, y = self.stack.region(cursor.section, cursor.far_end).center
-        self._scroll(Offset(int(x) - self.size.width // 2, int(y) - self.size.height // 2))
+        """From the top if the box shows there, and with no box cut at the left edge if that can be had."""
+        box, (width, height) = self.stack.region(cursor.section, cursor.far_end), self._pane
+        x = 0
+        if self.stack.sheets[cursor.section].width > self._room.width:
+            middle = max(0, min(int(box.center[0]) - width // 2, self._furthest.x))
+            edges = self.stack.clean_edges(cursor.section)
+            showing = (each for each in edges if box.right - self._room.width <= each <= box.x)
+            x = min(showing, key=lambda each: abs(each - middle), default=middle)
+        y = 0 if box.bottom <= height else int(box.center[1]) - height // 2
+        self.pan = Offset(x, max(0, min(y, self._furthest.y)))
 
     def _reveal(self, cursor: Cursor) -> None:
         """Both ends of a wire if they fit, and otherwise the end that it leads to."""
         near, far = (self.stack.region(cursor.section, key) for key in (cursor.box, cursor.far_end))
         for region in (near, far):
             wanted = region.grow(Spacing(2, 5, 2, 3))
-            window = Region(*self.scroll_offset, *self.scrollable_content_region.size)
-            self._scroll(self.scroll_offset + Region.get_scroll_to_visible(window, wanted))
+            window = Region(*self.pan, *self._pane)
+            self._scroll(self.pan + Region.get_scroll_to_visible(window, wanted))
 
     def _scroll(self, offset: Offset) -> None:
-        self.scroll_to(max(0, offset.x), max(0, offset.y), animate=False, force=True, immediate=True)
+        right, bottom = self._furthest
+        if right:  # a clean left edge may lie further
+            right = max(right, self.pan.x)
+        if (pan := offset.clamp(right + 1, bottom + 1)) != self.pan:
+            self.pan = pan
+            self.refresh()

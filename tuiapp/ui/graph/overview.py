@@ -1,15 +1,16 @@
 """The scene for a whole plugin or marketplace: a stack of pictures, and lists of what no picture holds."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from msgspec.structs import replace
 
-from tuiapp.core.graph.excerpt import Folding, Pair
+from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair
 from tuiapp.core.graph.overview import Picture, pictures
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.ui.graph.boxes import fold_box, node_box, plugin_box
-from tuiapp.ui.graph.drawing.shapes import Section, Wire
+from tuiapp.ui.graph.drawing.shapes import Box, Section, Wire
 from tuiapp.ui.graph.scene import Scene
 
 PLUGIN = "plugin:"
@@ -42,14 +43,18 @@ def _add_plugins(scene: Scene, pairs: list[Pair]) -> None:
     nodes, snapshot = scene.graph.nodes, scene.graph.snapshot
     ends = dict.fromkeys((nodes[source].plugin, nodes[target].plugin) for source, target in pairs)
     across = [(PLUGIN + one, PLUGIN + other) for one, other in ends if one and other and one != other]
-    for index, picture in enumerate(islice(pictures(across, 1, Folding(len(across) + 1)), _PICTURES)):
-        boxes = []
-        for key, rank in picture.excerpt.ranks.items():
-            plugin = snapshot.plugins[key.removeprefix(PLUGIN)]
-            scene.members[key] = [each.id for each in snapshot.components_by_plugin[plugin.id] if each.is_markdown]
-            boxes.append(plugin_box(key, rank, plugin))
+
+    def boxes(excerpt: Excerpt) -> tuple[Box, ...]:
+        ranks = excerpt.ranks.items()
+        return tuple(plugin_box(key, rank, snapshot.plugins[key.removeprefix(PLUGIN)]) for key, rank in ranks)
+
+    found = pictures(across, 1, Folding(len(across) + 1), lambda each: scene.keeps_whole(boxes(each), each.pairs))
+    for index, picture in enumerate(islice(found, _PICTURES)):
+        for key in picture.excerpt.ranks:
+            own = snapshot.components_by_plugin[key.removeprefix(PLUGIN)]
+            scene.members[key] = [each.id for each in own if each.is_markdown]
         wires = tuple(Wire(*pair) for pair in picture.excerpt.pairs)
-        scene.sections.append(Section(picture.first, "" if index else "Between plugins", tuple(boxes), wires))
+        scene.sections.append(Section(picture.first, "" if index else "Between plugins", boxes(picture.excerpt), wires))
 
 
 def _add_groups(scene: Scene, pairs: list[Pair]) -> None:
@@ -70,10 +75,15 @@ def _add_groups(scene: Scene, pairs: list[Pair]) -> None:
 def _pictures_by_plugin(scene: Scene, pairs: list[Pair]) -> Iterator[tuple[str | None, Picture]]:
     """The busiest plugin is first. What lies outside a plugin does not tie its groups together."""
     nodes = scene.graph.nodes
+
+    def fits(home: str | None, excerpt: Excerpt) -> bool:
+        boxes = tuple(node_box(scene.graph, key, rank, home) for key, rank in excerpt.ranks.items())
+        return scene.keeps_whole(boxes, excerpt.pairs)
+
     plugins = grouped(pairs, lambda pair: scene.home or nodes[pair[0]].plugin)
     for home, own in sorted(plugins.items(), key=lambda each: -len(each[1])):
         outside = {target for _, target in own if nodes[target].plugin != home}
-        for picture in pictures(own, scene.lens.depth, scene.folding, outside):
+        for picture in pictures(own, scene.lens.depth, scene.folding, partial(fits, home), outside):
             yield home, picture
 
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from tuiapp.core.graph.call_graph import CallGraph, Link
-from tuiapp.core.graph.excerpt import Excerpt, Folding
+from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair
 from tuiapp.ui.graph.boxes import fold_box, node_box
-from tuiapp.ui.graph.drawing.shapes import Section, Wire, WireTone
+from tuiapp.ui.graph.drawing.layout import fits
+from tuiapp.ui.graph.drawing.shapes import Box, Section, Wire, WireTone
 
 
 class Lens(Struct, frozen=True, kw_only=True):
@@ -17,6 +18,8 @@ class Lens(Struct, frozen=True, kw_only=True):
     kind: str | None = None
     mentions: bool = False
     room: int = 12
+    width: int = 0
+    """The cells that a picture may take; 0 until the view has a size."""
     opened: Mapping[str, int] = {}
 
 
@@ -32,6 +35,15 @@ class Scene:
         """The nodes behind each fold and each plugin."""
         self.undrawn = 0
         self.has_depth = self.goes_deeper = False
+        self.is_split = False
+        """Whether a group is drawn in parts for want of width."""
+
+    def keeps_whole(self, boxes: tuple[Box, ...], pairs: list[Pair]) -> bool:
+        """A group that is too wide is drawn in parts, until the user asks for more depth."""
+        if self.lens.depth > 1 or fits(boxes, tuple(Wire(*pair, self._tone(*pair)) for pair in pairs), self.lens.width):
+            return True
+        self.is_split = self.has_depth = self.goes_deeper = True
+        return False
 
     def admits(self, key: str) -> bool:
         return self.lens.kind in (None, self.graph.nodes[key].kind)
@@ -64,7 +76,7 @@ class Scene:
 
     def _tone(self, source: str, target: str) -> WireTone:
         links = self.links(source, target)
-        if not any(link.invokes for link in links):
+        if links and not any(link.invokes for link in links):
             return "dashed"
         return "broken" if self._is_missing(target) else "cycle" if all(map(self.graph.on_cycle, links)) else "solid"
 

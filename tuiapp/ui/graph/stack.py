@@ -48,6 +48,11 @@ class Stack:
         box = self.sheets[section].boxes[key]
         return Region(box.x, box.y + self.tops[section], box.width, box.height)
 
+    def clean_edges(self, section: str) -> set[int]:
+        """The columns where a box starts and none is cut."""
+        spans = {(each.x, each.x + each.width) for each in self.sheets[section].boxes.values()}
+        return {0} | {x for x, _ in spans if not any(start < x < stop for start, stop in spans)}
+
     def first(self) -> Cursor | None:
         return next((Cursor(key, sheet.section.boxes[0].key) for key, sheet in self.sheets.items()), None)
 
@@ -125,6 +130,9 @@ class Stack:
         """-1 if the wire meets the cursor's box from before, and 1 if from after."""
         sheet = self.sheets[cursor.section]
         (x, y), box = sheet.end(wire, cursor.box), sheet.boxes[cursor.box]
+        other = sheet.boxes[wire.target if wire.source == cursor.box else wire.source]
+        if other.box.rank > box.box.rank:  # a tucked caller's wire leaves it backwards, but leads on
+            return 1
         return -1 if x < box.x or y < box.y else 1
 
     def _position(self, section: str, key: str) -> tuple[int, int]:

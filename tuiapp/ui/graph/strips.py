@@ -36,7 +36,8 @@ class Window(Struct, frozen=True):
 
 
 @lru_cache(maxsize=256)
-def row_strip(runs: tuple[tuple[int, Run], ...], window: Window) -> Strip:
+def row_strip(runs: tuple[tuple[int, Run], ...], window: Window, corner: str) -> Strip:
+    """The outer cells show where the row goes on past them, unless `corner` has a mark for the last."""
     segments, column = [], min(0, window.left)
     for x, (text, tone) in sorted(runs):
         if x > column:
@@ -44,7 +45,11 @@ def row_strip(runs: tuple[tuple[int, Run], ...], window: Window) -> Strip:
         segments.append(Segment(text, _style(tone, window)))
         column = x + cell_len(text)
     start = max(0, window.left)
-    return Strip(Segment.simplify(segments)).crop_extend(start, start + window.width, window.base)
+    inner = Strip(Segment.simplify(segments)).crop_extend(start + 1, start + window.width - 1, window.base)
+    before = "«" if runs and min(runs)[0] <= window.left else " "
+    after = corner or ("»" if column >= window.left + window.width else " ")
+    style = _style("bold accent", window)
+    return Strip([Segment(before, style), *inner, Segment(after, style)])
 
 
 def _style(tone: str, window: Window) -> Style:

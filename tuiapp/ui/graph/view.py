@@ -16,7 +16,7 @@ from tuiapp.core.text import plural
 from tuiapp.ui.base import View
 from tuiapp.ui.graph.close_ups import add_chain, add_neighbourhood
 from tuiapp.ui.graph.details import CALL_COLUMNS, CHAIN_COLUMNS, Details, call_place
-from tuiapp.ui.graph.diagram import Diagram
+from tuiapp.ui.graph.diagram import MARGINS, Diagram
 from tuiapp.ui.graph.overview import PLUGIN, add_overview, add_unreached
 from tuiapp.ui.graph.scene import Lens, Scene
 from tuiapp.ui.graph.stack import Cursor
@@ -70,6 +70,7 @@ class GraphView(View):
         """Where the cursor was when Enter led away, for Esc to come back to."""
         self._details: Details | None = None
         self._scene: Scene | None = None
+        self._title = ""
 
     def compose(self) -> ComposeResult:
         yield self.diagram
@@ -130,11 +131,13 @@ class GraphView(View):
         self.screen.set_focus(self._chain_list)
 
     def on_resize(self, event: events.Resize) -> None:
-        room = max(8, event.size.height * 3 // 5 - 1)
-        if room != self.lens.room:
-            self.lens = replace(self.lens, room=room)
-            if self._scene:
-                self._draw(self.diagram.cursor)
+        width = max(1, event.size.width - self.diagram.gutter.width - MARGINS)
+        lens = replace(self.lens, room=max(8, event.size.height * 3 // 5 - 1), width=width)
+        if lens != self.lens:
+            self._look(lens)
+
+    def on_diagram_resized(self) -> None:
+        self._entitle()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self._chain_list:
@@ -196,7 +199,8 @@ class GraphView(View):
 
     def _draw(self, cursor: Cursor | None, stay: bool = False) -> None:
         snapshot, selection = self.snapshot, self.selection
-        assert selection
+        if not selection or not self.lens.width:  # what is drawn depends on the size, so it waits for that
+            return
         details = self._details
         if not details or details.graph.snapshot is not snapshot or details.graph.mentions != self.lens.mentions:
             details = self._details = Details(CallGraph(snapshot, mentions=self.lens.mentions))
@@ -207,12 +211,16 @@ class GraphView(View):
         plugins = {graph.nodes[key].plugin for key in keys}
         self._list_chains(details, keys)
         scene = self._scene = Scene(graph, self.lens, plugins.pop() if len(plugins) == 1 else None)
-        title, empty = self._fill(scene, selection, centre, keys)
-        self.diagram.set_title(f"Graph · {title}", self._legend(scene))
+        self._title, empty = self._fill(scene, selection, centre, keys)
         self.diagram.show(scene.sections, cursor, stay=stay, empty=empty)
+        self._entitle()
         self.set_class(bool(self._lit), "-lit")
         self._describe(keep=stay)
         self.refresh_bindings()
+
+    def _entitle(self) -> None:
+        if self._scene:
+            self.diagram.set_title(f"Graph · {self._title}", self._legend(self._scene))
 
     def _fill(self, scene: Scene, selection: Selection, centre: Node | None, keys: list[str]) -> tuple[str, str]:
         """Gives the scene's title, and what to say if it stays empty."""
@@ -241,11 +249,15 @@ class GraphView(View):
             parts = ["" if runnable else ("cannot run", "error"), "longest path lit" if scene.undrawn else ""]
         else:
             parts = [
-                f"depth {self.lens.depth}" if scene.has_depth else "",
+                "in parts, + joins" if scene.is_split else f"depth {self.lens.depth}" if scene.has_depth else "",
                 f"{self.lens.kind}s only" if self.lens.kind else "",
                 "╌ mentions" if self.lens.mentions else "",
             ]
-        return joined([*parts, f"{plural(scene.undrawn, 'link')} not drawn" if scene.undrawn else ""])
+        parts.append(f"{plural(scene.undrawn, 'link')} not drawn" if scene.undrawn else "")
+        is_cramped = scene.is_split or self.diagram.stack.width > self.lens.width
+        if is_cramped and not self.screen.has_class("-zoomed"):
+            parts.append(("z hides the tree", "accent"))
+        return joined(parts)
 
     def _list_chains(self, details: Details, keys: list[str]) -> None:
         """The chains that these take part in, or start."""
@@ -257,7 +269,7 @@ class GraphView(View):
         if not self._chains and self._chain_list.has_focus:
             self.screen.set_focus(self.diagram)
         self._chain_list.display = bool(self._chains)
-        self._chain_list.set_title(plural(len(self._chains), "agent chain"), "score · tokens")
+        self._chain_list.set_title(plural(len(self._chains), "agent chain"), "refactor effort · tokens")
         self._chain_list.show([Row(partial(details.chain_cells, chain), key) for key, chain in self._chains.items()])
 
     def _describe(self, keep: bool) -> None:

@@ -117,8 +117,10 @@ class WorkflowScreen(FeatureScreen):
 
     def _draw(self, cursor: Cursor | None, stay: bool = False) -> None:
         workflow, metrics = self._scene.workflow, self._scene.workflow.metrics
+        endings = plural(metrics.ending_count, "ending") if metrics.ending_count else ""
+        extent = "" if self._scene.is_whole else "part drawn"
         figures: list[Cell] = [
-            plural(metrics.node_count, "node") + ("" if self._scene.is_whole else ", part drawn"),
+            ", ".join(filter(None, [plural(metrics.node_count, "node"), endings, extent])),
             f"depth {metrics.branch_depth}",
             (f"cyclomatic {metrics.cyclomatic_complexity}", metrics.complexity),
         ]

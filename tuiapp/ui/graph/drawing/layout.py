@@ -1,5 +1,7 @@
 """A section, laid out in cells."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from msgspec import Struct
@@ -11,10 +13,13 @@ from tuiapp.ui.graph.drawing.bundles import AFTER, BEFORE, Bundle, bundle_wires
 from tuiapp.ui.graph.drawing.channels import Trunk, route
 from tuiapp.ui.graph.drawing.labels import fitted, label_width, shortened
 from tuiapp.ui.graph.drawing.placement import Net, Port, Slot, connect, order, spread
-from tuiapp.ui.graph.drawing.shapes import Box, Room, Section
+from tuiapp.ui.graph.drawing.shapes import Box, Room, Section, Wire
 from tuiapp.ui.graph.drawing.strokes import ARROWS, DOWN, LEFT, RIGHT, UP, Point, Stroke
 
 _LIST_GAP = 2
+_LEAST_COLUMN = 7
+_TUCK_MARGIN = 2
+"""The line that leads from tucked callers to their callee, and its arrow."""
 
 
 class Exit(Struct, frozen=True):
@@ -39,6 +44,11 @@ class Layout(Struct, frozen=True):
     boxes: dict[str, Placed]
     strokes: list[tuple[Bundle, Stroke]]
 
+    @property
+    def width(self) -> int:
+        edges = [each.x + each.width for each in self.boxes.values()]
+        return max(edges + [max(stroke.arms)[0] + 1 for _, stroke in self.strokes])
+
 
 class _Channel(Struct, frozen=True):
     lead: int
@@ -52,7 +62,29 @@ def lay_out(section: Section, room: Room) -> Layout:
     boxes = [replace(shortened(box), rank=ranks[box.rank]) for box in section.boxes]
     if not section.wires and all(box.frame != "always" for box in boxes):
         return _as_list(boxes, room)
-    return _Builder(boxes, bundle_wires(section.wires, {box.key: box.rank for box in boxes}), room).build()
+    bundles = bundle_wires(section.wires, {box.key: box.rank for box in boxes})
+    layout = _Builder(boxes, bundles, room).build()
+    if room.downwards or len(ranks) < 3 or layout.width <= room.width or not (inlet := _inlet(boxes, bundles)):
+        return layout
+    rest = [replace(box, rank=box.rank - 1) for box in boxes if box.rank]
+    callers = [replace(box, rank=-1) for box in boxes if not box.rank]
+    return _Builder(rest, [each for each in bundles if each is not inlet], replace(room, rows=0), callers).build(inlet)
+
+
+@lru_cache(maxsize=128)
+def fits(boxes: tuple[Box, ...], wires: tuple[Wire, ...], width: int) -> bool:
+    if len({box.rank for box in boxes}) * _LEAST_COLUMN > width:
+        return False
+    return lay_out(Section("", "", boxes, wires), Room(width, 0)).width <= width
+
+
+def _inlet(boxes: list[Box], bundles: list[Bundle]) -> Bundle | None:
+    """The line from all of the first rank to the lone box of the second, if the first rank has no other."""
+    first, second = ({box.key for box in boxes if box.rank == rank} for rank in (0, 1))
+    lines = [each for each in bundles if any(pin.key in first for pin in each.pins)]
+    pins = {(key, False) for key in first} | {(key, True) for key in second}
+    is_plain = len(second) == len(lines) == 1 and {(pin.key, pin.is_target) for pin in lines[0].pins} == pins
+    return lines[0] if is_plain else None
 
 
 def _as_list(boxes: list[Box], room: Room) -> Layout:
@@ -67,14 +99,17 @@ def _as_list(boxes: list[Box], room: Room) -> Layout:
 
 
 class _Builder:
-    def __init__(self, boxes: list[Box], bundles: list[Bundle], room: Room) -> None:
+    def __init__(self, boxes: list[Box], bundles: list[Bundle], room: Room, tucked: Sequence[Box] = ()) -> None:
+        """The `tucked` boxes call the lone box of the first rank. They lie above and below it, to save a column."""
+        self._tucked = tucked
+        self._margin = _TUCK_MARGIN if tucked else 0
         self._room = room
         self._bundles = bundles
         self._ranks, self._nets = connect(boxes, bundles)
         self._extents: dict[Slot, tuple[int, int]] = {}
         """Where each slot starts along the diagram, and where the next cell is."""
 
-    def build(self) -> Layout:
+    def build(self, inlet: Bundle | None = None) -> Layout:
         order(self._ranks)
         for rank in self._ranks:
             self._size_across(rank)
@@ -83,12 +118,16 @@ class _Builder:
         else:
             tallest = max(sum(slot.size for slot in rank) for rank in self._ranks)
             spread(self._ranks, gap=0, extent=max(tallest, self._room.rows))
+        above = (len(self._tucked) + 1) // 2
+        lift = max(0, above - self._ranks[0][0].start)
+        for slot in (slot for rank in self._ranks for slot in rank):
+            slot.start += lift
         nets = grouped(self._nets, lambda net: net.channel)
         trunks = [route(nets.get(channel, [])) for channel in range(len(self._ranks))]
         channels = self._size_channels(nets, trunks)
         lengths = [each.length for each in channels]
         depths = self._size_along(sum(lengths))
-        starts = [0, *accumulate(depth + length for depth, length in zip(depths, lengths, strict=True))]
+        starts = list(accumulate(map(sum, zip(depths, lengths, strict=True)), initial=self._margin))
         for rank, start, depth in zip(self._ranks, starts, depths, strict=False):
             self._extend(rank, start, depth)
         strokes = [Stroke() for _ in self._bundles]
@@ -99,7 +138,23 @@ class _Builder:
             tracks = [first + trunk.track * channel.pitch for trunk in own] or [first]
             self._draw_net(strokes[net.bundle], net, own, tracks)
         boxes = {slot.box.key: self._placed(slot, slot.box) for rank in self._ranks for slot in rank if slot.box}
-        return Layout(boxes, list(zip(self._bundles, strokes, strict=True)))
+        layout = Layout(boxes, list(zip(self._bundles, strokes, strict=True)))
+        return self._tuck(layout, inlet, above) if inlet else layout
+
+    def _tuck(self, layout: Layout, inlet: Bundle, above: int) -> Layout:
+        callee = next(each for each in layout.boxes.values() if each.box.rank == 0)
+        rows = (callee.y + step + callee.height * (step >= 0) for step in range(-above, len(self._tucked) - above))
+        callers = [
+            Placed(box, callee.x, y, label_width(box), 1, False) for box, y in zip(self._tucked, rows, strict=True)
+        ]
+        stroke = Stroke()
+        for each in (*callers, callee):
+            end = stroke.ends[each.box.key] = each.x - 1, each.y + (each.height - 1) // 2
+            stroke.line((0, callers[0].y), (0, end[1]))
+            stroke.line((0, end[1]), end)
+            stroke.add(end, RIGHT)
+        stroke.arrows[stroke.ends[callee.box.key]] = ARROWS[RIGHT]
+        return Layout(layout.boxes | {each.box.key: each for each in callers}, [*layout.strokes, (inlet, stroke)])
 
     def _size_across(self, rank: list[Slot]) -> None:
         rows = sum(max(1, *map(len, slot.ports)) + 2 * bool(slot.box and slot.box.frame != "rarely") for slot in rank)
@@ -123,7 +178,7 @@ class _Builder:
             leads = [int(any(port.is_target for port in channel)) for channel in ports]
             return [_Channel(lead, 1, lead + count + 1) for lead, count in zip(leads, tracks, strict=True)]
         widths = (max(label_width(slot.box) + 2 for slot in rank if slot.box) for rank in self._ranks)
-        spacious = sum(widths) + 2 * sum(tracks) + 4 * len(nets) <= self._room.width
+        spacious = not self._tucked and sum(widths) + 2 * sum(tracks) + 4 * len(nets) <= self._room.width
         pitches = (1 + (spacious or count > 1) for count in tracks)
         return [
             _Channel(1 + spacious, pitch, (count * pitch + 2 + 2 * spacious) * (index in nets))
@@ -135,10 +190,13 @@ class _Builder:
             return [3] * len(self._ranks)
         frames = sum(2 * any(slot.framed for slot in rank) for rank in self._ranks)
         boxes = [[slot.box for slot in rank if slot.box] for rank in self._ranks]
-        cut = {box.key: box for box in fitted(boxes, self._room.width - channels - frames)}
+        boxes[0] += self._tucked
+        cut = {box.key: box for box in fitted(boxes, self._room.width - self._margin - channels - frames)}
+        self._tucked = [cut[box.key] for box in self._tucked]
         for slot in (slot for rank in self._ranks for slot in rank):
             slot.box = slot.box and cut[slot.box.key]
-        return [max(label_width(slot.box) + 2 * slot.framed for slot in rank if slot.box) for rank in self._ranks]
+        depths = [max(label_width(slot.box) + 2 * slot.framed for slot in rank if slot.box) for rank in self._ranks]
+        return [max([depths[0], *map(label_width, self._tucked)]), *depths[1:]]
 
     def _extend(self, rank: list[Slot], start: int, depth: int) -> None:
         """The frames of a rank line up at both ends."""
