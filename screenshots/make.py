@@ -11,6 +11,9 @@ from tuiapp.demo import SAMPLE
 
 WIDE, SMALL = (132, 40), (80, 24)
 SHIP = ["ctrl+p", "type:ship", "enter"]
+# HOME is a scratch folder. The target is typed, since the one on offer may come from CLAUDE_CONFIG_DIR.
+TARGET = ["9", "wait:Deploy to", "type:~/.claude/skills", "enter", "wait:Plan: add"]
+DEPLOY_ONE = [*TARGET, "a", "space", "d", "wait:Deploy?", "y", "wait:u undo "]
 PICTURES = {
     "phases": (WIDE, "dark", SHIP),
     "overview": (WIDE, "dark", []),
@@ -22,7 +25,7 @@ PICTURES = {
     "small": (SMALL, "dark", SHIP),
     "gaps": (WIDE, "dark", ["7", "type:Write a changelog for a Rust CLI", "wait:lang-rust"]),
     "evals": (WIDE, "dark", ["8", "wait:Figures"]),
-    "deploy": (WIDE, "dark", ["9", "wait:Deploy to", "enter", "wait:Plan: add", "j", "space", "k", "k"]),
+    "deploy": (SMALL, "dark", [*DEPLOY_ONE, "j", "space", "space", "wait:Plan: add 2"]),
 }
 
 

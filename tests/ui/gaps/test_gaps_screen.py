@@ -132,8 +132,9 @@ def test_every_kind_of_gap_has_a_meaning():
     assert set(GAP_MEANINGS) == set(get_args(GapKind))
 
 
-async def test_a_selected_skill_that_is_heavy_but_short_shows_its_largest_sections(root):
-    body = f"## Small\n{'word ' * 500}\n## Large\n{'word ' * 7000}\n"
+@pytest.mark.parametrize("level", ["##", "###"])
+async def test_a_selected_skill_that_is_heavy_but_short_shows_its_largest_sections(root, level):
+    body = f"{level} Small\n{'word ' * 500}\n{level} Large\n{'word ' * 7000}\n## End\n"
     async with explorer(write(root, {"skills/dense/SKILL.md": page("dense", body)}), (80, 24)) as pilot:
         await go_to(pilot, "dense")
         await pilot.press("7")

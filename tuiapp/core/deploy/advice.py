@@ -34,7 +34,8 @@ def _is_locked(frontmatter: Frontmatter) -> bool:
 
 
 def _in_plugins(library: Library, steps: list[Step]) -> Iterator[Note]:
-    for step in steps:
+    """The example is a skill near the top, since deep ones are often samples."""
+    for step in sorted(steps, key=lambda step: step.source_path.count("/")):
         if plugin := next((each for each in folders_above(step.source_path) if _is_plugin(library, each)), None):
             short = step.source_path.removeprefix(f"{plugin}/").removeprefix("skills/")
             short = short if "/" in step.name else short.replace("/", "-")

@@ -60,9 +60,9 @@ class Plan(Struct, frozen=True):
         return self.lines - self.lines_saved
 
 
-def sections_of(facts: Facts) -> list[Section]:
-    """Split at `##` headings."""
-    headings = [each for each in facts.headings if each.level == 2]
+def sections_of(facts: Facts, deepest: int = 2) -> list[Section]:
+    """Split at `##` headings, and at deeper ones down to that level."""
+    headings = [each for each in facts.headings if 2 <= each.level <= deepest]
     ends = [*(each.line for each in headings[1:]), facts.lines + 1]
     return [Section(each.text, each.line, end - each.line) for each, end in zip(headings, ends, strict=False)]
 

@@ -21,6 +21,9 @@ def weigh(skill: Skill, tokenizer: str) -> Weight | None:
     facts = skill.component.facts
     if facts.tokens <= HEAVY_TOKENS or facts.lines > LONG_LINES:
         return None
+    sections = sections_of(facts)
+    if len(sections) < 2 or 2 * sum(each.lines for each in sections) < facts.lines:
+        sections = sections_of(facts, deepest=3)  # the `##` headings do not divide the bulk of it
     lines = lines_on_disk(skill)
-    sized = [(each, estimate_tokens(each.text(lines), tokenizer)) for each in sections_of(facts)]
+    sized = [(each, estimate_tokens(each.text(lines), tokenizer)) for each in sections]
     return Weight(skill, sorted(sized, key=lambda each: -each[1])[:_MOST_SECTIONS])

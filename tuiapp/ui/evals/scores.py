@@ -19,7 +19,8 @@ _LONGEST_NAME = 40
 def figure_rows(assessment: Assessment) -> list[Row]:
     rows = []
     for each in words.figure_lines(assessment):
-        evals = f"  {plural(each.evals, 'eval')}" if each.evals else ""
+        is_of_all = each.evals in (0, assessment.figures.pass_rate.evals)  # the header gives that count
+        evals = "" if is_of_all else f" {plural(each.evals, 'eval')}"
         value = [(f"{each.value:>9}", "bold"), (evals, "muted")] if each.basis else [(each.value, "muted")]
         rows.append(wrapping([(each.name, "muted"), value], each.name))
     return rows

@@ -106,7 +106,7 @@ def weight_details(weight: Weight, library: Library) -> Details:
     facts = weight.skill.component.facts
     size = f"~{compact(facts.tokens)} tokens in {plural(facts.lines, 'line')}"
     advice = "Its largest sections:" if weight.largest else "Divide it with ## headings."
-    rows = [paragraph([(f"Heavy, though not over {LONG_LINES} lines: {size}. ", "bold"), (advice, "")])]
+    rows = [paragraph((f"Heavy, though not over {LONG_LINES} lines: {size}", "bold")), paragraph((advice, "muted"))]
     for section, tokens in weight.largest:
         cell = [(section.title, ""), (f"  ~{compact(tokens)} tokens, {plural(section.lines, 'line')}", "warning")]
         rows.append(paragraph(cell, section.line, line_of(weight.skill, section.line)))
