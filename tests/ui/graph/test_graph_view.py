@@ -2,6 +2,7 @@ import random
 import re
 
 import pytest
+from textual import events
 
 from tests.builders import page, plugin, write
 from tests.call_builders import agents, starts
@@ -112,7 +113,9 @@ async def test_a_crowded_rank_folds_keeps_what_is_broken_and_opens(tmp_path):
         assert "hand-19" in drawn(diagram) and "more" not in drawn(diagram)
         top = diagram.pan.y
         await pilot.press("K")
-        assert diagram.pan.y < top
+        assert diagram.pan.y < top and {"↑", "↓"} <= set(drawn(diagram))
+        diagram.post_message(events.MouseScrollDown(diagram, 1, 1, 0, 0, 0, False, False, False))
+        await until(pilot, lambda: diagram.pan.y == top and "↓" not in drawn(diagram))
 
 
 async def test_a_tangled_chain_keeps_its_longest_path_and_every_member(tmp_path):
@@ -135,7 +138,9 @@ async def test_a_group_too_wide_for_the_pane_opens_in_parts_and_says_what_lies_b
         assert "»" in drawn(diagram) and "«" not in drawn(diagram) and "z hides the tree" in screen_text(pilot)
         await pilot.press(*"LLLLL")
         assert "«" in drawn(diagram) and "»" not in drawn(diagram)
-        await pilot.press("minus", "z")
+        await pilot.press("minus")
+        await until(pilot, "in parts")
+        await pilot.press("z")
         await until(pilot, lambda: re.search(".*▶.*".join(names), drawn(diagram)))
         assert "z hides" not in screen_text(pilot)
 

@@ -49,9 +49,11 @@ def _group_pictures(pairs: list[Pair], depth: int, folding: Folding, fits: Fits)
     def callees(key: str) -> list[str]:
         return [target for _, target in leaving.get(key, ())]
 
-    if is_drawable(len(nodes), len(pairs)) and fits(excerpt := whole(nodes, callees)):
-        yield Picture(callers[0], excerpt, is_fan=False)
-        return
+    if is_drawable(len(nodes), len(pairs)):
+        excerpt = whole(nodes, callees)
+        if len(callers) == 1 or fits(excerpt):  # one caller's group is a fan already
+            yield Picture(callers[0], excerpt, is_fan=False)
+            return
     # A caller that only starts one thing, as most commands do, is drawn in the fan of that thing.
     starters = grouped(
         (key for key in callers if key not in called and len(leaving[key]) == 1), lambda key: callees(key)[0]

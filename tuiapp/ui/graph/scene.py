@@ -40,7 +40,10 @@ class Scene:
 
     def keeps_whole(self, boxes: tuple[Box, ...], pairs: list[Pair]) -> bool:
         """A group that is too wide is drawn in parts, until the user asks for more depth."""
-        if self.lens.depth > 1 or fits(boxes, tuple(Wire(*pair, self._tone(*pair)) for pair in pairs), self.lens.width):
+        if self.lens.depth > 1:
+            self.has_depth = True
+            return True
+        if fits(boxes, tuple(Wire(*pair, self._tone(*pair)) for pair in pairs), self.lens.width):
             return True
         self.is_split = self.has_depth = self.goes_deeper = True
         return False

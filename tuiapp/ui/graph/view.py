@@ -268,9 +268,12 @@ class GraphView(View):
         self._lit = self._lit if self._lit in self._chains else None
         if not self._chains and self._chain_list.has_focus:
             self.screen.set_focus(self.diagram)
-        self._chain_list.display = bool(self._chains)
+        # Where it takes no rows from the picture it stays, since hiding it lays out the whole screen.
+        self._chain_list.display = bool(self._chains or (chains and self.screen.has_class("-wide")))
+        self._chain_list.can_focus = bool(self._chains)
         self._chain_list.set_title(plural(len(self._chains), "agent chain"), "refactor effort · tokens")
-        self._chain_list.show([Row(partial(details.chain_cells, chain), key) for key, chain in self._chains.items()])
+        rows = [Row(partial(details.chain_cells, chain), key) for key, chain in self._chains.items()]
+        self._chain_list.show(rows, empty="None passes through here.")
 
     def _describe(self, keep: bool) -> None:
         cursor, scene, details = self.diagram.cursor, self._scene, self._details
