@@ -83,6 +83,15 @@ async def test_the_mouse_selects_and_changes_tab(sample):
         await until(pilot, "# Ship a release")
 
 
+async def test_a_click_on_a_tab_is_not_typed_into_a_text_box(sample):
+    async with explorer(sample) as pilot:
+        await pilot.press("7", *"rust")
+        tabs = pilot.app.screen.query_one("#tabs")
+        await pilot.click(tabs, offset=(tabs.text.index("Problems"), 0))
+        await until(pilot, lambda: pilot.app.screen is pilot.app.explorer)
+        assert pilot.app.explorer.view_name == "problems"
+
+
 async def test_e_opens_the_editor_at_the_line(sample, tmp_path, monkeypatch):
     write(tmp_path, {"editor.py": "import sys; open(sys.argv[1], 'w').write(' '.join(sys.argv[2:]))"})
     monkeypatch.setenv("EDITOR", f"{sys.executable} {tmp_path / 'editor.py'} {tmp_path / 'log'}")

@@ -23,7 +23,7 @@ from tuiapp.ui.explorer import ExplorerScreen
 from tuiapp.ui.selection import Go, Place
 from tuiapp.ui.theme import THEMES
 from tuiapp.ui.tones import Cell, plain, spans
-from tuiapp.ui.views.registry import SCREENS, VIEWS
+from tuiapp.ui.views.registry import ACTIONS, SCREENS, VIEWS
 
 _KEY_NAMES = {"enter": "⏎", "escape": "esc"}
 
@@ -38,8 +38,7 @@ class Skillscape(App[None]):
         Binding("ctrl+p,colon", "palette", "go to", priority=True),
         Binding("ctrl+f", "search", "search", priority=True),
         Binding("c", "changes", "changes"),
-        *(Binding(each.key, f"open('{name}')", each.title.lower(), show=False) for name, each in SCREENS.items()),
-        *(Binding(each.key, f"tab('{name}', False)", each.title.lower(), show=False) for name, each in VIEWS.items()),
+        *(Binding(key, action, name, show=False) for key, (action, name) in ACTIONS.items()),
         Binding("t", "switch_theme", "dark or light", show=False),
         Binding("question_mark,f1", "help", "help"),
         Binding("q,ctrl+c", "quit", "quit"),

@@ -31,3 +31,8 @@ SCREENS = {
     "evals": Entry("8", "Evals", "evals.screen", "EvalsScreen"),
     "deploy": Entry("9", "Deploy", "deploy.screen", "DeployScreen"),
 }
+ACTIONS = {
+    **{each.key: (f"open('{name}')", each.title.lower()) for name, each in SCREENS.items()},
+    **{each.key: (f"tab('{name}', False)", each.title.lower()) for name, each in VIEWS.items()},
+}
+"""By key: the app's action that shows the tab or screen, and its name in the help."""

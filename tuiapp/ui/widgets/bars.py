@@ -49,12 +49,15 @@ class ButtonBar(Bar):
         self._buttons = tuple(buttons)
         self.show([span for cell, _key in buttons for span in spans(cell)])
 
+    def press(self, key: str) -> None:
+        self.app.simulate_key(key)
+
     def on_click(self, event: events.Click) -> None:
         x = event.x
         for cell, key in self._buttons:
             x -= len(plain(cell))
             if x < 0:
-                self.app.simulate_key(key)
+                self.press(key)
                 return
 
 

@@ -2,7 +2,7 @@
 
 from textual import events
 
-from tuiapp.ui.views.registry import OVERVIEW, SCREENS, VIEWS, Entry
+from tuiapp.ui.views.registry import ACTIONS, OVERVIEW, SCREENS, VIEWS, Entry
 from tuiapp.ui.widgets.bars import Button, ButtonBar
 
 
@@ -15,6 +15,10 @@ class Tabs(ButtonBar):
     def light(self, active: Entry, on_component: bool) -> None:
         self._active, self._first = active, VIEWS["phases"] if on_component else OVERVIEW
         self._draw(self.size.width)
+
+    def press(self, key: str) -> None:
+        """Not as a key, which a text box in use would take for typing."""
+        self.app.call_later(self.app.run_action, ACTIONS[key][0])
 
     def on_resize(self, event: events.Resize) -> None:
         self._draw(event.size.width)
