@@ -167,3 +167,9 @@ def test_a_phase_that_runs_a_missing_workflow(tmp_path):
     body = "## Phase 1: Build\n\nExecute `workflows/build.yaml`.\n\n## Phase 2: Tell\n\nSay so.\n"
     files = {SKILL: page("ship", body), "skills/ship/workflows/ci.yml": "on: push\n"}
     assert assert_one(tmp_path, files, "broken-workflow", "workflows/build.yaml").line == 7
+
+
+def test_paths_below_an_order_to_create_them_are_no_links(tmp_path):
+    item = "- Long tables → `references/tables.md`\n"
+    assert_quiet(tmp_path, {SKILL: page("ship", f"**Fix:** Create a folder and move these there:\n{item}"), **FILES})
+    assert_one(tmp_path, {SKILL: page("ship", f"Create the report from these:\n{item}")}, "dead-link", "tables.md")

@@ -52,6 +52,10 @@ def server(**fields):
         (hooks(event="UserPromptSubmit", matcher="deploy"), "hook-matcher", "ignored"),
         (hooks(event="SessionStart", matcher="start"), "hook-matcher", "startup"),
         (hooks(event="SubagentStop", matcher="tester"), "hook-matcher", "kit:tester"),
+        (hooks(event="SubagentStop", matcher="^kit:testr$"), "hook-matcher", "did you mean kit:tester?"),
+        (hooks(event="SubagentStart", matcher="Explore|long-gone"), "hook-matcher", "long-gone does not exist"),
+        (hooks(event="SessionStart", matcher="init"), "hook-matcher", '"init" never matches: SessionStart'),
+        (hooks(event="SessionStart", matcher="startup|init"), "hook-matcher", "init belongs to the Setup event"),
         (hooks(f'"{ROOT}/scripts/gone.sh"'), "missing-script", "gone.sh"),
         (hooks(f'uv run --quiet "{ROOT}/gone.py"'), "missing-script", "gone.py"),
         (hooks(f'sh "{ROOT}/Scripts/run.sh"'), "missing-script", "letter case"),
@@ -156,3 +160,8 @@ def test_findings_belong_to_their_own_handler_and_are_told_apart(tmp_path):
     assert {each.component for each in snapshot.findings} < snapshot.components.keys()
     assert {each.plugin for each in snapshot.findings} == {"."}
     assert len({each.identity for each in snapshot.findings}) == 2
+
+
+@pytest.mark.parametrize("matcher", ["^kit:tester$", "kit:test", "kit:.*", "other:helper", "Plan|general-purpose"])
+def test_a_matcher_that_may_find_an_agent(tmp_path, matcher):
+    assert_quiet(tmp_path, {HOOKS: hooks(event="SubagentStop", matcher=matcher), AGENT: page("tester")})

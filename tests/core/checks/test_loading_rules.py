@@ -128,13 +128,40 @@ def test_a_manifest_or_marketplace_that_the_host_never_reads(tmp_path, stray, fi
     assert [(each.rule, each.path) for each in alarms(tmp_path)] == [("misplaced", stray)]
 
 
-def test_a_nested_and_locked_library_gets_two_pieces_of_advice(tmp_path):
+def test_a_locked_skill_of_a_library_gets_the_same_advice_alone_and_with_the_rest(tmp_path):
     write(tmp_path, {f"topic/{name}/SKILL.md": page(name, **LOCKED) for name in "abcde"})
-    findings = load(tmp_path).findings
-    assert sorted((each.rule, each.severity) for each in findings) == [
+    whole, alone = load(tmp_path).findings, load(tmp_path / "topic/c").findings
+    assert {(each.rule, each.severity) for each in whole} == {
         ("locked-library", "advice"),
         ("nested-library", "advice"),
+    }
+    assert [(each.rule, each.message) for each in alone] == [
+        (each.rule, each.message) for each in whole if each.path == "topic/c/SKILL.md"
     ]
+
+
+def test_a_wrapped_skill_is_not_told_to_change_its_name(tmp_path):
+    files = {SKILL: page("ship"), "commands/ship.md": "Read and follow `skills/ship/SKILL.md`.\n"}
+    snapshot = load(plugin(tmp_path, files))
+    (found,) = (each for each in snapshot.findings if each.path == SKILL)
+    assert (found.rule, "works" in found.message) == ("wrapped-skill", True)
+    assert "rename" not in snapshot.components[SKILL].obstacle.reason
+
+
+def test_an_installed_plugin_whose_folder_is_gone(home, run):
+    root = home / ".claude"
+    plugin(root / "plugins/cache/kit", {COMMAND: page("go")})
+    folders = {"kit": ["old", "kit"], "lost": ["lost"], "off": ["off"]}
+    installs = {
+        f"{name}@shop": [{"installPath": str(root / "plugins/cache" / each)} for each in paths]
+        for name, paths in folders.items()
+    }
+    switches = {"enabledPlugins": {"off@shop": False}}
+    write(root, {"plugins/installed_plugins.json": {"plugins": installs}, "settings.json": switches})
+    result = run("check", "--installed")
+    assert result.exit_code == 1
+    assert "installed_plugins.json:13: error: the plugin lost does not load" in result.output
+    assert result.output.count("[missing-install]") == 1
 
 
 def test_a_shared_cause_is_shown_at_the_skill_that_was_asked_about(tmp_path):

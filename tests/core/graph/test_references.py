@@ -49,6 +49,8 @@ CALLS = {
         ("Launch two **leaf-raker** agents.", "leaf-raker"),
         ("Launch 2-3 pruner agents in parallel.", "pruner"),
         ("Spawn pruner via Task.", "pruner"),
+        ("Get a second opinion from the `pruner` agent.", "pruner"),
+        ("Continue with `/yard:weed`.", "weed"),
         ("Spin up a new, sharp-eyed `pruner` subagent.", "pruner"),
         ("Never plant without invoking the soil-test skill.", "soil-test"),
         ("When the bed is dry, invoke\nsoil-test first.", "soil-test"),
@@ -69,7 +71,6 @@ CALLS = {
         ("Call the pruner subagent and wait for it.", "pruner"),
         ("Spawn `pruner` (opus), `leaf-raker` and the `water` skill.", "pruner leaf-raker water"),
         ("Use `pruner` for trees and `leaf-raker` for lawns.", "pruner leaf-raker"),
-        ("Never:\n- Cut trees (delegate to pruner)", "pruner"),
         ("Don't dig by hand; use the `soil-test` skill.", "soil-test"),
         ("Instead of guessing, run /soil-test.", "soil-test"),
         ("**Treat the roots, not the leaves:**\n\n- Use the `water` skill", "water"),
@@ -86,6 +87,7 @@ CALLS = {
         ("Follow `${CLAUDE_PLUGIN_ROOT}/commands/weed.md`.", "weed"),
         ("Read the instructions in [water](../water/SKILL.md).", "water"),
     ],
+    "redirect": [("Never:\n- Cut trees (delegate to pruner)", "pruner")],
     "hand-over": [
         ("**REQUIRED SUB-SKILL:** yard:water", "water"),
         ("- **Agent**: pruner", "pruner"),
@@ -268,3 +270,7 @@ def test_a_file_with_too_many_names_is_past_a_limit(tmp_path):
     assert problem.past_limit
     assert "20,000" in problem.message
     assert [call.target for call in snapshot.invocations] == ["commands/huge.md"]
+
+
+def test_to_get_the_results_of_an_agent_is_not_to_start_it(edges):
+    assert [call.relation for _, call in edges("Get the results from the `pruner` agent.")] == ["mentions"]

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from tuiapp.core.checks.invocation import is_locked
 from tuiapp.core.checks.paths import is_declared
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.surroundings import Surroundings
 from tuiapp.core.checks.wording import brief, meant
-from tuiapp.core.model.calls import Call
+from tuiapp.core.graph.detect.cues import REDIRECT
+from tuiapp.core.model.calls import Call, Wanted
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Edit, Finding, Fix
 from tuiapp.core.model.layout import Plugin
@@ -19,15 +17,16 @@ MISSING_TARGET = Rule(
     "missing-target",
     "error",
     "A call to something that does not exist",
-    "A tool call or an `agent:` key names an agent or skill that neither the host nor these files have, so the call "
-    "fails. Built-in names and other plugins' prefixed names are taken on trust.",
+    "A call names an agent, skill or command that neither the host nor these files have, so it fails. The call leaves "
+    "no doubt: it is a tool call or an `agent:` key, or the name has the prefix of a plugin here or the word "
+    '"agent" or "skill" beside it. Built-in names and other plugins\' prefixed names are taken on trust.',
 )
 MISSING_NAME = Rule(
     "missing-name",
     "warning",
     "An instruction to use something that does not exist",
-    "The text sends the model to an agent, skill or command that is not there, and the model improvises. A missing "
-    "skill under an agent's `skills:` is skipped without a word.",
+    "The text sends the model to a bare name that is not in these files. Unless the user has something of that name, "
+    "the model improvises. A missing skill under an agent's `skills:` is skipped without a word.",
 )
 MISSING_PREFIX = Rule(
     "missing-prefix",
@@ -71,7 +70,17 @@ CANNOT_COMPLY = Rule(
     "The text tells the model to delegate or to use a skill, but the agent lacks the Agent or Skill tool, or only the "
     "user may invoke that skill. The model skips the step or does the work itself.",
 )
-RULES = (MISSING_TARGET, MISSING_NAME, MISSING_PREFIX, WRONG_NAME, WRONG_KIND, USER_ONLY, MISSING_TOOL, CANNOT_COMPLY)
+IDLE_REDIRECT = Rule(
+    "idle-redirect",
+    "advice",
+    "A redirect that the agent cannot follow itself",
+    'A list of what an agent must not do says who does it instead, as in "Set prices (delegate to pricer)". The '
+    "agent cannot make that call, so it can only name the other in its answer. That is often all that is meant.",
+)
+RULES = (
+    *(MISSING_TARGET, MISSING_NAME, MISSING_PREFIX, WRONG_NAME, WRONG_KIND),
+    *(USER_ONLY, MISSING_TOOL, CANNOT_COMPLY, IDLE_REDIRECT),
+)
 
 EXACT_ROUTES = ("agent-tool", "skill-tool", "fork", "preload")
 """Calls whose name reaches the host as it is written."""
@@ -79,37 +88,49 @@ _WANTED = {"agent-tool": "agent", "fork": "agent", "skill-tool": "skill", "prelo
 
 
 def check_calls(caller: Component, calls: tuple[Call, ...], around: Surroundings) -> Iterator[Finding]:
-    """A name that is wrong in one file is one finding, whose fix mends every line."""
-    found: dict[tuple[str, str, str], Finding] = {}
+    """Each line with a wrong name is a finding. What one edit of frontmatter mends is a finding once a file."""
+    barred: dict[tuple[str, str, str], Finding] = {}
     preloaded = {call.target for call in calls if call.route == "preload"}
+    kinds = _stated_kinds(caller) if any(call.status == "missing" for call in calls) else {}
     for call in calls:
         if call.relation != "invokes" or call.route in ("read", "prompt-file"):
             continue
         if call.route == "fork" and not caller.forks:
             continue
-        target = around.components.get(call.target or "")
         if call.status == "missing":
-            finding: Finding | None = _missing(call)
-        elif target:
-            finding = _misnamed(call, target, around) or _barred(call, caller, target, call.target in preloaded)
-        else:
-            finding = _mistyped_prefix(call, around.plugins[caller.plugin]) if call.status == "external" else None
-        if finding:
-            first = found.setdefault(finding.identity, finding)
-            if first is not finding and first.fix and finding.fix:
-                found[first.identity] = replace(
-                    first, fix=replace(first.fix, edits=first.fix.edits + finding.fix.edits)
-                )
-    return iter(found.values())
+            yield _missing(call, kinds.get((call.source, call.name), ""))
+        elif target := around.components.get(call.target or ""):
+            if finding := _misnamed(call, target, around):
+                yield finding
+            elif finding := _barred(call, caller, target, call.target in preloaded):
+                barred.setdefault(finding.identity, finding)
+        elif call.status == "external" and (finding := _mistyped_prefix(call, around.plugins[caller.plugin])):
+            yield finding
+    yield from barred.values()
 
 
-def _missing(call: Call) -> Finding:
+def _stated_kinds(caller: Component) -> dict[tuple[str, str], Wanted]:
+    """By file and name: whether some call there says that the name is an agent or a skill."""
+    return {
+        (path, each.name): each.wanted
+        for path, facts in caller.documents()
+        for each in facts.references
+        if each.invokes and each.wanted in ("agent", "skill")
+    }
+
+
+def _missing(call: Call, stated_kind: Wanted) -> Finding:
     name = brief(call.name)
     is_near = call.nearest and meant(name.rpartition(":")[2], (call.nearest.rpartition(":")[2],))
     remedy = f"did you mean {call.nearest}?" if is_near else "add it or mend the name"
-    what = f"the {_WANTED[call.route]} {name}" if call.route in _WANTED else name
-    result = "it is not preloaded" if call.route == "preload" else "the call fails"
-    rule = MISSING_TARGET if call.route in ("agent-tool", "skill-tool", "fork") else MISSING_NAME
+    kind = _WANTED.get(call.route, stated_kind)
+    if call.route == "preload":
+        rule, result = MISSING_NAME, "it is not preloaded"
+    elif call.route in EXACT_ROUTES or ((stated_kind or ":" in call.name) and call.rule != REDIRECT):
+        rule, result = MISSING_TARGET, "the call fails"
+    else:
+        rule, result = MISSING_NAME, "the model has to improvise"
+    what = f"the {kind} {name}" if kind else name
     return rule.at(call.source, call.line, f"{what} does not exist, so {result}; {remedy}", name)
 
 
@@ -155,17 +176,18 @@ def _rename(call: Call, right: str) -> Fix | None:
 
 def _barred(call: Call, caller: Component, target: Component, is_preloaded: bool) -> Finding | None:
     is_exact = call.route in EXACT_ROUTES
-    if target.user_only and (is_exact or not is_locked(target)):
+    in_prose = IDLE_REDIRECT if call.rule == REDIRECT else CANNOT_COMPLY
+    if target.user_only and (is_exact or not target.frontmatter.bars_everyone):
         result = "cannot be preloaded" if call.route == "preload" else "is refused by the Skill tool"
         message = (
             f"{target.host_name} {result}: it sets disable-model-invocation, so only the user can invoke it; "
             "remove that key, or have the user type it"
         )
-        return (USER_ONLY if is_exact else CANNOT_COMPLY).at(call.source, call.line, message, target.host_name)
+        return (USER_ONLY if is_exact else in_prose).at(call.source, call.line, message, target.host_name)
     tool = "Agent" if target.kind == "agent" else "Skill"
     # An agent's lack of the Agent tool is a finding of its chain.
     if is_preloaded or call.route == "fork" or caller.kind == target.kind == "agent" or caller.has_tool(tool):
         return None
     remedy = f"add {tool} to tools" if caller.kind == "agent" else f"take {tool} out of disallowed-tools"
     message = f"{caller.name} cannot invoke {target.host_name}: it has no {tool} tool; {remedy}"
-    return (MISSING_TOOL if is_exact else CANNOT_COMPLY).at(call.source, call.line, message, tool)
+    return (MISSING_TOOL if is_exact else in_prose).at(call.source, call.line, message, tool)

@@ -35,7 +35,11 @@ def check_layout(layout: Layout, around: Surroundings) -> tuple[Finding, ...]:
     """Manifests, marketplaces, hooks and servers. Runs again when the layout or a name changes."""
     tree = around.tree
     members = grouped((each for each in around.components.values() if each.is_markdown), attrgetter("plugin"))
-    found = [*reading.check_search(tree), *check_ignored_rules(around.settings, tree.scope, RULES)]
+    found = [
+        *reading.check_search(tree),
+        *reading.check_installs(tree),
+        *check_ignored_rules(around.settings, tree.scope, RULES),
+    ]
     for marketplace in layout.marketplaces:
         found += manifests.check_marketplace(marketplace)
     found += manifests.check_stray_marketplaces(layout, tree)
@@ -50,8 +54,6 @@ def _of_plugin(plugin: Plugin, members: dict[str, list[Component]], around: Surr
     yield from manifests.check_plugin(plugin, around.tree)
     yield from loading.check_places(plugin, members.get(plugin.id, []), around)
     yield from loading.check_hollow_plugin(plugin, members)
-    yield from invocation.check_locked_library(plugin, members.get(plugin.id, []))
-
     yield from reading.check_symlinks(plugin, around.tree)
     for declaration in plugin.declarations:
         yield from check_declaration(declaration, plugin, around)
@@ -72,7 +74,7 @@ def _of_component(component: Component, calls: tuple[Call, ...], around: Surroun
         return
     yield from check_frontmatter(component, plugin)
     yield from check_keys(component, plugin)
-    yield from invocation.check_invocable(component, plugin, around)
+    yield from invocation.check_invocable(component, plugin)
     yield from check_tools(component, plugin)
     if hooks := frontmatter_declaration(component, plugin):
         yield from check_hooks(hooks, plugin, around)

@@ -35,8 +35,8 @@ HOOK_MATCHER = Rule(
     "warning",
     "A matcher that never matches, or is ignored",
     "Plain names joined by `|` or `,` match exactly; anything else is a JavaScript regular expression. On tool events "
-    "it is tested against the tool's name alone, never its arguments. Events such as `Stop` and `UserPromptSubmit` "
-    "ignore it.",
+    "it is tested against the tool's name alone, never its arguments. On `SubagentStart` and `SubagentStop` it is "
+    "tested against the agent's whole name. Events such as `Stop` and `UserPromptSubmit` ignore it.",
 )
 HOOK_OPTION = Rule(
     "hook-option",
@@ -141,7 +141,7 @@ def _group(path: str, event: str, group: Node, plugin: Plugin, around: Surroundi
         yield HOOK_SHAPE.at(path, matcher.line, message, f"{event} matcher")
     elif matcher.text:
         members = around.components.values() if event.startswith("Subagent") else ()
-        agents = {each.name for each in members if each.kind == "agent" and each.plugin == plugin.id}
+        agents = [each for each in members if each.kind == "agent"]
         if why := why_no_match(event, matcher.text, plugin, agents):
             yield HOOK_MATCHER.at(path, matcher.line, f'the {event} matcher "{brief(matcher.text)}" {why}', subject)
     for key, node in group.mapping.items():

@@ -2,10 +2,11 @@
 
 import re
 import warnings
-from collections.abc import Iterator
 
+from tuiapp.core import host
 from tuiapp.core.checks.tools import KNOWN_TOOLS, plugin_tool_name
 from tuiapp.core.checks.wording import listed, meant
+from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 
 TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied")
@@ -31,6 +32,7 @@ EVENTS = (
 
 _LONGEST_MATCHER = 1_000
 _PLAIN_NAMES = re.compile(r"[\w\s|,-]+")
+_ONE_AGENT = re.compile(r"\^?([\w:-]+)\$?")
 _CONDITION = re.compile(
     r"(?:^|\|)[A-Z]\w+(?:\((?!\?)[^)]*[\s:*./][^)]*\)|\([a-z]+\)|:\S)|==|&&|\btool_(?:name|input)\b"
 )
@@ -38,8 +40,8 @@ _FILE_PATTERN = re.compile(r"[^|]*(?:\\\.|\*\.)\w+\$?")
 _JAVASCRIPT_ONLY = re.compile(r"\(\?<(?![=!])|\\[A-Za-z]|\[\^\]")
 
 
-def why_no_match(event: str, matcher: str, plugin: Plugin, agents: set[str]) -> str:
-    """What is wrong with a matcher, if anything. `agents` are the bare names of the plugin's own."""
+def why_no_match(event: str, matcher: str, plugin: Plugin, agents: list[Component]) -> str:
+    """What is wrong with a matcher, if anything."""
     if matcher.strip() in ("", "*", ".*") or len(matcher) > _LONGEST_MATCHER:
         return ""
     if event in _WITHOUT_MATCHER:
@@ -48,28 +50,62 @@ def why_no_match(event: str, matcher: str, plugin: Plugin, agents: set[str]) -> 
         return ""
     if _PLAIN_NAMES.fullmatch(matcher):
         names = [name.strip() for name in re.split("[|,]", matcher) if name.strip()]
-        return next(_wrong_names(event, names, plugin, agents), "")
+        return _first_fault({name: _wrong_name(event, name, names, plugin, agents) for name in names})
     if event in TOOL_EVENTS and (_CONDITION.search(matcher) or _FILE_PATTERN.fullmatch(matcher)):
         return 'never matches: a matcher tests the tool name alone; put a rule such as Bash(git *) under "if"'
     if problem := _regex_problem(matcher):
         return f"is not a valid regular expression ({problem}), so it never matches"
+    if event in _AGENT_EVENTS:
+        return _first_fault({part: _wrong_agent_pattern(part, plugin, agents) for part in matcher.split("|")})
     for server in re.findall(r"mcp__[\w-]+?__", matcher) if event in TOOL_EVENTS else ():
         if (right := plugin_tool_name(server, plugin)) and "mcp__plugin_" not in matcher:
             return f"never matches the plugin's own server, whose tools have the prefix {right}"
     return ""
 
 
-def _wrong_names(event: str, names: list[str], plugin: Plugin, agents: set[str]) -> Iterator[str]:
-    for name in names:
-        if event in TOOL_EVENTS:
-            if why := _wrong_tool(name, plugin, names):
-                yield f"never matches {name}: {why}"
-        elif event in _AGENT_EVENTS and name in agents and plugin.prefix:
-            yield f"never matches {name}: a plugin's agent has its prefix, as in ^{plugin.prefix}{name}$"
-        elif (sources := _SOURCES.get(event)) and name not in sources:
-            may_be_new = name.islower() and not meant(name, sources) and not set(names).isdisjoint(sources)
-            if not may_be_new:
-                yield f"never matches {name}: {event} is matched against {listed(sources, 'or')}"
+def _first_fault(faults: dict[str, str]) -> str:
+    """Of each alternative, why it never matches. One that is the whole matcher is not named again."""
+    for name, why in faults.items():
+        if why:
+            return f"never matches {name}: {why}" if len(faults) > 1 else f"never matches: {why}"
+    return ""
+
+
+def _wrong_name(event: str, name: str, names: list[str], plugin: Plugin, agents: list[Component]) -> str:
+    if event in TOOL_EVENTS:
+        return _wrong_tool(name, plugin, names)
+    if event in _AGENT_EVENTS:
+        return _wrong_agent(name, plugin, agents)
+    sources = _SOURCES.get(event)
+    if not sources or name in sources:
+        return ""
+    why = f"{event} is matched against {listed(sources, 'or')}"
+    if other := next((each for each, known in _SOURCES.items() if name in known), None):
+        return f"{why}; {name} belongs to the {other} event"
+    may_be_new = name.islower() and not meant(name, sources) and not set(names).isdisjoint(sources)
+    return "" if may_be_new else why
+
+
+def _wrong_agent(name: str, plugin: Plugin, agents: list[Component]) -> str:
+    if plugin.prefix and any(each.name == name and each.plugin == plugin.id for each in agents):
+        return f"a plugin's agent has its prefix, as in ^{plugin.prefix}{name}$"
+    known = (*sorted(host.BUILT_IN_AGENTS), *(each.host_name for each in agents))
+    # Loose skills are installed beside agents that their library does not hold.
+    return "" if name in known or plugin.layout == "library" else _no_such_agent(name, known)
+
+
+def _wrong_agent_pattern(pattern: str, plugin: Plugin, agents: list[Component]) -> str:
+    """Only a literal name with the plugin's own prefix is sure to mean one of its agents."""
+    literal = _ONE_AGENT.fullmatch(pattern)
+    if not literal or not plugin.prefix or not literal[1].startswith(plugin.prefix):
+        return ""
+    known = tuple(each.host_name for each in agents)
+    return "" if any(re.search(pattern, each) for each in known) else _no_such_agent(literal[1], known)
+
+
+def _no_such_agent(name: str, known: tuple[str, ...]) -> str:
+    right = meant(name, known)
+    return f"the agent {name} does not exist; " + (f"did you mean {right}?" if right else "add it or mend the name")
 
 
 def _wrong_tool(name: str, plugin: Plugin, names: list[str]) -> str:

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from tuiapp.core import limits
 from tuiapp.core.checks.paths import from_folder
 from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.wording import brief
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import is_within, join, parent
+from tuiapp.core.read.installed import REGISTRY, installed_plugins
 from tuiapp.core.read.tree import COMPONENT_FOLDERS, FileTree
 
 UNREADABLE = Rule(
@@ -46,7 +48,14 @@ BROKEN_SYMLINK = Rule(
     "The host follows symlinks to components. A link to nothing loads nothing, and installing a plugin drops each link "
     "that leaves its marketplace. Put the files themselves in the plugin.",
 )
-RULES = (UNREADABLE, UNREADABLE_PAGE, PAST_LIMIT, LOCKED_FOLDER, BROKEN_SYMLINK)
+MISSING_INSTALL = Rule(
+    "missing-install",
+    "error",
+    "An installed plugin whose folder is gone",
+    "`installed_plugins.json` lists the plugin, but nothing is at its `installPath`, so none of it loads. Install it "
+    "again, or uninstall it. A plugin that is turned off is left in peace.",
+)
+RULES = (UNREADABLE, UNREADABLE_PAGE, PAST_LIMIT, LOCKED_FOLDER, BROKEN_SYMLINK, MISSING_INSTALL)
 
 _SHIPPED_FOLDERS = COMPONENT_FOLDERS | {"hooks", "scripts", "bin"}
 
@@ -71,6 +80,13 @@ def check_search(tree: FileTree) -> Iterator[Finding]:
     for folder in tree.locked:
         if not COMPONENT_FOLDERS.isdisjoint(folder.split("/")) or folder.endswith((".claude", ".claude-plugin")):
             yield LOCKED_FOLDER.at(folder, 1, "the folder cannot be listed (permission denied), so nothing in it loads")
+
+
+def check_installs(tree: FileTree) -> Iterator[Finding]:
+    for each in installed_plugins(tree.root) if tree.scope.installed else ():
+        if each.enabled and not each.exists:
+            message = f"the plugin {brief(each.name)} does not load: its folder {brief(each.folder)} does not exist"
+            yield MISSING_INSTALL.at(REGISTRY, each.line, f"{message}; install it again, or uninstall it", each.name)
 
 
 def check_symlinks(plugin: Plugin, tree: FileTree) -> Iterator[Finding]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from tuiapp.core.deploy.library import Library
 from tuiapp.core.deploy.names import folders_above
 from tuiapp.core.deploy.plan import Note, Step
-from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.read.manifests import MANIFEST
 from tuiapp.core.text import plural
 
@@ -19,7 +18,7 @@ def advice_notes(library: Library, steps: Sequence[Step]) -> Iterator[Note]:
 
 
 def _not_invocable(library: Library, steps: list[Step]) -> Iterator[Note]:
-    names = [step.name for step in steps if _is_locked(library.profile(library.skills[step.source_path]).frontmatter)]
+    names = [step.name for step in steps if library.profile(library.skills[step.source_path]).frontmatter.bars_everyone]
     if names:
         more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
         yield Note(
@@ -27,10 +26,6 @@ def _not_invocable(library: Library, steps: list[Step]) -> Iterator[Note]:
             f"nobody can invoke {plural(len(names), 'skill')} ({', '.join(names[:_MOST_NAMED])}{more}): "
             "disable-model-invocation bars the model, user-invocable: false the user; remove one",
         )
-
-
-def _is_locked(frontmatter: Frontmatter) -> bool:
-    return frontmatter.flag("disable-model-invocation") is True and frontmatter.flag("user-invocable") is False
 
 
 def _in_plugins(library: Library, steps: list[Step]) -> Iterator[Note]:

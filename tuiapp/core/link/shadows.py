@@ -16,6 +16,7 @@ def find_shadows(components: Iterable[Component], plugins: dict[str, Plugin]) ->
             preferred = "command" if plugins[rivals[0].plugin].layout == "plugin" else "skill"
             winner, *hidden = sorted(rivals, key=lambda each: (each.kind != preferred, each.path))
             file = winner.path.removeprefix(f"{plugins[winner.plugin].path}/")
-            reason = f"the {winner.kind} {file} has the same name and hides it; rename one of the two"
+            # No remedy here: a command that reads the skill's file needs none, and only the checks see bodies.
+            reason = f"the {winner.kind} {file} has the same name and runs in its place"
             shadows |= {each.id: Obstacle("shadowed", reason, winner.path) for each in hidden}
     return shadows

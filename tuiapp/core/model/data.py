@@ -72,6 +72,11 @@ class Frontmatter(Struct, frozen=True, array_like=True, gc=False):
     def flag(self, key: str) -> bool | None:
         return _BOOLEANS.get(self.text(key).lower())
 
+    @property
+    def bars_everyone(self) -> bool:
+        """Neither the model nor the user may invoke it."""
+        return self.flag("disable-model-invocation") is True and self.flag("user-invocable") is False
+
     def entries(self, key: str, *, spaces: bool = False) -> tuple[str, ...]:
         """A list of names or tools, as a YAML list or split at commas (and `spaces`) outside parentheses."""
         entry = _SPACED_ENTRY if spaces else _COMMA_ENTRY

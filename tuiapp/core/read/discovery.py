@@ -15,11 +15,12 @@ from tuiapp.core.read.tree import FileTree, child
 
 
 def discover(scope: Scope) -> tuple[FileTree, Layout]:
-    installed = {each.folder: each for each in installed_plugins(scope.root)} if scope.installed else {}
+    registered = list(installed_plugins(scope.root)) if scope.installed else []
+    installed = {each.folder: each for each in registered if each.exists}
     tree = FileTree(scope, [*scope.tops, *installed])
     if scope.installed:
-        tree.consult(REGISTRY)
-        tree.consult("settings.json")
+        for path in (REGISTRY, "settings.json", *(each.folder for each in registered if not each.exists)):
+            tree.consult(path)
     return tree, _Discovery(tree, installed).layout()
 
 

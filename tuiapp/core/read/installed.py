@@ -15,13 +15,20 @@ class Installed(Struct, frozen=True):
     name: str
     folder: str
     enabled: bool
+    exists: bool
+    line: int
+    """Of its `installPath` in the registry."""
 
 
 def installed_plugins(root: Path) -> Iterator[Installed]:
     """Follow the registry, since old versions stay in the cache for a while."""
     switches = read_json(root, "settings.json").root.get("enabledPlugins")
     for key, installs in read_json(root, REGISTRY).root.get("plugins").mapping.items():
-        paths = (root / os.path.expanduser(text) for each in installs.items if (text := each.get("installPath").text))
-        if path := next((path for path in paths if os.path.isdir(path)), None):
-            folder = Path(os.path.relpath(path.resolve(), root)).as_posix()
-            yield Installed(key.partition("@")[0], folder, switches.get(key).value is not False)
+        nodes = (each.get("installPath") for each in installs.items)
+        lines = {
+            root / os.path.expanduser(node.text): node.line for node in nodes if node.text and "\0" not in node.text
+        }
+        if path := max(lines, key=os.path.isdir, default=None):
+            folder = Path(os.path.relpath(os.path.realpath(path), root)).as_posix()
+            enabled = switches.get(key).value is not False
+            yield Installed(key.partition("@")[0], folder, enabled, os.path.isdir(path), lines[path])

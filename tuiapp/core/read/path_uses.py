@@ -29,6 +29,9 @@ _VERB = re.compile(
     r"|produces?|append|add|stored?|move|put|place|extract|record|export|emit)\b(?![/.-]\w)",
     re.IGNORECASE,
 )
+_ORDER_TO_CREATE = re.compile(
+    r"(?:^[\W\d]*|[:,]\W+)(?:create|generate|move|extract|split)\b(?![^:]*\b(?:from|with|per)\b)", re.IGNORECASE
+)
 _BEFORE_A_DESTINATION = re.compile(r"(?:^|\b(?:to|as|into|at|called|named))\W*$")
 _OPTIONAL = re.compile(
     r"\bif\b[^.;]{0,80}\b(?:exists?|present|available|missing|has one|there is)\b"
@@ -99,6 +102,8 @@ def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use
         return "read"
     if _OPTIONAL.search(sentence + line[end : end + _REACH].partition(". ")[0]):
         return "sample"
+    if not verb and _announces_new_files(lead.intro):
+        return "output"
     if not says_read and _NOT_A_POINTER.search(lead.intro):
         return "sample"
     is_script = line[:end].endswith(_SCRIPT_ENDINGS)
@@ -111,6 +116,12 @@ def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use
     if (verb and verb[1]) or line[start] == "@" or (opens_entry and _READING_TITLE.search(lead.title)):
         return "read"
     return "sample" if _SAMPLE_TITLE.search(lead.title) else "named"
+
+
+def _announces_new_files(intro: str) -> bool:
+    """Such as "Create a folder and move these there:", but not "Write the report, following:"."""
+    sentence = intro.rpartition(". ")[2]
+    return bool(_ORDER_TO_CREATE.search(sentence)) and not any(verb.lastindex for verb in _VERB.finditer(sentence))
 
 
 def _in_code(line: str, before: str, end: int, lead: Lead) -> Use:

@@ -64,6 +64,8 @@ def _imperative(use: Use) -> bool:
         return False
     if verb.stem in ("trigger", "task", "start", "create") and use.sentence.gap.startswith(":"):
         return False
+    if candidate.form == "slash" and verb.stem in ("continue", "proceed"):
+        return True
     if candidate.is_plainly_a_name:
         return verb.stem not in ("read", "create") or (verb.stem == "read" and bool(_FOLLOW.search(tail)))
     if verb.force == "faint" or (verb.force == "plain" and (verb.ending or use.passage.is_code)):
@@ -155,3 +157,5 @@ CUES: dict[str, Callable[[Use], bool]] = {
     "routing-table": _routing_table,
 }
 LISTING_CUES = ("routing", "listed", "routing-table")
+REDIRECT = "redirect"
+"""The rule of a call in prose that stands in a list of forbidden work: "Cut trees (delegate to pruner)"."""

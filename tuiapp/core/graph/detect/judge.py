@@ -15,12 +15,12 @@ from tuiapp.core.graph.detect.candidates import (
     without_overlaps,
 )
 from tuiapp.core.graph.detect.certainty import call_certainty, mention_certainty
-from tuiapp.core.graph.detect.cues import CUES, Use, may_hold_cue
+from tuiapp.core.graph.detect.cues import CUES, REDIRECT, Use, may_hold_cue
 from tuiapp.core.graph.detect.data_passed import data_passed
 from tuiapp.core.graph.detect.passages import Passage
 from tuiapp.core.graph.detect.prompt_files import hands_over_prompt
 from tuiapp.core.graph.detect.sentences import read_sentence, read_tail
-from tuiapp.core.graph.detect.stances import is_delegated
+from tuiapp.core.graph.detect.stances import is_delegated, stances
 from tuiapp.core.graph.detect.tools import way_of_calling
 from tuiapp.core.graph.detect.vetoes import veto_of
 from tuiapp.core.model.calls import Reference
@@ -96,7 +96,9 @@ def _judge(use: Use, line: int) -> Reference | None:
     cue = next((name for name, holds in CUES.items() if holds(use)), "")
     veto = veto_of(use) if cue else "named"
     if not veto:
-        return Reference(candidate.name, line, call_certainty(use, cue), cue, *way_of_calling(use), invokes=True)
+        wanted, route = way_of_calling(use)
+        rule = REDIRECT if route in ("prose", "slash") and "negation" in stances(use.passage) else cue
+        return Reference(candidate.name, line, call_certainty(use, cue), rule, wanted, route, invokes=True)
     if candidate.form == "bare" and not candidate.is_compound and not candidate.labelled:
         return None
     return _mention(candidate, line, veto)

@@ -15,9 +15,10 @@ _FORCES: dict[Force, str] = {
     "firm": "invoke spawn launch dispatch delegate route activate spin",
     "plain": "use run rerun load call execute trigger",
     "faint": "start apply follow read ask have let employ engage leverage utilize deploy fire kick chain send pass "
-    "forward assign hand switch transition proceed continue create task resume consult",
+    "forward assign hand switch transition proceed continue create task resume consult get request seek obtain",
 }
 _TAKES_TO = word_set("""delegate route send pass forward assign hand switch transition proceed continue""")
+_TAKES_FROM = word_set("""get request seek obtain""")
 _MEANS = ("via", "through", "with")
 _REACH = 200
 _TAIL_REACH = 120
@@ -60,6 +61,10 @@ _ADJECTIVES = re.compile(
     r"(?:(?!(?:and|or|of|for|to|from|with|by|as|that|which|than|like|after|before|not|in|on)\b)[\w-]++,? ){1,4}"
 )
 _OBJECT_THEN_TO = re.compile(r"(?:\s[\w'/-]+,?){0,7}?\sto\b|\s(?:with|into)\b")
+_COUNSEL_THEN_FROM = re.compile(
+    r"(?:\s[\w'-]+){0,3}?\s(?:opinion|review|advice|feedback|approval|sign-off|assessment|verdict|help)\sfrom\b"
+)
+"""To get an opinion from an agent is to start it. To get its results is not."""
 _SENTENCE_END = re.compile(r"""[.!?](?<!e\.g\.)(?<!i\.e\.)["”*)]*+\s|\n(?=[A-Z][a-z]|\*\*[A-Z])|\|""")
 
 
@@ -122,6 +127,9 @@ def _is_inside_word(lower: str, at: int) -> bool:
 
 
 def _reaches(verb: Verb, gap: str) -> bool:
+    if verb.stem in _TAKES_FROM:
+        source = _COUNSEL_THEN_FROM.match(gap)
+        return bool(source and _GAP.fullmatch(gap, source.end()))
     if (verb.stem in _TAKES_TO or verb.stem in ("dispatch", "chain")) and (to := _OBJECT_THEN_TO.match(gap)):
         return not to[0].endswith(" back to") and bool(_GAP.fullmatch(gap, to.end()))
     return verb.stem not in _TAKES_TO and bool(_GAP.fullmatch(gap))
