@@ -7,8 +7,7 @@ from tuiapp.core.checks.paths import is_declared
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.surroundings import Surroundings
 from tuiapp.core.checks.wording import brief, meant
-from tuiapp.core.graph.detect.cues import REDIRECT
-from tuiapp.core.model.calls import Call, Wanted
+from tuiapp.core.model.calls import REDIRECT, Call, Wanted
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Edit, Finding, Fix
 from tuiapp.core.model.layout import Plugin

@@ -8,8 +8,7 @@ from tuiapp.core.checks.calls import CANNOT_COMPLY, EXACT_ROUTES, IDLE_REDIRECT,
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.graph.agent_graph import Edge, built_in_agent
 from tuiapp.core.graph.chains import Chain, Problem, find_chains
-from tuiapp.core.graph.detect.cues import REDIRECT
-from tuiapp.core.model.calls import Call
+from tuiapp.core.model.calls import REDIRECT, Call
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot
 

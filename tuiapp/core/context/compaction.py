@@ -4,11 +4,16 @@ from tuiapp.core import host
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.tokens import FAMILIES, count_pieces
 
+_STRIDES = (256, 16, 1)
+
 
 def first_lost_line(outline: Outline, tokenizer: str) -> int | None:
     budget = host.COMPACTION_TOKENS / FAMILIES[tokenizer]
-    for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
-        budget -= count_pieces(line) + 1
-        if budget < 0:
-            return number
-    return None
+    line = outline.body_line
+    for stride in _STRIDES:
+        while (pieces := count_pieces(outline.text_between(line, line + stride - 1)) + 1) <= budget:
+            budget -= pieces
+            line += stride
+            if line > len(outline.lines):
+                return None
+    return line

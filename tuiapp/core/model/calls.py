@@ -21,6 +21,9 @@ target may be absent.
 Wanted = Literal["", "agent", "skill", "command", "file"]
 """What the wording or the syntax says that the target is."""
 
+REDIRECT = "redirect"
+"""The rule of a call in prose that stands in a list of forbidden work: "Cut trees (delegate to pruner)"."""
+
 
 class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """Something in a file that may name a component, judged from that file alone."""

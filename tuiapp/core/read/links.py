@@ -15,7 +15,11 @@ _INLINE_LINK = re.compile(
 )
 _DEFINITION = re.compile(r"\s{0,3}\[[^\]^][^\]]{0,200}\]:\s+<?([^\s<>]*[./][^\s<>]*)>?(?:\s+[\"'(].*)?\s*$")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|#")
-_MAY_HOLD_PATH = re.compile(r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b|/[`\s]|/$")
+_EXTENSION = r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b"
+_FOLDER_END = r"/(?<=[\w.}-]/)(?![^`\s])"
+_MAY_HOLD_PATH = re.compile(f"{_EXTENSION}|{_FOLDER_END}")
+_SIGNS = tuple(map(re.compile, (_EXTENSION, _FOLDER_END, r"\][(:]")))
+"""Apart, since a pattern that opens with one character is found far faster."""
 _PATH = re.compile(
     r"(?<![\w/.:@~$*}>-])(@?)((?:\$\{?\w+\}?/|\{\w+\}/)?(?:[\w.-]+/)*+(?:[\w.-]*\.[A-Za-z]\w{0,8}(?![\w/*{<-])|(?<=/)(?=[`\s]|$)))"
 )
@@ -34,10 +38,20 @@ def find_links(outline: Outline) -> tuple[Link, ...]:
 
 def _all_links(outline: Outline) -> Iterator[Link]:
     leads = Leads(outline)
-    for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
-        may_hold_path = ("." in line or "/" in line) and _MAY_HOLD_PATH.search(line)
-        if (may_hold_path or "](" in line or "]:" in line) and (lead := leads.at(number)):
-            yield from _links_on(line[:_LONGEST_LINE], number, lead)
+    for number in _lines_with_a_sign(outline):
+        if lead := leads.at(number):
+            yield from _links_on(outline.lines[number - 1][:_LONGEST_LINE], number, lead)
+
+
+def _lines_with_a_sign(outline: Outline) -> list[int]:
+    body = outline.text_between(outline.body_line, len(outline.lines))
+    numbers = set()
+    for sign in _SIGNS:
+        number, counted_to = outline.body_line, 0
+        for match in sign.finditer(body):
+            number, counted_to = number + body.count("\n", counted_to, match.start()), match.start()
+            numbers.add(number)
+    return sorted(numbers)
 
 
 def link_targets(line: str) -> Iterator[tuple[int, int]]:
@@ -58,8 +72,8 @@ def _links_on(line: str, number: int, lead: Lead) -> Iterator[Link]:
             if not _SCHEME.match(written):
                 use = use_of(line, line.rfind("[", 0, start), end, lead, is_link=True)
                 yield Link(unquote(re.split("[#?]", written)[0]), number, "link", use)
-    if _MAY_HOLD_PATH.search(line):
-        for match in _PATH.finditer(line):
+    if sign := _MAY_HOLD_PATH.search(line):
+        for match in _PATH.finditer(line, line.rfind(" ", 0, sign.start()) + 1):
             at, path = match.groups()
             if _MAY_HOLD_PATH.search(path):
                 # What stands in a link's label or address is judged as that link.

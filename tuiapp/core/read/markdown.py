@@ -61,6 +61,9 @@ class _Skeleton:
         text = line.strip()
         if not text:
             return index
+        if line[0].isalpha():
+            self._leads[index] = ""
+            return index
         if index in self._fences:
             mark, last = self._fences[index]
             self.lifted.append(Block("fence", index + 1, last + 1, mark.info, quoted=">" in mark.lead))

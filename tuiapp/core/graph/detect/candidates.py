@@ -9,6 +9,7 @@ from msgspec import Struct
 from tuiapp.core import limits
 from tuiapp.core.graph.words import word_set
 from tuiapp.core.model.calls import Route, Wanted
+from tuiapp.core.text import holds_any
 
 Form = Literal["syntax", "at", "slash", "prefixed", "code", "bold", "bare", "path"]
 """`Skill(x)`; `@agent-x`; `/x`; `plugin:x`; in backticks; in bold; unmarked; the path of a Markdown file."""
@@ -34,8 +35,9 @@ _LETTER = re.compile(r"[A-Za-z]")
 _TOOLS: dict[str, tuple[Wanted, Route]] = {"Skill": ("skill", "skill-tool"), "SlashCommand": ("command", "skill-tool")}
 
 # Two quick tests that spare most texts most of the patterns.
-_NAME_MARK = re.compile(r"-\w|[`/@]|:\w|\*\*[a-z]")
-_TELLING_WORD = re.compile(r"gent|kill|task|command|\.md|spawn|launch|dispatch|invoke|delegate|route|hand off")
+_NAME_MARK = re.compile(r"[-`/@:*](?:(?<=[`/@])|(?<=-)[\w${<\[]|(?<=:)\w|(?<=\*)\*[a-z])")
+_CALLING_WORDS = ("agent:", "agent*", "spawn", "launch", "dispatch", "invoke", "delegate", "route", "hand off")
+_TELLING_WORDS = ("gent", "kill", "task", "command", ".md", *_CALLING_WORDS[2:])
 
 _SHAPED = re.compile(
     rf"""(?<![\w/.:$@<{{\\~=#-])(?:
@@ -85,8 +87,9 @@ class Candidate(Struct, gc=False):
 def find_candidates(text: str) -> list[Candidate]:
     """In the order of the text, and never overlapping."""
     lower = lowered(text)
-    if not _TELLING_WORD.search(lower):
-        return _shaped_names(text) if _NAME_MARK.search(text) else []
+    if not holds_any(lower, _TELLING_WORDS):
+        mark = _NAME_MARK.search(text)
+        return _shaped_names(text, text.rfind(" ", 0, mark.start()) + 1) if mark else []
     paths = (
         [Candidate(each[0], *each.span(), "path", "file", "read") for each in _PATH.finditer(text)]
         if ".md" in text
@@ -97,7 +100,7 @@ def find_candidates(text: str) -> list[Candidate]:
 
 
 def find_call_syntax(text: str) -> list[Candidate]:
-    if not any(sign in text for sign in _SIGNS_OF_SYNTAX):
+    if not holds_any(text, _SIGNS_OF_SYNTAX):
         return []
     found = []
     for match in _SYNTAX.finditer(text):
@@ -127,18 +130,22 @@ def lowered(text: str) -> str:
 
 def _in_words(text: str) -> list[Candidate]:
     """Such as "the code reviewer agent"."""
+    if "agent" not in text and "skill" not in text:
+        return []
     matches = (each for each in _IN_WORDS.finditer(text) if _NO_NAMES.isdisjoint(each[1].lower().split()))
     return [_labelled(text, Candidate(each[1], *each.span(1), "bare")) for each in matches]
 
 
 def _after_verbs(text: str, lower: str) -> list[Candidate]:
     """Such as "spawn planner" or "Agent: planner"."""
+    if not holds_any(lower, _CALLING_WORDS):
+        return []
     spans = (each.span(1) for each in _AFTER_VERB.finditer(lower) if each[1] not in _NO_NAMES)
     return [Candidate(text[start:end], start, end, "bare") for start, end in spans]
 
 
-def _shaped_names(text: str) -> list[Candidate]:
-    matches = islice(_SHAPED.finditer(text), limits.NAME_LIKE_WORDS + 1)
+def _shaped_names(text: str, start: int = 0) -> list[Candidate]:
+    matches = islice(_SHAPED.finditer(text, start), limits.NAME_LIKE_WORDS + 1)
     return [each for match in matches if (each := _shaped(text, match))]
 
 

@@ -9,6 +9,7 @@ from tuiapp.core.graph.detect.candidates import Candidate
 from tuiapp.core.graph.detect.passages import Passage
 from tuiapp.core.graph.detect.sentences import Sentence, has_verb
 from tuiapp.core.graph.detect.stances import is_delegated
+from tuiapp.core.text import holds_any
 
 
 class Use(Struct):
@@ -19,7 +20,7 @@ class Use(Struct):
     passage: Passage
 
 
-_SIGNS_OF_CUE = re.compile(r"agent|skill|task|command|\.md|[→⇒>]")
+_SIGNS_OF_CUE = ("agent", "skill", "task", "command", ".md", "→", "⇒", ">")
 _ENDS_PHRASE = re.compile(
     r"\s*(?:$|[^\w\s'’]|(?:to|for|with|without|via|on|in|at|as|by|and|or|if|when|first|then|before|after|instead|now|"
     r"again|next|once|using|from|per|against|so|which|that|over|until|unless|only|here|too|\w+ly)\b)"
@@ -45,7 +46,7 @@ def may_hold_cue(passage: Passage, lower: str) -> bool:
     """A quick test that spares most passages the rules below."""
     if passage.header or lower.startswith(("if ", "when ", "**if ", "**when ")):
         return True
-    return bool(_SIGNS_OF_CUE.search(lower)) or has_verb(lower) or is_delegated(passage)
+    return holds_any(lower, _SIGNS_OF_CUE) or has_verb(lower) or is_delegated(passage)
 
 
 def _call_syntax(use: Use) -> bool:
@@ -157,5 +158,3 @@ CUES: dict[str, Callable[[Use], bool]] = {
     "routing-table": _routing_table,
 }
 LISTING_CUES = ("routing", "listed", "routing-table")
-REDIRECT = "redirect"
-"""The rule of a call in prose that stands in a list of forbidden work: "Cut trees (delegate to pruner)"."""

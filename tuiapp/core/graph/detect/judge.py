@@ -15,7 +15,7 @@ from tuiapp.core.graph.detect.candidates import (
     without_overlaps,
 )
 from tuiapp.core.graph.detect.certainty import call_certainty, mention_certainty
-from tuiapp.core.graph.detect.cues import CUES, REDIRECT, Use, may_hold_cue
+from tuiapp.core.graph.detect.cues import CUES, Use, may_hold_cue
 from tuiapp.core.graph.detect.data_passed import data_passed
 from tuiapp.core.graph.detect.passages import Passage
 from tuiapp.core.graph.detect.prompt_files import hands_over_prompt
@@ -23,7 +23,8 @@ from tuiapp.core.graph.detect.sentences import read_sentence, read_tail
 from tuiapp.core.graph.detect.stances import is_delegated, stances
 from tuiapp.core.graph.detect.tools import way_of_calling
 from tuiapp.core.graph.detect.vetoes import veto_of
-from tuiapp.core.model.calls import Reference
+from tuiapp.core.model.calls import REDIRECT, Reference
+from tuiapp.core.text import holds_any
 
 _PROSE_FENCES = frozenset({"", "text", "txt", "plaintext"})
 _FENCE_HINTS = ("gent", "kill", "Task")
@@ -81,7 +82,7 @@ def _candidates(passage: Passage) -> list[Candidate]:
         lone = find_lone_words(text) if passage.block.kind in ("item", "row") else []
         return without_overlaps(found + lone) if lone and is_delegated(passage) else found
     is_prose = passage.block.text.lower() in _PROSE_FENCES
-    if is_prose and (text.lstrip()[:1] == "/" or any(hint in text for hint in _FENCE_HINTS)):
+    if is_prose and (text.lstrip()[:1] == "/" or holds_any(text, _FENCE_HINTS)):
         return [each for each in find_candidates(text) if each.is_plainly_a_name or each.form in ("slash", "code")]
     return find_call_syntax(text)
 

@@ -46,6 +46,8 @@ def _inflect() -> dict[str, Verb]:
 
 
 VERBS = _inflect()
+_VERB_BYTES = frozenset(map(str.encode, VERBS))
+_LETTERS_ONLY = bytes(byte if ord("a") <= byte <= ord("z") else ord(" ") for byte in range(256))
 
 _WORD = re.compile(r"[a-z]++(?![\w/-]|\.\w)")
 _FILLER = (
@@ -102,7 +104,8 @@ def after_last(up_to: re.Pattern[str], text: str) -> str:
 
 
 def has_verb(lower: str) -> bool:
-    return not VERBS.keys().isdisjoint(_WORD.findall(lower))
+    """It may say yes for a part of a longer name. Byte operations make it three times as fast as a pattern."""
+    return not _VERB_BYTES.isdisjoint(lower.encode(errors="replace").translate(_LETTERS_ONLY).split())
 
 
 def plain(text: str) -> str:
