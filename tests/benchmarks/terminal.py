@@ -1,13 +1,13 @@
 """The real explorer on a pseudo-terminal, timed by the bytes that it writes."""
 
-import fcntl
 import os
 import pty
 import select
-import struct
+import signal
 import subprocess
 import termios
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -17,7 +17,8 @@ QUIET_SECONDS = 0.12
 class Terminal:
     def __init__(self, command, env, size=(160, 45)):
         self._fd, inner = pty.openpty()
-        fcntl.ioctl(inner, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
+        termios.tcsetwinsize(inner, (size[1], size[0]))
+        self._heard = b""
         self.started = time.perf_counter()
         env = {**env, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
         self.process = subprocess.Popen(
@@ -55,6 +56,27 @@ class Terminal:
         start = time.perf_counter()
         os.write(self._fd, keys.encode())
         return self.settle(first=0.6) - start
+
+    def type(self, keys, listen):
+        """Without waiting for the repaint."""
+        with suppress(OSError):  # the program has ended
+            os.write(self._fd, keys.encode())
+            deadline = time.perf_counter() + listen
+            while select.select([self._fd], [], [], max(0, deadline - time.perf_counter()))[0]:
+                self._heard = self._heard[-(1 << 20) :] + os.read(self._fd, 1 << 16)
+
+    def resize(self, columns, rows):
+        termios.tcsetwinsize(self._fd, (rows, columns))
+        self.process.send_signal(signal.SIGWINCH)
+
+    def end(self):
+        """Ask it to leave, and give the last of what it wrote."""
+        self.type("", listen=1)
+        self.process.terminate()
+        self.type("", listen=20)
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(5)
+        return self._heard
 
     def go_to(self, name):
         for keys in ("\x10", name, "\r"):

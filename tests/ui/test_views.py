@@ -1,7 +1,10 @@
 """Phases, Problems, Context, Source and Table."""
 
+import pytest
+
 from tests.builders import page, plugin, write
 from tests.driving import explorer, go_to, screen_text, until
+from tuiapp.ui.views.registry import OVERVIEW, VIEWS
 
 
 def keys_of(pilot, selector):
@@ -142,3 +145,17 @@ async def test_problems_says_why_a_skill_does_not_load_even_without_an_alarm(tmp
 async def test_a_supporting_file_opens_in_source(sample):
     async with explorer(sample / "skills/ship/references/styles.md") as pilot:
         await until(pilot, "Lead with what users can now do")
+
+
+@pytest.mark.parametrize("entry", [OVERVIEW, *VIEWS.values()], ids=lambda entry: entry.title)
+async def test_a_view_may_get_its_size_before_its_selection(sample, entry):
+    async with explorer(sample) as pilot:
+        await go_to(pilot, "ship")
+        screen, view = pilot.app.explorer, entry.load()()
+        screen.view.display = False
+        await screen.query_one("#stage").mount(view)
+        await until(pilot, lambda: view.size.area)
+        empty = screen_text(pilot)
+        view.present(screen.snapshot, screen.selection)
+        await until(pilot, lambda: screen_text(pilot) != empty)
+        assert pilot.app.is_running

@@ -198,9 +198,9 @@ class GraphView(View):
         self._draw(self.diagram.cursor)
 
     def _draw(self, cursor: Cursor | None, stay: bool = False) -> None:
-        snapshot, selection = self.snapshot, self.selection
-        if not selection or not self.lens.width:  # what is drawn depends on the size, so it waits for that
+        if not self.selection or not self.lens.width:  # it needs both, and either may come first
             return
+        snapshot, selection = self.snapshot, self.selection
         details = self._details
         if not details or details.graph.snapshot is not snapshot or details.graph.mentions != self.lens.mentions:
             details = self._details = Details(CallGraph(snapshot, mentions=self.lens.mentions))
