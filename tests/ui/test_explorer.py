@@ -7,6 +7,7 @@ import pytest
 from tests.builders import page, plugin, write
 from tests.driving import explorer, go_to, screen_text, until
 from tuiapp.ui.editor import editor_command
+from tuiapp.ui.tree_nodes import node_of
 
 
 def selected(pilot):
@@ -140,3 +141,12 @@ async def test_looking_writes_nothing(sample):
         for key in "234561789":
             await pilot.press(key, "escape")
     assert state() == before
+
+
+async def test_a_key_may_come_before_the_view_has_followed_the_tree(sample):
+    async with explorer(sample) as pilot:
+        screen = pilot.app.explorer
+        screen.outline.reveal(node_of(pilot.app.snapshot.components["skills/ship/SKILL.md"]))
+        await pilot.press("slash", *"ship", "enter")
+        await until(pilot, "Verify")
+        assert screen.outline.filter == "ship"

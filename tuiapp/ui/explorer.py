@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from typing import ClassVar
 
 from msgspec import Struct
@@ -51,6 +52,9 @@ class ExplorerScreen(Screen[None]):
         Binding("z", "zoom", "hide or show the tree", show=False),
     ]
 
+    view: View
+    """The one on screen, which is a moment behind the tree's cursor."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self.snapshot = snapshot
@@ -63,6 +67,7 @@ class ExplorerScreen(Screen[None]):
         self._stage = Container(id="stage")
         self._views: dict[Entry, View] = {}
         self._history: list[Stop] = []
+        self._mounting = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -80,10 +85,6 @@ class ExplorerScreen(Screen[None]):
     @property
     def selection(self) -> Selection:
         return self.outline.selection
-
-    @property
-    def view(self) -> View:
-        return self._views[self._entry]
 
     @property
     def place(self) -> Place | None:
@@ -214,13 +215,14 @@ class ExplorerScreen(Screen[None]):
     async def _follow(self) -> None:
         """Show the current tab for the current selection."""
         had_focus = self.focused is not None and self._stage in self.focused.ancestors
-        while (entry := self._entry) not in self._views:
-            self._views[entry] = entry.load()()
-            await self._stage.mount(self._views[entry])
-        for each, view in self._views.items():
-            view.display = each is entry
-        if self.view.is_mounted:
-            self.view.present(self.snapshot, self.selection)
+        async with self._mounting:  # saves and keys both lead here
+            while (entry := self._entry) not in self._views:
+                self._views[entry] = entry.load()()
+                await self._stage.mount(self._views[entry])
+        self.view = self._views[entry]
+        for view in self._views.values():
+            view.display = view is self.view
+        self.view.present(self.snapshot, self.selection)
         if had_focus and not (self.focused and self.view in self.focused.ancestors):
             self.view.enter()
         self._tabs.light(entry, bool(self.selection.component))
