@@ -20,7 +20,7 @@ def read_until(terminal, wanted):
         seen += os.read(terminal, 1 << 16)
 
 
-@pytest.mark.parametrize("how", [b"q", b"\x03", signal.SIGTERM])
+@pytest.mark.parametrize("how", [b"q", b"q2", b"\x03", signal.SIGTERM])
 def test_the_terminal_is_restored(sample, how):
     outer, inner = pty.openpty()
     termios.tcsetwinsize(inner, (24, 80))

@@ -216,9 +216,11 @@ class ExplorerScreen(Screen[None]):
         """Show the current tab for the current selection."""
         had_focus = self.focused is not None and self._stage in self.focused.ancestors
         async with self._mounting:  # saves and keys both lead here
-            while (entry := self._entry) not in self._views:
+            while (entry := self._entry) not in self._views and self.is_attached:
                 self._views[entry] = entry.load()()
                 await self._stage.mount(self._views[entry])
+        if not self.is_attached:  # keys and saves still come after `q`, when Textual mounts nothing
+            return
         self.view = self._views[entry]
         for view in self._views.values():
             view.display = view is self.view
