@@ -17,7 +17,7 @@ DEPLOY_ONE = [*TARGET, "a", "space", "d", "wait:Deploy?", "y", "wait:u undo "]
 PICTURES = {
     "phases": (WIDE, "dark", SHIP),
     "overview": (WIDE, "dark", []),
-    "graph": (WIDE, "dark", ["ctrl+p", "type:planner", "enter", "2"]),
+    "graph": (WIDE, "dark", ["2"]),
     "workflow": (WIDE, "dark", [*SHIP, "w"]),
     "problems": (WIDE, "dark", ["3", "tab"]),
     "context": (WIDE, "dark", ["4"]),
