@@ -13,6 +13,7 @@ from tuiapp.ui.widgets.row_layout import Column, Row, column_widths, wrapping
 from tuiapp.ui.widgets.rows import RowList
 
 FIGURE_COLUMNS = (Column(width=18), Column())
+_SHORTEST_NAME = 13  # "▸ iteration-1"
 _LONGEST_NAME = 40
 
 
@@ -62,7 +63,7 @@ class PairedBars(RowList):
         self.show(rows, keep=keep, empty=empty)
 
     def _fit(self) -> None:
-        name = Column(width=max(11, min(self._name_width, _LONGEST_NAME, self._room * 2 // 5)), middle=True)
+        name = Column(width=max(_SHORTEST_NAME, min(self._name_width, _LONGEST_NAME, self._room * 2 // 5)), middle=True)
         self.set_columns((name, Column(), Column(width=6, right=True), Column(width=10, right=True, needs=36)))
 
     def _pair(
