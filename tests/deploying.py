@@ -8,9 +8,9 @@ import traceback
 from pathlib import Path
 
 from tests.builders import page, write
-from tuiapp.core.deploy import system
-from tuiapp.core.deploy.request import Options, Request, Selection
-from tuiapp.core.deploy.runs import carry_out, preview
+from tuiapp.features.deploy import system
+from tuiapp.features.deploy.request import Options, Request, Selection
+from tuiapp.features.deploy.runs import carry_out, preview
 
 MANIFEST = ".deployment-manifest.json"
 _CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.chmod", "os.utime", "exchange"}

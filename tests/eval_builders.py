@@ -1,8 +1,8 @@
 """Small eval results for tests."""
 
 from tests.builders import write
-from tuiapp.core.evals.analysis import analyse_path
-from tuiapp.core.evals.disk import Disk
+from tuiapp.features.evals.analysis import analyse_path
+from tuiapp.features.evals.disk import Disk
 
 
 def counts(passed, total):

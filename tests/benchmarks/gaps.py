@@ -16,11 +16,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tests.builders import load, page, write
-from tuiapp.core.gaps.library import Library
-from tuiapp.core.gaps.reviews.store import History
-from tuiapp.core.gaps.search import search
-from tuiapp.core.gaps.survey import advise, survey
-from tuiapp.core.gaps.vocabulary import load_vocabulary
+from tuiapp.features.gaps.library import Library
+from tuiapp.features.gaps.search import search
+from tuiapp.features.gaps.survey import advise, survey
+from tuiapp.features.gaps.vocabulary import load_vocabulary
+from tuiapp.features.reviews.store import History
 
 SKILLS = 2_000
 TARGET_MS = 50

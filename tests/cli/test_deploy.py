@@ -100,7 +100,7 @@ def test_a_plain_run_does_not_load_the_analysis(site):
     code = "import sys; from tuiapp.cli.main import main; main(standalone_mode=False); print(*sys.modules)"
     command = [sys.executable, "-c", code, "deploy", site.source, "--target", site.target]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    assert "tuiapp.core.deploy.runs" in modules
+    assert "tuiapp.features.deploy.runs" in modules
     assert {"tuiapp.core.workspace", "rich", "textual", "networkx"}.isdisjoint(modules)
 
 

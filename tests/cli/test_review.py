@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.builders import page, write
-from tuiapp.core.gaps.reviews.store import default_store, read_history
+from tuiapp.features.reviews.store import default_store, read_history
 
 
 def flags(*scores):

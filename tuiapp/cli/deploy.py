@@ -14,8 +14,8 @@ from tuiapp.cli.options import format_option
 from tuiapp.cli.output import emit, emit_json, note
 
 if TYPE_CHECKING:
-    from tuiapp.core.deploy.plan import Progress
-    from tuiapp.core.deploy.request import Mode, Request, Selection
+    from tuiapp.features.deploy.plan import Progress
+    from tuiapp.features.deploy.request import Mode, Request, Selection
 
 _PATH = click.Path(path_type=Path)
 _WAITING = "Another run holds the target; waiting for it."
@@ -69,9 +69,9 @@ def command(
 
     Exit 0: all done. Exit 1: something was skipped or failed. Exit 2: refused before any change.
     """
-    from tuiapp.core.deploy.request import Options, Request, Selection
     from tuiapp.core.read.locate import locate
     from tuiapp.core.read.settings_file import read_settings
+    from tuiapp.features.deploy.request import Options, Request, Selection
 
     selection = Selection(**choice)
     if rollback and (selection != Selection() or write_bundle or prune or fix_references):
@@ -92,8 +92,8 @@ def command(
 
 
 def _run(request: Request, dry_run: bool, verbose: bool, output_format: str) -> None:
-    from tuiapp.core.deploy.plan import Outcome
-    from tuiapp.core.deploy.runs import carry_out, preview
+    from tuiapp.features.deploy.plan import Outcome
+    from tuiapp.features.deploy.runs import carry_out, preview
     from tuiapp.report.deploy.data import deploy_data
     from tuiapp.report.deploy.text import deploy_text
 
@@ -111,11 +111,11 @@ def _run(request: Request, dry_run: bool, verbose: bool, output_format: str) -> 
 
 
 def _save_bundle(source: Path, selection: Selection, file: Path, dry_run: bool, output_format: str) -> None:
-    from tuiapp.core.deploy.bundles import write_bundle
-    from tuiapp.core.deploy.layout import Layout
-    from tuiapp.core.deploy.library import Library
-    from tuiapp.core.deploy.selecting import choose
     from tuiapp.core.text import plural
+    from tuiapp.features.deploy.bundles import write_bundle
+    from tuiapp.features.deploy.layout import Layout
+    from tuiapp.features.deploy.library import Library
+    from tuiapp.features.deploy.selecting import choose
     from tuiapp.report.deploy.data import bundle_data
 
     skills = choose(Layout(Library(source), "flat"), selection).skills

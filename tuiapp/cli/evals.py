@@ -23,8 +23,8 @@ def command(path: Path, iteration: str | None, output_format: str) -> None:
 
     PATH is an iteration, its benchmark.json, a folder above them, or the skill that they lie in or beside.
     """
-    from tuiapp.core.evals.analysis import analyse_path
-    from tuiapp.core.evals.disk import Disk
+    from tuiapp.features.evals.analysis import analyse_path
+    from tuiapp.features.evals.disk import Disk
     from tuiapp.report.evals.data import evals_data
     from tuiapp.report.evals.markdown import evals_markdown
     from tuiapp.report.evals.text import evals_text

@@ -15,8 +15,8 @@ from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.tokens import FAMILIES
 
 if TYPE_CHECKING:
-    from tuiapp.core.gaps.library import Library
-    from tuiapp.core.gaps.reviews.store import History
+    from tuiapp.features.gaps.library import Library
+    from tuiapp.features.reviews.store import History
     from tuiapp.report.document import Part
 
 _REPOSITORY = re.compile(r"\w[\w.-]{0,99}(?:/[\w.-]{1,100}){1,2}", re.ASCII)
@@ -81,8 +81,8 @@ def command(
 
 def load_library(subjects: Sequence[Subject], vocabularies: Sequence[Path]) -> Library:
     """The skills of all the subjects. Only the first must have any."""
-    from tuiapp.core.gaps.library import Library
-    from tuiapp.core.gaps.vocabulary import load_vocabulary
+    from tuiapp.features.gaps.library import Library
+    from tuiapp.features.gaps.vocabulary import load_vocabulary
 
     vocabulary = load_vocabulary(vocabularies)
     snapshots = [subjects[0].snapshot()]
@@ -108,7 +108,7 @@ def warn_of_damage(history: History, store: Path) -> None:
 
 def _history(given: Path | None) -> History:
     """Reviews only refine the advice, so trouble with the user's own store does not stop it."""
-    from tuiapp.core.gaps.reviews.store import History, default_store, read_history
+    from tuiapp.features.reviews.store import History, default_store, read_history
 
     store = given.expanduser() if given else default_store()
     try:
@@ -132,7 +132,7 @@ def emit_parts(parts: Iterable[Part], output_format: str, colours: dict[str, str
 
 
 def _print_survey(library: Library, history: History, output_format: str) -> None:
-    from tuiapp.core.gaps.survey import survey
+    from tuiapp.features.gaps.survey import survey
     from tuiapp.report.gaps.gap_data import survey_data
     from tuiapp.report.gaps.gap_pages import survey_parts
 
@@ -152,9 +152,9 @@ def _print_answer(
     domains: tuple[str, ...],
     repository: str | None,
 ) -> None:
-    from tuiapp.core.gaps.issues import gaps_to_draft
-    from tuiapp.core.gaps.search import search
-    from tuiapp.core.gaps.survey import advise
+    from tuiapp.features.gaps.issues import gaps_to_draft
+    from tuiapp.features.gaps.search import search
+    from tuiapp.features.gaps.survey import advise
     from tuiapp.report.gaps.gap_data import answer_data
     from tuiapp.report.gaps.gap_pages import answer_parts, draft_parts
     from tuiapp.report.gaps.issue import draft_issue, without_controls

@@ -14,8 +14,8 @@ from tuiapp.cli.gaps import emit_parts, load_library, store_option, vocabulary_o
 from tuiapp.cli.options import Subject, format_option
 from tuiapp.cli.output import emit_json, note
 from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.gaps.reviews.review import QUESTIONS, SYMPTOMS, Outcome, Review
 from tuiapp.core.text import one_line, printable
+from tuiapp.features.reviews.review import QUESTIONS, SYMPTOMS, Outcome, Review
 
 _SCALE = "0 no, 1 partly, 2 mostly, 3 fully"
 _SCORE = click.Choice(["0", "1", "2", "3"])
@@ -68,7 +68,7 @@ def command(
     one is asked for. Review after a task, after correcting the model or supplying what the skill lacked, or when much
     of the skill went unused.
     """
-    from tuiapp.core.gaps.reviews.store import default_store
+    from tuiapp.features.reviews.store import default_store
 
     store = store.expanduser() if store else default_store()
     task = printable(task.strip())
@@ -155,7 +155,7 @@ def _tidied(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def _record(review: Review, store: Path, output_format: str) -> None:
-    from tuiapp.core.gaps.reviews.store import append_review
+    from tuiapp.features.reviews.store import append_review
     from tuiapp.report.gaps.review_data import review_data
     from tuiapp.report.gaps.review_pages import review_parts
 
@@ -169,8 +169,8 @@ def _record(review: Review, store: Path, output_format: str) -> None:
 def _print_summary(
     store: Path, task: str, library: Path | None, vocabularies: tuple[Path, ...], output_format: str
 ) -> None:
-    from tuiapp.core.gaps.reviews.store import read_history
-    from tuiapp.core.gaps.reviews.summary import summarise
+    from tuiapp.features.reviews.store import read_history
+    from tuiapp.features.reviews.summary import summarise
     from tuiapp.report.gaps.review_data import summary_data
     from tuiapp.report.gaps.review_pages import summary_parts
 

@@ -7,7 +7,7 @@ from textual.events import Key
 
 from tests.builders import page, plugin, write
 from tests.driving import explorer, go_to, screen_text, until
-from tuiapp.core.gaps.answer import GapKind
+from tuiapp.features.gaps.answer import GapKind
 from tuiapp.ui.gaps.answer_rows import GAP_MEANINGS
 from tuiapp.ui.gaps.screen import GapsScreen
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from tuiapp.core.deploy.library import Skill
-from tuiapp.core.deploy.plan import Outcome, Reference, Step
 from tuiapp.core.text import printable
+from tuiapp.features.deploy.library import Skill
+from tuiapp.features.deploy.plan import Outcome, Reference, Step
 from tuiapp.report.data import SCHEMA, Data
 
 

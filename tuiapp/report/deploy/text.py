@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tuiapp.core.deploy.plan import COUNTED, ListingCost, Note, Outcome, Plan, Step
-from tuiapp.core.deploy.stored import RunKind
 from tuiapp.core.text import one_line, plural
+from tuiapp.features.deploy.plan import COUNTED, ListingCost, Note, Outcome, Plan, Step
+from tuiapp.features.deploy.stored import RunKind
 from tuiapp.report.tables import text_table
 
 _MOST_OF_A_KIND = 10

@@ -1,12 +1,12 @@
 """An eval analysis as JSON data. Figures have four decimals; one that cannot be computed is null."""
 
-from tuiapp.core.evals.analysis import Analysis, Point
-from tuiapp.core.evals.comparison import Comparison
-from tuiapp.core.evals.figures import Figure, Figures, Pair
-from tuiapp.core.evals.grid import Row, Tally
-from tuiapp.core.evals.model import Eval, Side
-from tuiapp.core.evals.numbers import rounded
-from tuiapp.core.evals.weakness import Weakness
+from tuiapp.features.evals.analysis import Analysis, Point
+from tuiapp.features.evals.comparison import Comparison
+from tuiapp.features.evals.figures import Figure, Figures, Pair
+from tuiapp.features.evals.grid import Row, Tally
+from tuiapp.features.evals.model import Eval, Side
+from tuiapp.features.evals.numbers import rounded
+from tuiapp.features.evals.weakness import Weakness
 from tuiapp.report.data import SCHEMA, Data
 
 

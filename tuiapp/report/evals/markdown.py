@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from tuiapp.core.evals.analysis import Analysis
-from tuiapp.core.evals.assessment import Assessment
-from tuiapp.core.evals.weakness import Weakness
+from tuiapp.features.evals.analysis import Analysis
+from tuiapp.features.evals.assessment import Assessment
+from tuiapp.features.evals.weakness import Weakness
 from tuiapp.report.evals import wording as words
 from tuiapp.report.tables import markdown_table, markdown_text
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from tuiapp.core.evals.analysis import Analysis
-from tuiapp.core.evals.assessment import Assessment
-from tuiapp.core.evals.weakness import Weakness
 from tuiapp.core.text import one_line, plural
+from tuiapp.features.evals.analysis import Analysis
+from tuiapp.features.evals.assessment import Assessment
+from tuiapp.features.evals.weakness import Weakness
 from tuiapp.report.evals import wording as words
 from tuiapp.report.tables import text_table
 

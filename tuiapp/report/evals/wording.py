@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from tuiapp.core.evals.analysis import Analysis, Point
-from tuiapp.core.evals.assessment import Assessment
-from tuiapp.core.evals.comparison import FATES, Comparison
-from tuiapp.core.evals.figures import Figure, Pair
-from tuiapp.core.evals.model import Eval, Measure
-from tuiapp.core.evals.notation import DECIMALS, Notation
-from tuiapp.core.evals.numbers import amount, decimal, some
-from tuiapp.core.evals.weakness import Weakness
 from tuiapp.core.text import plural
+from tuiapp.features.evals.analysis import Analysis, Point
+from tuiapp.features.evals.assessment import Assessment
+from tuiapp.features.evals.comparison import FATES, Comparison
+from tuiapp.features.evals.figures import Figure, Pair
+from tuiapp.features.evals.model import Eval, Measure
+from tuiapp.features.evals.notation import DECIMALS, Notation
+from tuiapp.features.evals.numbers import amount, decimal, some
+from tuiapp.features.evals.weakness import Weakness
 
 EVAL_HEADER = ("Eval", "Runs", "Skill", "Baseline", "Lift", "Tokens", "Seconds")
 TREND_HEADER = ("Iteration", "Evals", "Skill", "Baseline", "Lift", "")

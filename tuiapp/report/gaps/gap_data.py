@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from tuiapp.core.gaps.answer import DERIVATIVE_QUESTIONS, Answer, Cover, Gap, Match
-from tuiapp.core.gaps.disclosure import Plan
-from tuiapp.core.gaps.skill import Skill
-from tuiapp.core.gaps.survey import Advice, Survey
+from tuiapp.features.gaps.answer import DERIVATIVE_QUESTIONS, Answer, Cover, Gap, Match
+from tuiapp.features.gaps.disclosure import Plan
+from tuiapp.features.gaps.skill import Skill
+from tuiapp.features.gaps.survey import Advice, Survey
 from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.gaps.issue import Draft
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from tuiapp.core.gaps.answer import DERIVATIVE_QUESTIONS, Answer, Match
-from tuiapp.core.gaps.disclosure import LONG_LINES, REFERENCE_LAYOUT
-from tuiapp.core.gaps.library import Library
-from tuiapp.core.gaps.survey import Advice, Survey
 from tuiapp.core.text import plural
+from tuiapp.features.gaps.answer import DERIVATIVE_QUESTIONS, Answer, Match
+from tuiapp.features.gaps.disclosure import LONG_LINES, REFERENCE_LAYOUT
+from tuiapp.features.gaps.library import Library
+from tuiapp.features.gaps.survey import Advice, Survey
 from tuiapp.report.document import Heading, Line, Part, Table, Verbatim, bullets
 from tuiapp.report.gaps.issue import REMINDER, Draft
 from tuiapp.report.gaps.wording import UNUSED_WORDS, cover_state, grounds, rivalry, saving, term_kind, unused_note

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from tuiapp.core.gaps.answer import Answer, Gap
-from tuiapp.core.gaps.library import Library
 from tuiapp.core.text import plural, printable
+from tuiapp.features.gaps.answer import Answer, Gap
+from tuiapp.features.gaps.library import Library
 from tuiapp.report.document import Heading, Line, Part, Table, Verbatim, as_markdown, bullets
 from tuiapp.report.gaps.wording import grounds
 

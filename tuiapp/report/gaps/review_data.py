@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from tuiapp.core.gaps.reviews.review import Review, Symptom
-from tuiapp.core.gaps.reviews.summary import Summary, Usage
 from tuiapp.core.rounding import half_up
+from tuiapp.features.reviews.review import Review, Symptom
+from tuiapp.features.reviews.summary import Summary, Usage
 from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.gaps.gap_data import gap_data
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from tuiapp.core.gaps.reviews.review import BEST_TOTAL, Review, Symptom
-from tuiapp.core.gaps.reviews.summary import Summary, Usage
 from tuiapp.core.rounding import half_up
 from tuiapp.core.text import plural
+from tuiapp.features.reviews.review import BEST_TOTAL, Review, Symptom
+from tuiapp.features.reviews.summary import Summary, Usage
 from tuiapp.report.document import Heading, Line, Part, Table, bullets
 from tuiapp.report.gaps.wording import NO_DOMAIN
 

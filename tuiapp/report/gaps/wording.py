@@ -1,11 +1,11 @@
 """Phrases that the reports and the Gaps screen share."""
 
-from tuiapp.core.gaps.answer import Answer, Cover, Match, UnusedWord
-from tuiapp.core.gaps.disclosure import Plan
-from tuiapp.core.gaps.library import Library
-from tuiapp.core.gaps.rivals import Rivals
-from tuiapp.core.gaps.task import Term
 from tuiapp.core.text import compact, plural
+from tuiapp.features.gaps.answer import Answer, Cover, Match, UnusedWord
+from tuiapp.features.gaps.disclosure import Plan
+from tuiapp.features.gaps.library import Library
+from tuiapp.features.gaps.rivals import Rivals
+from tuiapp.features.gaps.task import Term
 
 NO_DOMAIN = "no domain recognised"
 UNUSED_WORDS = "Not keywords, so neither cover nor gaps. Body text is not searched."

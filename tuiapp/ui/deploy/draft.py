@@ -6,13 +6,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tuiapp.core.deploy.history import NEXT_TO_UNDO, PastRun, past_runs
-from tuiapp.core.deploy.plan import Plan, Step
-from tuiapp.core.deploy.request import Options, Request, Selection
-from tuiapp.core.deploy.runs import preview
 from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.settings import Settings
+from tuiapp.features.deploy.history import NEXT_TO_UNDO, PastRun, past_runs
+from tuiapp.features.deploy.plan import Plan, Step
+from tuiapp.features.deploy.request import Options, Request, Selection
+from tuiapp.features.deploy.runs import preview
 
 _PROJECT_SKILLS = ".claude/skills/"
 

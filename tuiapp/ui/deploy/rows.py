@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tuiapp.core.deploy.history import PastRun
-from tuiapp.core.deploy.plan import Action, Plan, State, Step
 from tuiapp.core.model.scope import is_within
 from tuiapp.core.text import plural
+from tuiapp.features.deploy.history import PastRun
+from tuiapp.features.deploy.plan import Action, Plan, State, Step
 from tuiapp.report.deploy.text import note_text, step_remark, summary_lines, worded
 from tuiapp.ui.dialogs.sheet import diff_rows
 from tuiapp.ui.tones import Cell, Span, glyph, joined

@@ -5,10 +5,10 @@ from functools import partial
 
 from textual.screen import Screen
 
-from tuiapp.core.deploy.plan import Outcome, Plan, Progress
-from tuiapp.core.deploy.request import Request
-from tuiapp.core.deploy.runs import carry_out, preview
 from tuiapp.core.errors import SkillscapeError
+from tuiapp.features.deploy.plan import Outcome, Plan, Progress
+from tuiapp.features.deploy.request import Request
+from tuiapp.features.deploy.runs import carry_out, preview
 from tuiapp.report.deploy.text import counts_line, step_remark
 from tuiapp.ui.deploy.rows import PLAN_COLUMNS, plan_rows
 from tuiapp.ui.dialogs.sheet import Confirm, Sheet

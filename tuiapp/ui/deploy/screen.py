@@ -10,13 +10,13 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tuiapp.core.deploy.library import Library
-from tuiapp.core.deploy.plan import Step
-from tuiapp.core.deploy.selecting import Group, groups
 from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.read.locate import config_folder
 from tuiapp.core.read.sites import SKILL_FILE
+from tuiapp.features.deploy.library import Library
+from tuiapp.features.deploy.plan import Step
+from tuiapp.features.deploy.selecting import Group, groups
 from tuiapp.ui.base import FeatureScreen
 from tuiapp.ui.deploy import bars
 from tuiapp.ui.deploy.draft import Draft, Forecast, default_source, forecast

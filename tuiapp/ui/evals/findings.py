@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from tuiapp.core.evals.analysis import Analysis
-from tuiapp.core.evals.weakness import Severity, Weakness
 from tuiapp.core.text import plural
+from tuiapp.features.evals.analysis import Analysis
+from tuiapp.features.evals.weakness import Severity, Weakness
 from tuiapp.report.evals import wording as words
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell

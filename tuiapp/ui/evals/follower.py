@@ -10,11 +10,11 @@ from msgspec import Struct
 from textual.message import Message
 
 from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.evals.analysis import Analysis, NoResults, analyse_path, analyse_skill
-from tuiapp.core.evals.disk import Disk
-from tuiapp.core.evals.live import wait_for_change
-from tuiapp.core.evals.notation import PERCENTAGES
-from tuiapp.core.evals.owners import Skill, results_by_skill
+from tuiapp.features.evals.analysis import Analysis, NoResults, analyse_path, analyse_skill
+from tuiapp.features.evals.disk import Disk
+from tuiapp.features.evals.live import wait_for_change
+from tuiapp.features.evals.notation import PERCENTAGES
+from tuiapp.features.evals.owners import Skill, results_by_skill
 from tuiapp.ui.live import Crashed
 
 

@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 
-from tuiapp.core.evals import grid
-from tuiapp.core.evals.assessment import Assessment
+from tuiapp.features.evals import grid
+from tuiapp.features.evals.assessment import Assessment
 from tuiapp.ui.tones import Cell, Span
 from tuiapp.ui.widgets.row_layout import GAP, Column, Row, column_widths
 from tuiapp.ui.widgets.rows import RowList

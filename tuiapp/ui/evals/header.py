@@ -1,9 +1,9 @@
 """The lines above and below the panels, and what stands in for them while there are no results."""
 
 from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.evals.analysis import Analysis, NoResults
-from tuiapp.core.evals.owners import Skill
 from tuiapp.core.text import plural
+from tuiapp.features.evals.analysis import Analysis, NoResults
+from tuiapp.features.evals.owners import Skill
 from tuiapp.report.evals import wording as words
 from tuiapp.ui.tones import Cell, Span, glyph, joined
 from tuiapp.ui.widgets.bars import Button

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from textual import work
 
-from tuiapp.core.evals.disk import Disk
-from tuiapp.core.evals.owners import Skill, results_by_skill
 from tuiapp.core.text import plural
+from tuiapp.features.evals.disk import Disk
+from tuiapp.features.evals.owners import Skill, results_by_skill
 from tuiapp.ui.dialogs.picker import Picker
 from tuiapp.ui.tones import Cell, glyph, plain
 from tuiapp.ui.widgets.row_layout import Column, Row

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from tuiapp.core.evals.analysis import Analysis
-from tuiapp.core.evals.assessment import Assessment
-from tuiapp.core.evals.notation import PERCENTAGES
-from tuiapp.core.evals.numbers import settled
 from tuiapp.core.text import plural
+from tuiapp.features.evals.analysis import Analysis
+from tuiapp.features.evals.assessment import Assessment
+from tuiapp.features.evals.notation import PERCENTAGES
+from tuiapp.features.evals.numbers import settled
 from tuiapp.report.evals import wording as words
 from tuiapp.ui.tones import Span, bar
 from tuiapp.ui.widgets.row_layout import Column, Row, column_widths, wrapping

@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal
 
 from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.evals.analysis import Analysis, NoResults
-from tuiapp.core.evals.owners import Skill, skills_of
 from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.features.evals.analysis import Analysis, NoResults
+from tuiapp.features.evals.owners import Skill, skills_of
 from tuiapp.ui.base import FeatureScreen
 from tuiapp.ui.evals import findings, header, scores, sheets
 from tuiapp.ui.evals.follower import Analysed, Follower, Request

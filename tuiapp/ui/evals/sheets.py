@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from tuiapp.core.evals import grid
-from tuiapp.core.evals.analysis import Analysis
-from tuiapp.core.evals.weakness import Weakness
 from tuiapp.core.text import plural
+from tuiapp.features.evals import grid
+from tuiapp.features.evals.analysis import Analysis
+from tuiapp.features.evals.weakness import Weakness
 from tuiapp.report.evals import wording as words
 from tuiapp.ui.dialogs.sheet import Sheet
 from tuiapp.ui.evals.findings import TONES

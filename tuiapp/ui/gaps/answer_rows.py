@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from tuiapp.core.gaps.answer import Answer, Cover, Gap, GapKind, Match
-from tuiapp.core.gaps.library import Library
-from tuiapp.core.gaps.survey import Advice
 from tuiapp.core.text import plural
+from tuiapp.features.gaps.answer import Answer, Cover, Gap, GapKind, Match
+from tuiapp.features.gaps.library import Library
+from tuiapp.features.gaps.survey import Advice
 from tuiapp.report.gaps.wording import NO_DOMAIN, UNUSED_WORDS, cover_state, grounds, saving, term_kind, unused_note
 from tuiapp.ui.gaps import details
 from tuiapp.ui.gaps.listing import Item

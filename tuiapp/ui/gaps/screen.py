@@ -10,16 +10,16 @@ from textual.widgets import Input
 from textual.worker import get_current_worker
 
 from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.gaps.answer import Answer, Gap
-from tuiapp.core.gaps.disclosure import LONG_LINES
-from tuiapp.core.gaps.library import Library
-from tuiapp.core.gaps.reviews.store import usable_history
-from tuiapp.core.gaps.search import search
-from tuiapp.core.gaps.survey import Survey, advise, survey
-from tuiapp.core.gaps.vocabulary import Vocabulary, built_in_vocabulary, load_vocabulary
-from tuiapp.core.gaps.weight import Weight, weigh
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.text import plural
+from tuiapp.features.gaps.answer import Answer, Gap
+from tuiapp.features.gaps.disclosure import LONG_LINES
+from tuiapp.features.gaps.library import Library
+from tuiapp.features.gaps.search import search
+from tuiapp.features.gaps.survey import Survey, advise, survey
+from tuiapp.features.gaps.vocabulary import Vocabulary, built_in_vocabulary, load_vocabulary
+from tuiapp.features.gaps.weight import Weight, weigh
+from tuiapp.features.reviews.store import usable_history
 from tuiapp.report.gaps.issue import draft_issue
 from tuiapp.ui.base import FeatureScreen
 from tuiapp.ui.gaps import answer_rows, survey_rows

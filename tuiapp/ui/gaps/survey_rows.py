@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tuiapp.core.gaps.disclosure import Plan
-from tuiapp.core.gaps.library import Library
-from tuiapp.core.gaps.splits import Split
-from tuiapp.core.gaps.survey import Survey
-from tuiapp.core.gaps.weight import Weight
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.text import compact
+from tuiapp.features.gaps.disclosure import Plan
+from tuiapp.features.gaps.library import Library
+from tuiapp.features.gaps.splits import Split
+from tuiapp.features.gaps.survey import Survey
+from tuiapp.features.gaps.weight import Weight
 from tuiapp.ui.gaps import details
 from tuiapp.ui.gaps.listing import Item
 from tuiapp.ui.tones import Cell, bar

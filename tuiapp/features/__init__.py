@@ -1,0 +1,1 @@
+"""Features beside the snapshot. Each is independent of the others."""

@@ -1,0 +1,124 @@
+"""Progressive disclosure: which sections of a long skill to move to reference files."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec import Struct
+
+from tuiapp.core.errors import Unreadable
+from tuiapp.core.model.facts import Facts
+from tuiapp.core.read.files import read_text
+from tuiapp.core.text import slug
+from tuiapp.core.tokens import estimate_tokens
+from tuiapp.features.gaps.skill import Skill
+from tuiapp.features.reviews.review import Review
+from tuiapp.features.reviews.store import History
+
+LONG_LINES = 500
+GOAL_LINES = 200
+REFERENCE_LAYOUT = 'Give each reference file a title, a "When to Load This Reference" section and a "Content" section.'
+
+_SMALLEST_MOVE = 20
+_POINTER_LINES = 3
+_REVIEWS_TO_TRUST = 3
+_KEPT = ("overview", "summary", "when-to-use", "quick-start", "quickstart", "quick-reference", "related-skills")
+
+
+class Section(Struct, frozen=True):
+    title: str
+    line: int
+    lines: int
+
+    def text(self, file_lines: list[str]) -> str:
+        return "\n".join(file_lines[self.line - 1 : self.line - 1 + self.lines])
+
+
+class Move(Struct, frozen=True):
+    section: Section
+    target: str
+    lines_saved: int
+    tokens_saved: int
+    lines_left: int
+    never_used: bool
+
+
+class Plan(Struct, frozen=True):
+    skill: Skill
+    lines: int
+    moves: tuple[Move, ...]
+
+    @property
+    def lines_saved(self) -> int:
+        return sum(move.lines_saved for move in self.moves)
+
+    @property
+    def tokens_saved(self) -> int:
+        return sum(move.tokens_saved for move in self.moves)
+
+    @property
+    def lines_left(self) -> int:
+        return self.lines - self.lines_saved
+
+
+def sections_of(facts: Facts, deepest: int = 2) -> list[Section]:
+    """Split at `##` headings, and at deeper ones down to that level."""
+    headings = [each for each in facts.headings if 2 <= each.level <= deepest]
+    ends = [*(each.line for each in headings[1:]), facts.lines + 1]
+    return [Section(each.text, each.line, end - each.line) for each, end in zip(headings, ends, strict=False)]
+
+
+def plan_disclosure(skills: Iterable[Skill], history: History, tokenizer: str) -> list[Plan]:
+    """A plan for each long skill, the longest first."""
+    long = [skill for skill in skills if skill.component.facts.lines > LONG_LINES]
+    plans = (_plan(skill, tuple(history.of(skill.component)), tokenizer) for skill in long)
+    return sorted(plans, key=lambda plan: (-plan.lines, plan.skill.name))
+
+
+@lru_cache(maxsize=32)  # a plan reads its file, and a task asks again on every key
+def _plan(skill: Skill, reviews: tuple[Review, ...], tokenizer: str) -> Plan:
+    component = skill.component
+    movable = [
+        each
+        for each in sections_of(component.facts)
+        if each.lines >= _SMALLEST_MOVE and not slug(each.title).startswith(_KEPT)
+    ]
+    unused = _never_used(movable, reviews)
+    text = lines_on_disk(skill)
+    taken = {path.removeprefix(f"{component.folder}/").lower() for path in component.files}
+    moves: list[Move] = []
+    left = component.facts.lines
+    for section in sorted(movable, key=lambda each: (each not in unused, -each.lines)):
+        if left <= GOAL_LINES:
+            break
+        target = _free_path(section.title, taken)
+        taken.add(target)
+        moved = section.text(text)
+        pointer = f"## {section.title}\nSee [{section.title}]({target}).\n"
+        tokens = max(0, estimate_tokens(moved, tokenizer) - estimate_tokens(pointer, tokenizer))
+        saved = section.lines - _POINTER_LINES
+        left -= saved
+        moves.append(Move(section, target, saved, tokens, left, section in unused))
+    return Plan(skill, component.facts.lines, tuple(moves))
+
+
+def _never_used(sections: list[Section], reviews: tuple[Review, ...]) -> set[Section]:
+    """People shorten titles, so a section counts as used if a review names whole words of its title."""
+    listing = [review for review in reviews if review.sections]
+    if len(listing) < _REVIEWS_TO_TRUST:
+        return set()
+    used = {f"-{slug(title)}-" for review in listing for title in review.sections}
+    return {each for each in sections if not any(title in f"-{slug(each.title)}-" for title in used)}
+
+
+def lines_on_disk(skill: Skill) -> list[str]:
+    try:
+        return read_text(skill.scope.root / skill.component.path).split("\n")
+    except Unreadable:
+        return []  # it went since the snapshot, and the next one will say so
+
+
+def _free_path(title: str, taken: set[str]) -> str:
+    """Following the advice must not overwrite a file."""
+    stem = f"references/{slug(title) or 'section'}"
+    paths = (f"{stem}-{number}.md" if number > 1 else f"{stem}.md" for number in range(1, len(taken) + 2))
+    return next(path for path in paths if path not in taken)

@@ -1,0 +1,49 @@
+"""A library as a whole, when there is no task."""
+
+from msgspec import Struct
+
+from tuiapp.features.gaps.answer import Match
+from tuiapp.features.gaps.disclosure import Plan, plan_disclosure
+from tuiapp.features.gaps.library import Library
+from tuiapp.features.gaps.rivals import MOST_PAIRS, Rivals, find_rivals
+from tuiapp.features.gaps.search import Ranking
+from tuiapp.features.gaps.skill import Skill
+from tuiapp.features.gaps.splits import Split, suggest_splits
+from tuiapp.features.gaps.vocabulary import TYPES, Keyword
+from tuiapp.features.reviews.store import History
+
+
+class Domain(Struct, frozen=True):
+    keyword: Keyword
+    covering: int
+    best: tuple[Match, ...]
+
+
+class Advice(Struct, frozen=True):
+    plans: list[Plan]
+    splits: list[Split]
+
+
+class Survey(Struct, frozen=True):
+    searched: int
+    domains: list[Domain]
+    """Those that some skill scores for: by type, the best covered first."""
+    rivals: list[Rivals]
+    """The closest pairs."""
+    rival_count: int
+    advice: Advice
+
+
+def survey(library: Library, history: History) -> Survey:
+    ranking = Ranking(library)
+    scored = (keyword for keyword in library.vocabulary.keywords if library.scores(keyword))
+    domains = [Domain(keyword, len(ranking.covering(keyword)), ranking.matches(keyword)) for keyword in scored]
+    domains.sort(key=lambda each: (TYPES.index(each.keyword.type), -each.covering, each.keyword.name))
+    rivals = find_rivals(library)
+    return Survey(
+        len(library.skills), domains, rivals[:MOST_PAIRS], len(rivals), advise(library.skills, library, history)
+    )
+
+
+def advise(skills: list[Skill], library: Library, history: History) -> Advice:
+    return Advice(plan_disclosure(skills, history, library.tokenizer), suggest_splits(skills, library))
