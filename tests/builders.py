@@ -2,7 +2,7 @@
 
 import json
 
-from tuiapp.core.read.locate import locate
+from tuiapp.core.discovery.locate import locate
 from tuiapp.core.workspace import Workspace
 
 

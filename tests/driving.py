@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
-from tuiapp.core.read.locate import locate
+from tuiapp.core.discovery.locate import locate
 from tuiapp.core.workspace import Workspace
 from tuiapp.ui.app import Skillscape
 

@@ -6,7 +6,7 @@ import shutil
 from hypothesis import strategies as st
 
 from tests.builders import page, plugin, write
-from tuiapp.core.read.locate import locate
+from tuiapp.core.discovery.locate import locate
 from tuiapp.core.workspace import Workspace
 
 PAGES = ["skills/a/SKILL.md", "skills/b/SKILL.md", "skills/a/notes.md", "skills/g/c/SKILL.md", "skills/flat.md"]

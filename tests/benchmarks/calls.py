@@ -11,12 +11,12 @@ import time
 from pathlib import Path
 
 from tests.builders import load, page, plugin
+from tuiapp.core.files.content import read_text, split_lines
 from tuiapp.core.graph.detect import repeats
 from tuiapp.core.graph.references import find_references
 from tuiapp.core.graph.resolve import Resolver
-from tuiapp.core.read.files import read_text, split_lines
-from tuiapp.core.read.frontmatter import read_frontmatter
-from tuiapp.core.read.markdown import read_outline
+from tuiapp.core.syntax.frontmatter import read_frontmatter
+from tuiapp.core.syntax.markdown import read_outline
 
 STEP = "## Step {0}\n\nSpawn the `worker-{0}` agent, then `Skill(kit:recipe-{1})`. See `recipe-{0}` on item {2}.\n\n"
 ITEMS = itertools.count()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tests.builders import page, plugin
 from tests.core.test_limits import PATHOLOGICAL, REFUSED
-from tuiapp.core import limits
+from tuiapp.core.base import limits
 
 CAP = 2 * 2**30
 UNITS = {

@@ -4,12 +4,12 @@ import sys
 import time
 
 from tests.builders import load
-from tuiapp.core.read.files import read_text, split_lines
-from tuiapp.core.read.markdown import read_outline
+from tuiapp.core.files.content import read_text, split_lines
 from tuiapp.core.skills.analysis import analyze_skill
 from tuiapp.core.skills.body_tokens import BodyTokens
 from tuiapp.core.skills.phases import find_phases
 from tuiapp.core.skills.workflows import read_workflow
+from tuiapp.core.syntax.markdown import read_outline
 
 
 def timed(label, work):

@@ -1,7 +1,7 @@
 import json
 
 from tests.builders import page, plugin, write
-from tuiapp.core.tokens import estimate_tokens
+from tuiapp.core.base.tokens import estimate_tokens
 
 LONG = "word " * 100
 

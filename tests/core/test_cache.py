@@ -5,8 +5,8 @@ import pytest
 
 from tests.builders import load, page, plugin, write
 from tuiapp.core import cache
+from tuiapp.core.discovery.locate import locate
 from tuiapp.core.facts import pool
-from tuiapp.core.read.locate import locate
 from tuiapp.core.workspace import Workspace
 from tuiapp.demo import SAMPLE
 

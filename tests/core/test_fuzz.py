@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.builders import load, page, plugin
-from tuiapp.core.read.manifests import ENTRY_TYPES
+from tuiapp.core.discovery.manifests import ENTRY_TYPES
 from tuiapp.demo import SAMPLE
 from tuiapp.report.context_report import context_text
 from tuiapp.report.overview import overview_text

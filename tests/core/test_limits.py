@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.builders import load, page, plugin, write
-from tuiapp.core import limits
+from tuiapp.core.base import limits
 
 BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"{name}: &{name} [{', '.join([f'*{before}'] * 9)}]\n"

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from tests.builders import page, plugin, write
 from tests.edits import cold, edits, perform, start
 from tuiapp.core import watch
-from tuiapp.core.read.locate import locate
+from tuiapp.core.discovery.locate import locate
 from tuiapp.core.workspace import Workspace
 
 

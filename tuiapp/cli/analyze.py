@@ -9,8 +9,8 @@ import click
 
 from tuiapp.cli.options import Subject, format_option, takes_subject
 from tuiapp.cli.output import emit, emit_json, note
-from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.text import printable
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.text import printable
 
 if TYPE_CHECKING:
     from tuiapp.core.model.component import Component

@@ -69,8 +69,8 @@ def command(
 
     Exit 0: all done. Exit 1: something was skipped or failed. Exit 2: refused before any change.
     """
-    from tuiapp.core.read.locate import locate
-    from tuiapp.core.read.settings_file import read_settings
+    from tuiapp.core.discovery.locate import locate
+    from tuiapp.core.files.settings import read_settings
     from tuiapp.features.deploy.request import Options, Request, Selection
 
     selection = Selection(**choice)
@@ -111,7 +111,7 @@ def _run(request: Request, dry_run: bool, verbose: bool, output_format: str) -> 
 
 
 def _save_bundle(source: Path, selection: Selection, file: Path, dry_run: bool, output_format: str) -> None:
-    from tuiapp.core.text import plural
+    from tuiapp.core.base.text import plural
     from tuiapp.features.deploy.bundles import write_bundle
     from tuiapp.features.deploy.layout import Layout
     from tuiapp.features.deploy.library import Library

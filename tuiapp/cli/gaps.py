@@ -11,8 +11,8 @@ import click
 
 from tuiapp.cli.options import Subject, format_option
 from tuiapp.cli.output import emit, emit_json, note
-from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.tokens import FAMILIES
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.tokens import FAMILIES
 
 if TYPE_CHECKING:
     from tuiapp.features.gaps.library import Library

@@ -6,8 +6,8 @@ import importlib
 import click
 
 from tuiapp import __version__
-from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.text import one_line, printable
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.text import one_line, printable
 
 DEFAULT_COMMAND = "explore"
 COMMANDS = {

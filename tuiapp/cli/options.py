@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from tuiapp.core.tokens import FAMILIES
+from tuiapp.core.base.tokens import FAMILIES
 
 if TYPE_CHECKING:
     from tuiapp.core.model.snapshot import Snapshot
@@ -38,7 +38,7 @@ class Subject:
     cached: bool
 
     def workspace(self, all_phases: bool = True) -> Workspace:
-        from tuiapp.core.read.locate import locate, locate_installed
+        from tuiapp.core.discovery.locate import locate, locate_installed
         from tuiapp.core.workspace import Workspace
 
         scope = locate_installed() if self.installed else locate(self.path)

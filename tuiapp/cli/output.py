@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import click
 
-from tuiapp.core.text import printable
+from tuiapp.core.base.text import printable
 
 
 def emit(text: str, colours: Mapping[str, str] | None = None) -> None:

@@ -13,8 +13,8 @@ from click.core import ParameterSource
 from tuiapp.cli.gaps import emit_parts, load_library, store_option, vocabulary_option, warn_of_damage
 from tuiapp.cli.options import Subject, format_option
 from tuiapp.cli.output import emit_json, note
-from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.text import one_line, printable
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.text import one_line, printable
 from tuiapp.features.reviews.review import QUESTIONS, SYMPTOMS, Outcome, Review
 
 _SCALE = "0 no, 1 partly, 2 mostly, 3 fully"

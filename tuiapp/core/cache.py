@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from tuiapp import __version__
-from tuiapp.core.atomic import write_atomically
+from tuiapp.core.files.atomic import write_atomically
 from tuiapp.core.model.facts import Reading
 
 MOST_BYTES = 256 * 1024 * 1024

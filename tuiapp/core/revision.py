@@ -9,10 +9,10 @@ from typing import IO
 
 from msgspec.structs import asdict, replace
 
-from tuiapp.core import limits
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.settings import SETTINGS_FILE
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.settings import SETTINGS_FILE
 from tuiapp.core.workspace import Workspace
 
 _SYMLINK = b"120000"

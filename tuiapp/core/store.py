@@ -4,12 +4,12 @@ from collections.abc import Callable, Container
 
 import msgspec
 
+from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.cache import DiskCache
-from tuiapp.core.errors import Unreadable
 from tuiapp.core.facts.parsed import DECODER, FileRole, Parsed, content_key, unreadable
 from tuiapp.core.facts.pool import ParserPool
+from tuiapp.core.files.content import read_bytes, stamp
 from tuiapp.core.model.facts import Reading
-from tuiapp.core.read.files import read_bytes, stamp
 
 Progress = Callable[[int, int], None]
 """Told how many files are done, and of how many. It may raise to stop the work."""

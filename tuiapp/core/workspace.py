@@ -4,17 +4,17 @@ import os
 from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.settings import SETTINGS_FILE
 from tuiapp.core.cache import DiskCache
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.discovery.layout import discover
+from tuiapp.core.discovery.locate import LOOKED_FOR
+from tuiapp.core.files.settings import read_settings
 from tuiapp.core.link.linker import Linker
 from tuiapp.core.link.sketch import sketch
 from tuiapp.core.model.facts import Reading
 from tuiapp.core.model.scope import Scope, is_within, parent
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.read.discovery import discover
-from tuiapp.core.read.locate import LOOKED_FOR
-from tuiapp.core.read.settings_file import read_settings
-from tuiapp.core.settings import SETTINGS_FILE
 from tuiapp.core.store import Progress, Store
 
 _COMPONENTS_WORTH_PROCESSES = 30

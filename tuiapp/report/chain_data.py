@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from tuiapp.core.base.text import half_up
 from tuiapp.core.graph.chain_cost import measured_files, plan
 from tuiapp.core.graph.chain_depth import difficulty
 from tuiapp.core.graph.chains import Chain
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.rounding import half_up
 from tuiapp.report.data import SCHEMA, Data
 
 NO_CHAINS = "No agent calls another agent."

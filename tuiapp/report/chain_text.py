@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from tuiapp.core.base.text import one_line, plural
 from tuiapp.core.graph.chain_cost import measured_tokens, plan
 from tuiapp.core.graph.chain_depth import difficulty
 from tuiapp.core.graph.chains import Chain, Problem, abridged
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.text import one_line, plural
 from tuiapp.report.chain_data import NO_CHAINS, unread_files
 
 _MOST_LINES = 5

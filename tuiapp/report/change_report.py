@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from tuiapp.core.base.text import plural
 from tuiapp.core.changes.compare import Changes, ComponentChange
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.text import plural
 from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.finding_data import finding_data
 from tuiapp.report.tables import markdown_table, markdown_text

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 
 from msgspec import Struct
 
-from tuiapp.core.text import one_line
+from tuiapp.core.base.text import one_line
 from tuiapp.report.tables import markdown_table, markdown_text, text_table
 
 Row = Sequence[object]

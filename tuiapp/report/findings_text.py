@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from tuiapp.core.base.text import one_line, plural
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.text import one_line, plural
 
 COLOURS = {
     r"(?<=\d: )error(?=: )": "red",

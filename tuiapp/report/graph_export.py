@@ -2,9 +2,9 @@
 
 import re
 
+from tuiapp.core.base.text import one_line
 from tuiapp.core.graph.call_graph import CallGraph
 from tuiapp.core.graph.extract import Extract
-from tuiapp.core.text import one_line
 
 _MERMAID_SHAPES = {"command": "([{}])", "skill": "[{}]", "agent": "[[{}]]", "prompt": "[/{}/]"}
 _DOT_SHAPES = {

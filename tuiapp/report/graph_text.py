@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from tuiapp.core.base.text import one_line, plural
 from tuiapp.core.graph.call_graph import CallGraph, Direction, Link, calling_phase
 from tuiapp.core.graph.extract import Extract
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.text import one_line, plural
 from tuiapp.report.tables import text_table
 
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from tuiapp.core.base.text import compact, plural
 from tuiapp.core.graph.chains import abridged, focused_chains
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import SEVERITIES
 from tuiapp.core.model.layout import KINDS
 from tuiapp.core.model.snapshot import Snapshot, grouped
-from tuiapp.core.text import compact, plural
 from tuiapp.report.document import Heading, Items, Line, Part, Properties, Table, as_text
 from tuiapp.report.phase_words import line_range, short_title, tangle_words
 

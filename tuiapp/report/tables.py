@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable, Sequence
 
-from tuiapp.core.text import one_line
+from tuiapp.core.base.text import one_line
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$]|(?<!\w)_|_(?!\w)|^[#+-](?=\D|$)|(?<!\w)@")
 

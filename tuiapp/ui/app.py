@@ -11,7 +11,7 @@ from typing import ClassVar
 from textual.app import App, SuspendNotSupported
 from textual.binding import Binding, BindingType
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.workspace import Workspace
 from tuiapp.report.change_report import change_line

@@ -4,7 +4,7 @@ import os
 import shlex
 from pathlib import Path
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 
 _GOTO_FLAG = {"code", "code-insiders", "codium", "cursor", "windsurf"}
 _PATH_AND_LINE = {"subl", "zed", "hx", "helix"}

@@ -5,7 +5,7 @@ from typing import Any
 
 from textual.app import App
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from tuiapp.core.base.text import plural
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import KINDS
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.text import plural
 from tuiapp.ui.tones import Span, badges, bar, joined, plain
 
 KIND_NOUNS = {"mcp": "MCP server"}

@@ -7,8 +7,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from textual.content import Content
 
+from tuiapp.core.base.text import printable
 from tuiapp.core.model.finding import SEVERITIES, Finding
-from tuiapp.core.text import printable
 from tuiapp.ui.theme import THEMES
 
 Span = tuple[str, str]

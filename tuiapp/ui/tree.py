@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from textual import events
 from textual.binding import Binding, BindingType
 
+from tuiapp.core.base.text import plural
 from tuiapp.core.changes.matching import same_phase
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.text import plural
 from tuiapp.ui.selection import Selection
 from tuiapp.ui.tones import Cell, elide
 from tuiapp.ui.tree_nodes import ROOT, TreeNodes, node_of, phase_at

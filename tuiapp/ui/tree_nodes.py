@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from tuiapp.core.base.text import compact
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import KINDS
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.text import compact
 from tuiapp.ui.selection import Selection
 from tuiapp.ui.tones import GLYPHS, Span
 

@@ -4,8 +4,8 @@ import pytest
 
 from tests.builders import load, page, write
 from tests.check_builders import AGENT, COMMAND, HOOKS, MANIFEST, ROOT, SKILL, alarms, build, hooks
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.checks.fixes import apply, preview
-from tuiapp.core.errors import SkillscapeError
 
 PRICED = page("ship", "It costs $1.\n")
 

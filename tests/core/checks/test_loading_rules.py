@@ -194,6 +194,6 @@ def test_a_folder_that_cannot_be_listed(tmp_path, monkeypatch):
 
 
 def test_a_search_that_is_cut_short(tmp_path, monkeypatch):
-    monkeypatch.setattr("tuiapp.core.limits.TREE_ENTRIES", 12)
+    monkeypatch.setattr("tuiapp.core.base.limits.TREE_ENTRIES", 12)
     plugin(tmp_path, {f"skills/{name}/SKILL.md": page(name) for name in "abcdefgh"})
     assert [each.rule for each in alarms(tmp_path)] == ["past-limit"]

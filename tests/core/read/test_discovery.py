@@ -2,7 +2,7 @@ import pytest
 
 from tests.builders import load, page, plugin, write
 from tests.check_builders import hooks
-from tuiapp.core.read.locate import locate_installed
+from tuiapp.core.discovery.locate import locate_installed
 from tuiapp.core.workspace import Workspace
 
 MARKETPLACE = ".claude-plugin/marketplace.json"

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tuiapp.core.read.markdown import read_outline
+from tuiapp.core.syntax.markdown import read_outline
 
 
 def blocks(text):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.builders import load, page, write
-from tuiapp.core.read.locate import locate
+from tuiapp.core.discovery.locate import locate
 from tuiapp.core.skills.analysis import analyze_skill
 from tuiapp.core.workspace import Workspace
 

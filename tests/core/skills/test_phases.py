@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tuiapp.core.base.tokens import estimate_tokens
 from tuiapp.core.facts.parsed import parse
 from tuiapp.core.model.facts import Reading
-from tuiapp.core.tokens import estimate_tokens
 
 FILLER = "Some words about it.\n\n" * 40
 

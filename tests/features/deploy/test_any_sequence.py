@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.builders import write
 from tests.deploying import Site, actions
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 
 ACTS = st.tuples(
     st.sampled_from(["change", "remove", "edit", "deploy", "deploy", "rollback"]),

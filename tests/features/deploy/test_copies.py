@@ -6,7 +6,7 @@ import pytest
 
 from tests.builders import page, plugin, write
 from tests.deploying import actions, stamps, tree
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 
 
 def notes(plan, kind):

@@ -11,7 +11,7 @@ import pytest
 
 from tests.builders import write
 from tests.deploying import actions, append, before_each_change, finish, killed_at, stamps, start_child, tree
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.deploy import system
 from tuiapp.features.deploy.runs import carry_out
 

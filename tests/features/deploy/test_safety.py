@@ -13,7 +13,7 @@ import pytest
 
 from tests.builders import write
 from tests.deploying import MANIFEST, Site, actions, append, finish, stamps, start_child, tree
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.deploy import places, system, target
 from tuiapp.features.deploy.runs import carry_out
 

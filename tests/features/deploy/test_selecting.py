@@ -4,7 +4,7 @@ import pytest
 
 from tests.builders import page, plugin, write
 from tests.deploying import actions
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from tests.builders import write
 from tests.deploying import MANIFEST, Site, actions, append, stamps, tree
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.deploy.difference import skill_diff
 
 

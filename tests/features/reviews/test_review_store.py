@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.builders import load, page, plugin
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.reviews.review import Review
 from tuiapp.features.reviews.store import append_review, default_store, latest_review, read_history, usable_history
 

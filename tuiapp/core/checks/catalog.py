@@ -1,5 +1,7 @@
 """Every rule, with what it means."""
 
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.text import nearest
 from tuiapp.core.checks import (
     advice,
     calls,
@@ -21,8 +23,6 @@ from tuiapp.core.checks import (
     workflows,
 )
 from tuiapp.core.checks.rule import Rule
-from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.text import nearest
 
 __all__ = ["RULES", "SUBJECTS", "Rule", "rule_named"]
 

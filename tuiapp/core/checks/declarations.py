@@ -9,9 +9,9 @@ from tuiapp.core.checks.loading import MISPLACED
 from tuiapp.core.checks.manifests import INVALID_JSON
 from tuiapp.core.checks.servers import check_servers
 from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.discovery.declarations import declared_items
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Declaration, Plugin
-from tuiapp.core.read.declarations import declared_items
 
 
 def check_declaration(declaration: Declaration, plugin: Plugin, around: Surroundings) -> Iterator[Finding]:

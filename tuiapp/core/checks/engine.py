@@ -21,12 +21,12 @@ from tuiapp.core.checks.substitutions import check_substitutions
 from tuiapp.core.checks.surroundings import Surroundings
 from tuiapp.core.checks.tools import check_tools
 from tuiapp.core.checks.workflows import check_workflows
+from tuiapp.core.discovery.declarations import frontmatter_declaration
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import SEVERITIES, Finding
 from tuiapp.core.model.layout import Layout, Plugin
 from tuiapp.core.model.snapshot import Snapshot, grouped
-from tuiapp.core.read.declarations import frontmatter_declaration
 
 _PLACE = attrgetter("path", "line", "rule", "subject")
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tuiapp.core.atomic import write_atomically
-from tuiapp.core.errors import SkillscapeError, cause
+from tuiapp.core.base.errors import SkillscapeError, cause
+from tuiapp.core.base.text import printable
+from tuiapp.core.files.atomic import write_atomically
+from tuiapp.core.files.content import read_bytes
 from tuiapp.core.model.finding import Edit, Finding, Fix
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.read.files import read_bytes
-from tuiapp.core.text import printable
 
 
 class FileFix(Struct, frozen=True, kw_only=True):

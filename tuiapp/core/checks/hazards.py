@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tuiapp.core.model.data import Frontmatter
-from tuiapp.core.model.facts import Role
-from tuiapp.core.model.hazard import Hazard, HazardKind
+from tuiapp.core.model.facts import Hazard, HazardKind, Role
 from tuiapp.core.model.outline import Block, Outline
 
 _MOST_HAZARDS = 200

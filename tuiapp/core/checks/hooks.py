@@ -10,10 +10,10 @@ from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.scripts import Launch, check_direct_call, check_shell_command
 from tuiapp.core.checks.surroundings import Surroundings
 from tuiapp.core.checks.wording import brief, listed, meant, rename_key, squashed
+from tuiapp.core.discovery.declarations import declared_items, declared_map
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Declaration, Plugin
-from tuiapp.core.read.declarations import declared_items, declared_map
 
 HOOK_EVENT = Rule(
     "hook-event",

@@ -5,15 +5,15 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.settings import SETTINGS_FILE, Settings
+from tuiapp.core.base.text import nearest
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.files.content import read_text
+from tuiapp.core.files.settings import find_settings_file
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.scope import Scope, join
-from tuiapp.core.read.files import read_text
-from tuiapp.core.read.settings_file import find_settings_file
-from tuiapp.core.settings import SETTINGS_FILE, Settings
-from tuiapp.core.text import nearest
 
 UNKNOWN_RULE = Rule(
     "unknown-rule",

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from tuiapp.core.checks.paths import from_folder
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief, meant
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.finding import Edit, Finding, Fix
 from tuiapp.core.model.scope import parent
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.read.tree import FileTree
 
 DEAD_LINK = Rule(
     "dead-link",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from tuiapp.core.base.text import plural
 from tuiapp.core.checks.paths import from_folder
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.surroundings import Surroundings
@@ -12,7 +13,6 @@ from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Cause, Plugin
 from tuiapp.core.model.scope import join, parent
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.text import plural
 
 MISPLACED = Rule(
     "misplaced",

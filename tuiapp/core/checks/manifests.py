@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from tuiapp.core.checks.loading import MISPLACED
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import meant, rename_key
+from tuiapp.core.discovery.manifest_shapes import ENTRY_TYPES, MANIFEST_TYPES, PATH_KEYS
+from tuiapp.core.discovery.manifests import MANIFEST, MARKETPLACE, load_json
+from tuiapp.core.discovery.sites import is_sample
+from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Edit, Finding, Fix
 from tuiapp.core.model.layout import Fault, Layout, Marketplace, Plugin
 from tuiapp.core.model.scope import join, parent
-from tuiapp.core.read.manifest_shapes import ENTRY_TYPES, MANIFEST_TYPES, PATH_KEYS
-from tuiapp.core.read.manifests import MANIFEST, MARKETPLACE, load_json
-from tuiapp.core.read.sites import is_sample
-from tuiapp.core.read.tree import FileTree, child
 
 INVALID_JSON = Rule(
     "invalid-json",

@@ -2,9 +2,9 @@
 
 import re
 
+from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import is_within, join
-from tuiapp.core.read.tree import FileTree, child
 
 SOMEONES_HOME = re.compile(r"/(?:Users|home)/[^/]+/|[A-Za-z]:[\\/]Users[\\/]")
 

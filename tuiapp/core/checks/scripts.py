@@ -9,13 +9,13 @@ from msgspec import Struct
 
 from tuiapp.core.checks.paths import SOMEONES_HOME, from_folder, is_declared, leaves_plugin, on_disk, project_root
 from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.shell import FileUse, files_in_call, files_in_line, simple_commands
 from tuiapp.core.checks.variables import WRONG_VARIABLE, why_unset
 from tuiapp.core.checks.wording import brief
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.finding import Edit, Finding, Fix
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import is_within, join, parent
-from tuiapp.core.read.tree import FileTree
+from tuiapp.core.syntax.shell import FileUse, files_in_call, files_in_line, simple_commands
 
 MISSING_SCRIPT = Rule(
     "missing-script",

@@ -9,11 +9,11 @@ from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.scripts import Launch, check_direct_call, check_variables
 from tuiapp.core.checks.variables import WRONG_VARIABLE
 from tuiapp.core.checks.wording import brief, meant
+from tuiapp.core.discovery.declarations import declared_items, declared_map
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Declaration, Plugin
-from tuiapp.core.read.declarations import declared_items, declared_map
-from tuiapp.core.read.tree import FileTree
 
 SERVER_SHAPE = Rule(
     "server-shape",

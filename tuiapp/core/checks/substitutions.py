@@ -7,14 +7,14 @@ from fnmatch import fnmatchcase
 from tuiapp.core.checks.frontmatter import DESCRIPTION_CUT
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.scripts import Launch, check_files
-from tuiapp.core.checks.shell import files_in_line, program_words, simple_commands
 from tuiapp.core.checks.wording import brief, listed
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.component import Component
+from tuiapp.core.model.facts import Hazard
 from tuiapp.core.model.finding import Edit, Finding, Fix
-from tuiapp.core.model.hazard import Hazard
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.read.tree import FileTree
+from tuiapp.core.syntax.shell import files_in_line, program_words, simple_commands
 
 DOLLAR_REPLACED = Rule(
     "dollar-replaced",

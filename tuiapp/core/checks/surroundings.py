@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
+from tuiapp.core.base.settings import Settings
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.graph.resolve import Resolver
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
-from tuiapp.core.read.tree import FileTree
-from tuiapp.core.settings import Settings
 
 
 class Surroundings(Struct, frozen=True):

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from tuiapp.core import host
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief, listed, meant
+from tuiapp.core.discovery.declarations import declared_map
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
-from tuiapp.core.read.declarations import declared_map
 
 NO_TOOLS = Rule(
     "no-tools",

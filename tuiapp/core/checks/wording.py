@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from tuiapp.core.base.text import one_line
 from tuiapp.core.model.finding import Edit, Fix
-from tuiapp.core.text import one_line
 
 _LONGEST_QUOTE = 100
 

@@ -1,8 +1,8 @@
 """Where a long skill is cut when the conversation is compacted."""
 
 from tuiapp.core import host
+from tuiapp.core.base.tokens import FAMILIES, count_pieces
 from tuiapp.core.model.outline import Outline
-from tuiapp.core.tokens import FAMILIES, count_pieces
 
 _STRIDES = (256, 16, 1)
 

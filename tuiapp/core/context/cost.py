@@ -6,13 +6,12 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.core import host
+from tuiapp.core.base.tokens import estimate_tokens
 from tuiapp.core.context.listing import is_listed, listing_entry
 from tuiapp.core.graph.reach import reachable
-from tuiapp.core.model.component import Component
+from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.layout import Instruction
-from tuiapp.core.model.memo import per_component
 from tuiapp.core.model.snapshot import Snapshot, grouped
-from tuiapp.core.tokens import estimate_tokens
 
 Tier = Literal["always", "on_invocation", "on_demand"]
 TIERS: tuple[Tier, ...] = ("always", "on_invocation", "on_demand")

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from tuiapp.core import host
-from tuiapp.core.model.component import Component
+from tuiapp.core.base.settings import Settings
+from tuiapp.core.base.text import one_line
+from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.data import Frontmatter
-from tuiapp.core.model.memo import per_component
-from tuiapp.core.settings import Settings
-from tuiapp.core.text import one_line
 
 BUILT_IN_CHARACTERS = 6_400
 """What the host's own skills take of the budget, roughly."""

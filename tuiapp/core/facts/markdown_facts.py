@@ -3,17 +3,17 @@
 from tuiapp.core import host
 from tuiapp.core.checks.hazards import find_hazards
 from tuiapp.core.context.compaction import first_lost_line
+from tuiapp.core.files.content import split_lines
 from tuiapp.core.graph.references import find_references
 from tuiapp.core.graph.traits import find_traits
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Facts, Heading, Reading, Role
 from tuiapp.core.model.phase import Phase
-from tuiapp.core.read.files import split_lines
-from tuiapp.core.read.frontmatter import read_frontmatter
 from tuiapp.core.read.links import find_links
-from tuiapp.core.read.markdown import read_outline
 from tuiapp.core.skills.body_tokens import BodyTokens
 from tuiapp.core.skills.cues import may_cue
+from tuiapp.core.syntax.frontmatter import read_frontmatter
+from tuiapp.core.syntax.markdown import read_outline
 
 _LONGEST_LABEL = 250
 

@@ -6,11 +6,11 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.msgpack import Decoder
 
-from tuiapp.core.errors import PastLimit, Unreadable
+from tuiapp.core.base.errors import PastLimit, Unreadable
+from tuiapp.core.files.content import decode
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Facts, Reading, Role
 from tuiapp.core.model.workflow import Workflow
-from tuiapp.core.read.files import decode
 
 FileRole = Role | Literal["workflow"]
 

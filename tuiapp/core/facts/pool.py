@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.facts.parsed import DECODER, FileRole, Parsed, content_key, parse, unreadable
+from tuiapp.core.files.content import read_bytes
 from tuiapp.core.model.facts import Reading
-from tuiapp.core.read.files import read_bytes
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor

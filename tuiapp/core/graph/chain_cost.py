@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from tuiapp.core.base.text import half_up
 from tuiapp.core.graph.chains import Chain
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.rounding import half_up
 
 
 class Plan(Struct, frozen=True):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core import limits
-from tuiapp.core.errors import PastLimit
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import PastLimit
 from tuiapp.core.graph.detect.candidates import find_candidates
 from tuiapp.core.graph.detect.certainty import mention_certainty
 from tuiapp.core.graph.detect.cues import LISTING_CUES

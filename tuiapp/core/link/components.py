@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from tuiapp.core.base.text import one_line, printable
 from tuiapp.core.facts.parsed import FileRole, Parsed
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.component import Component, ReadProblem, Support
 from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.layout import Obstacle, Plugin, Site
 from tuiapp.core.model.scope import is_within, parent
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.model.workflow import Workflow
-from tuiapp.core.read.tree import FileTree
 from tuiapp.core.skills.linking import link_phases
-from tuiapp.core.text import one_line, printable
 
 _WORKFLOW_FILE = re.compile(r"workflow\.yaml|workflows/[^/]+\.ya?ml")
 _LEADING_VARIABLE_OR_DOTS = re.compile(r"^(?:\$\{?\w+\}?/|\{\w+\}/|\.\.?/)+")

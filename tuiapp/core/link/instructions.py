@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.facts.parsed import parse
+from tuiapp.core.files.content import read_bytes
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.facts import Reading
 from tuiapp.core.model.layout import Instruction, Plugin
 from tuiapp.core.model.scope import join, parent
-from tuiapp.core.read.files import read_bytes
-from tuiapp.core.read.tree import FileTree
 
 _MOST_HOPS = 4
 

@@ -5,9 +5,12 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from tuiapp.core.base.settings import Settings
 from tuiapp.core.checks import engine
 from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.discovery.declarations import declared_components, frontmatter_declaration
 from tuiapp.core.facts.parsed import FileRole
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.graph.resolve import Resolver
 from tuiapp.core.link.components import files_to_read, link_component
 from tuiapp.core.link.instructions import find_instructions
@@ -17,9 +20,6 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Instruction, Layout, Obstacle
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.read.declarations import declared_components, frontmatter_declaration
-from tuiapp.core.read.tree import FileTree
-from tuiapp.core.settings import Settings
 from tuiapp.core.store import Store
 
 

@@ -1,14 +1,14 @@
 """A partial snapshot, for the tree to show while bodies are pending."""
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.settings import Settings
+from tuiapp.core.discovery.declarations import declared_components
+from tuiapp.core.files.content import decode, read_bytes
 from tuiapp.core.link.components import sketch_component
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.layout import Layout
 from tuiapp.core.model.scope import Scope
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.read.declarations import declared_components
-from tuiapp.core.read.files import decode, read_bytes
-from tuiapp.core.settings import Settings
 
 _MOST_FRONTMATTERS = 1_000
 """Past this, the names of folders and files stand in at first."""
@@ -33,7 +33,7 @@ def sketch(scope: Scope, layout: Layout, settings: Settings) -> Snapshot:
 
 
 def _frontmatter(path: str) -> Frontmatter:
-    from tuiapp.core.read.frontmatter import read_frontmatter
+    from tuiapp.core.syntax.frontmatter import read_frontmatter
 
     try:
         content = read_bytes(path)

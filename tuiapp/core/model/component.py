@@ -1,5 +1,8 @@
 """A skill, agent, command, hook or MCP server, linked to the files around it."""
 
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
 from msgspec import Struct
 
 from tuiapp.core import host
@@ -94,3 +97,19 @@ class Component(Struct, frozen=True, kw_only=True):
 
 def _whole_tools(entries: tuple[str, ...]) -> set[str]:
     return {host.tool_name(entry) for entry in entries if "(" not in entry}
+
+
+R = TypeVar("R")
+
+
+def per_component(compute: Callable[..., R]) -> Callable[..., R]:
+    """Remember the latest result for each component id, so that a save recomputes one row of a large table."""
+    latest: dict[str, tuple[Component, tuple[Hashable, ...], R]] = {}
+
+    def remembered(component: Component, *arguments: Hashable) -> R:
+        known = latest.get(component.id)
+        if known is None or known[0] is not component or known[1] != arguments:
+            known = latest[component.id] = component, arguments, compute(component, *arguments)
+        return known[2]
+
+    return remembered

@@ -5,7 +5,6 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.core.model.calls import Reference
-from tuiapp.core.model.hazard import Hazard
 from tuiapp.core.model.phase import Phase
 
 Role = Literal["skill", "agent", "command", "support"]
@@ -55,3 +54,24 @@ class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     traits: tuple[str, ...] = ()
     lost_from: int | None = None
     """The first line that compaction drops, in a long skill or command."""
+
+
+HazardKind = Literal[
+    "argument",  # $1, meant as a placeholder
+    "literal",  # $1, meant as a price or as code's own parameter
+    "unclear",  # $1, where it could be either
+    "misspelt",  # $ARGUMENT
+    "shell",  # inline shell, meant to run
+    "sample-shell",  # inline shell, meant to be shown
+    "inert-shell",  # inline shell that does not run
+    "question",  # an agent is told to ask the user
+    "comment",  # the part of a description that YAML takes for a comment
+]
+
+
+class Hazard(Struct, frozen=True, array_like=True, gc=False):
+    kind: HazardKind
+    line: int
+    text: str
+    block: int = 0
+    """The first line of the paragraph or fence that holds it."""

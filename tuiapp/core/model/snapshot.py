@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.settings import Settings
+from tuiapp.core.base.text import nearest
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Instruction, Marketplace, Plugin
 from tuiapp.core.model.scope import Scope
-from tuiapp.core.settings import Settings
-from tuiapp.core.text import nearest
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")

@@ -5,10 +5,10 @@ from itertools import islice
 
 from msgspec import Struct
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.files.content import decode, read_bytes
 from tuiapp.core.model.scope import is_within
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.read.files import decode, read_bytes
 
 
 class Hit(Struct, frozen=True):

@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 
+from tuiapp.core.base.tokens import FAMILIES, count_pieces
 from tuiapp.core.model.outline import Outline
-from tuiapp.core.tokens import FAMILIES, count_pieces
 
 
 class BodyTokens:

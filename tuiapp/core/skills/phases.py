@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
+from tuiapp.core.base.text import slug
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.phase import MAIN, Confidence, Phase
 from tuiapp.core.skills.body_tokens import BodyTokens
@@ -14,7 +15,6 @@ from tuiapp.core.skills.sequences.lines import line_sequences, nested_list
 from tuiapp.core.skills.sequences.named import named_sequences
 from tuiapp.core.skills.sequences.sections import read_sections
 from tuiapp.core.skills.sequences.sequence import Sequence, Step
-from tuiapp.core.text import slug
 
 
 def find_phases(outline: Outline, tokens: BodyTokens) -> tuple[Phase, ...]:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import yaml
 
-from tuiapp.core.atomic import write_atomically
-from tuiapp.core.errors import SkillscapeError, Unreadable
+from tuiapp.core.base.errors import SkillscapeError, Unreadable
+from tuiapp.core.files.atomic import write_atomically
+from tuiapp.core.files.content import read_text
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import Scope
-from tuiapp.core.read.files import read_text
-from tuiapp.core.read.yaml_nodes import YamlReader
 from tuiapp.core.skills.fields import Fields, analysis_fields, phase_fields
+from tuiapp.core.syntax.yaml_nodes import YamlReader
 
 FILE_NAME = "analysis.yaml"
 FORMAT = "skillscape-analysis"

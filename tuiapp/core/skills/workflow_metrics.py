@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
+from tuiapp.core.base.text import half_up
 from tuiapp.core.model.phase import Rating
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.model.workflow import Workflow, WorkflowEdge, WorkflowMetrics, WorkflowNode
-from tuiapp.core.rounding import half_up
 
 LOW_NODES, LOW_DEPTH = 5, 1
 MEDIUM_NODES, MEDIUM_DEPTH = 12, 2

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.text import one_line
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.workflow import Workflow, WorkflowEdge, WorkflowNode
-from tuiapp.core.read.yaml_nodes import YamlReader
 from tuiapp.core.skills.anti_patterns import find_anti_patterns
 from tuiapp.core.skills.workflow_metrics import measure_workflow
-from tuiapp.core.text import one_line
+from tuiapp.core.syntax.yaml_nodes import YamlReader
 
 _ROUTE_LABELS = {
     "next_node": "next",

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from tuiapp.core.read.manifests import MANIFEST
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
+from tuiapp.core.discovery.manifests import MANIFEST
 from tuiapp.features.deploy.library import Library
 from tuiapp.features.deploy.names import folders_above
 from tuiapp.features.deploy.plan import Note, Step

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import SkillscapeError, cause
+from tuiapp.core.base.errors import SkillscapeError, cause
 from tuiapp.features.deploy import system
 from tuiapp.features.deploy.contents import differing, hash_at, survey
 from tuiapp.features.deploy.places import Places, incoming_path

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.deploy import system
 from tuiapp.features.deploy.contents import survey
 from tuiapp.features.deploy.names import folders_above

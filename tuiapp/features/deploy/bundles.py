@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from tuiapp.core.errors import SkillscapeError, Unreadable, cause
-from tuiapp.core.read.files import read_text
-from tuiapp.core.read.sites import SKILL_FILE
-from tuiapp.core.text import nearest
+from tuiapp.core.base.errors import SkillscapeError, Unreadable, cause
+from tuiapp.core.base.text import nearest
+from tuiapp.core.discovery.sites import SKILL_FILE
+from tuiapp.core.files.content import read_text
 from tuiapp.features.deploy.library import Library, Skill
 from tuiapp.features.deploy.plan import Note
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import cause
+from tuiapp.core.base.errors import cause
 from tuiapp.features.deploy.contents import ITSELF, Contents, differing, survey
 from tuiapp.features.deploy.names import folded, folders_above
 from tuiapp.features.deploy.plan import Step

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core import limits
-from tuiapp.core.errors import cause
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import cause
+from tuiapp.core.discovery.sites import SKILL_FILE
+from tuiapp.core.discovery.skill_metadata import METADATA_FILE
 from tuiapp.core.model.scope import join
-from tuiapp.core.read.sites import SKILL_FILE
-from tuiapp.core.read.skill_metadata import METADATA_FILE
 from tuiapp.features.deploy.contents import FileState, contents_of, digest_of, file_digest
 from tuiapp.features.deploy.fields import FieldFinder, Found
 from tuiapp.features.deploy.layout import Layout

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict, deque
 from collections.abc import Iterator, Set
 
-from tuiapp.core.read.locate import locate
+from tuiapp.core.discovery.locate import locate
 from tuiapp.core.workspace import Workspace
 from tuiapp.features.deploy.copies import Wanted
 from tuiapp.features.deploy.layout import Layout

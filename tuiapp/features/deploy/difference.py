@@ -4,8 +4,8 @@ import difflib
 from collections.abc import Iterator
 from pathlib import Path
 
-from tuiapp.core.errors import Unreadable, cause
-from tuiapp.core.read.files import decode, read_bytes
+from tuiapp.core.base.errors import Unreadable, cause
+from tuiapp.core.files.content import decode, read_bytes
 from tuiapp.features.deploy.contents import ITSELF, FileState, differing, survey
 from tuiapp.features.deploy.plan import Plan, Step
 from tuiapp.features.deploy.target import Target

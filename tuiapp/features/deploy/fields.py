@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from tuiapp.core.read.sites import SKILL_FILE
-from tuiapp.core.read.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
+from tuiapp.core.discovery.sites import SKILL_FILE
+from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
 from tuiapp.features.deploy.layout import Layout
 from tuiapp.features.deploy.library import Skill
 from tuiapp.features.deploy.names import convention_fault

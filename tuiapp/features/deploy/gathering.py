@@ -5,10 +5,10 @@ import posixpath
 import stat
 from pathlib import Path
 
-from tuiapp.core import limits
-from tuiapp.core.errors import Unreadable, cause
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import Unreadable, cause
+from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.model.scope import join
-from tuiapp.core.read.sites import SKILL_FILE
 from tuiapp.features.deploy.contents import is_clutter
 from tuiapp.features.deploy.plan import Note, SourceFile
 

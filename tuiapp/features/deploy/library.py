@@ -7,14 +7,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tuiapp.core import limits
-from tuiapp.core.errors import SkillscapeError, cause
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import SkillscapeError, cause
+from tuiapp.core.discovery.manifests import MANIFEST
+from tuiapp.core.discovery.sites import SKILL_FILE
+from tuiapp.core.discovery.skill_metadata import METADATA_FILE
 from tuiapp.core.model.scope import is_within, join
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.read.json_nodes import read_json
-from tuiapp.core.read.manifests import MANIFEST
-from tuiapp.core.read.sites import SKILL_FILE
-from tuiapp.core.read.skill_metadata import METADATA_FILE
+from tuiapp.core.syntax.json_nodes import read_json
 from tuiapp.features.deploy.names import folders_above
 from tuiapp.features.deploy.plan import Note, Resolution, Trouble
 from tuiapp.features.deploy.profile import Profile, read_profile

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.model.scope import is_within
 from tuiapp.features.deploy.advice import advice_notes
 from tuiapp.features.deploy.comparing import Comparer

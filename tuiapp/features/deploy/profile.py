@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.discovery.skill_metadata import frontmatter_nodes, listed
+from tuiapp.core.files.content import decode, read_bytes, read_text
 from tuiapp.core.model.data import Frontmatter, Node
-from tuiapp.core.read.files import decode, read_bytes, read_text
-from tuiapp.core.read.frontmatter import read_frontmatter
-from tuiapp.core.read.json_nodes import parse_json
-from tuiapp.core.read.skill_metadata import frontmatter_nodes, listed
+from tuiapp.core.syntax.frontmatter import read_frontmatter
+from tuiapp.core.syntax.json_nodes import parse_json
 
 _OPENING_CHARACTERS = 2_000
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tuiapp.core.settings import Settings
+from tuiapp.core.base.settings import Settings
 
 Mode = Literal["flat", "hierarchical"]
 

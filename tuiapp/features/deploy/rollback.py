@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.deploy.backups import KEPT_RUNS
 from tuiapp.features.deploy.comparing import edited_files, look
 from tuiapp.features.deploy.contents import hash_at

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import SkillscapeError, cause
+from tuiapp.core.base.errors import SkillscapeError, cause
 from tuiapp.features.deploy.applying import apply_plan
 from tuiapp.features.deploy.plan import Note, Outcome, Plan, Progress
 from tuiapp.features.deploy.planning import plan_deploy

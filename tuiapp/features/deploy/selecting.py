@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.deploy.bundles import bundle_names, read_bundle, suggestion
 from tuiapp.features.deploy.layout import Layout
 from tuiapp.features.deploy.library import Library, Skill

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.deploy import system
 from tuiapp.features.deploy.backups import record_backup, trim_backups
 from tuiapp.features.deploy.places import Places

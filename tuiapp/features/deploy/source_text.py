@@ -7,8 +7,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from tuiapp.core import limits
-from tuiapp.core.read.fences import find_fences
+from tuiapp.core.base import limits
+from tuiapp.core.syntax.fences import find_fences
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -59,7 +59,7 @@ class SourceText:
     @cached_property
     def _indented_code(self) -> set[int]:
         """Only the outline tells code from a nested list, and it is dear."""
-        from tuiapp.core.read.markdown import read_outline
+        from tuiapp.core.syntax.markdown import read_outline
 
         blocks = (block for block in read_outline(self.lines, self._body_line).blocks if block.kind == "indented")
         return {line for block in blocks for line in range(block.line, block.end_line + 1)}

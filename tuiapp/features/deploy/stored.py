@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from tuiapp.core.errors import SkillscapeError, cause
+from tuiapp.core.base.errors import SkillscapeError, cause
 from tuiapp.features.deploy.names import name_fault
 from tuiapp.features.deploy.request import Mode, Options
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tuiapp.core.atomic import write_atomically
-from tuiapp.core.errors import SkillscapeError, cause
+from tuiapp.core.base.errors import SkillscapeError, cause
+from tuiapp.core.files.atomic import write_atomically
 from tuiapp.features.deploy.names import folders_above
 from tuiapp.features.deploy.stored import BACKUPS, Backup, Journal, Manifest, encoded, read_stored
 from tuiapp.features.deploy.system import flush

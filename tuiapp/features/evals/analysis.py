@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tuiapp.core.errors import SkillscapeError, Unreadable
-from tuiapp.core.read.files import read_text
-from tuiapp.core.text import printable
+from tuiapp.core.base.errors import SkillscapeError, Unreadable
+from tuiapp.core.base.text import printable
+from tuiapp.core.files.content import read_text
 from tuiapp.features.evals.assessment import Assessment, assess
 from tuiapp.features.evals.benchmark import BENCHMARK
 from tuiapp.features.evals.comparison import Comparison, compare

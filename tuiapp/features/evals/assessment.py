@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
 from tuiapp.features.evals.figures import TOO_FEW, TREND_EVALS, Figures, compute_figures
 from tuiapp.features.evals.grid import Row, assertion_grid
 from tuiapp.features.evals.model import Iteration

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
 from tuiapp.features.evals.identity import identify, merged
 from tuiapp.features.evals.model import SKILL_NAMES, Recorded, Run, Side, Stored, side_name
 from tuiapp.features.evals.records import Fields, fields, label, measured, number, read_run, sides

@@ -5,8 +5,8 @@ import os
 
 from msgspec import Struct
 
-from tuiapp.core.errors import PastLimit, Unreadable, cause
-from tuiapp.core.read.files import stamp
+from tuiapp.core.base.errors import PastLimit, Unreadable, cause
+from tuiapp.core.files.content import stamp
 
 RESULT_BYTES = 32 * 1024 * 1024
 """Above the limit for a plugin's files, because one benchmark holds the evidence of every run."""

@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import Unreadable
-from tuiapp.core.text import printable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.text import printable
 from tuiapp.features.evals.disk import Disk, Listing
 from tuiapp.features.evals.identity import identify, natural_order
 from tuiapp.features.evals.model import SIDE_NAMES, Recorded, Run, side_name

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Hashable, Sequence
 
-from tuiapp.core.text import printable, slug
+from tuiapp.core.base.text import printable, slug
 from tuiapp.features.evals.model import Identity
 
 _NUMBER = re.compile(r"(?:eval-?)?0*(\d{1,9})")

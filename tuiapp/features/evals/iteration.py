@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
-from tuiapp.core.errors import Unreadable
-from tuiapp.core.text import plural, printable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.text import plural, printable
 from tuiapp.features.evals.benchmark import BENCHMARK, Benchmark, read_benchmark
 from tuiapp.features.evals.disk import Disk
 from tuiapp.features.evals.folders import FolderReader, is_numbered

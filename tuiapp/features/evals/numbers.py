@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from tuiapp.core.rounding import half_up
+from tuiapp.core.base.text import half_up
 from tuiapp.features.evals.model import Measure
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.text import slug
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.text import slug
 from tuiapp.features.evals.benchmark import BENCHMARK, stated_skill
 from tuiapp.features.evals.disk import Disk
 from tuiapp.features.evals.search import RESULT_WORDS, Results, find_iterations, is_named_iteration, results_of

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from tuiapp.core.text import one_line, plural, printable
+from tuiapp.core.base.text import one_line, plural, printable
 from tuiapp.features.evals.model import SIDE_NAMES, Assertion, Run, side_name
 from tuiapp.features.evals.numbers import decimal
 

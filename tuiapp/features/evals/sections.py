@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tuiapp.core.base.settings import Settings
+from tuiapp.core.files.content import split_lines
 from tuiapp.core.model.facts import Facts, Reading
-from tuiapp.core.read.files import split_lines
-from tuiapp.core.settings import Settings
 from tuiapp.features.evals.weakness import Failure, Place, Weakness
 
 # Scripts that are written without spaces are matched by pairs of characters.

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
 from tuiapp.features.evals.figures import Figures
 from tuiapp.features.evals.grid import Row
 from tuiapp.features.evals.model import Iteration

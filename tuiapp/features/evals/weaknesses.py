@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
 from tuiapp.features.evals.figures import Figures
 from tuiapp.features.evals.grid import Cell, Row
 from tuiapp.features.evals.model import Eval, Iteration

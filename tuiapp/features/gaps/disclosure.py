@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.text import slug
+from tuiapp.core.base.tokens import estimate_tokens
+from tuiapp.core.files.content import read_text
 from tuiapp.core.model.facts import Facts
-from tuiapp.core.read.files import read_text
-from tuiapp.core.text import slug
-from tuiapp.core.tokens import estimate_tokens
 from tuiapp.features.gaps.skill import Skill
 from tuiapp.features.reviews.review import Review
 from tuiapp.features.reviews.store import History

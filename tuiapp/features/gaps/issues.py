@@ -1,6 +1,6 @@
 """Choosing the gaps that get an issue draft."""
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.gaps.answer import Answer, Gap
 
 

@@ -7,11 +7,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
+from tuiapp.core.files.content import stamp
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import Scope, join
-from tuiapp.core.read.files import stamp
-from tuiapp.core.read.json_nodes import read_json
-from tuiapp.core.read.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
+from tuiapp.core.syntax.json_nodes import read_json
 from tuiapp.features.gaps.vocabulary import Keyword, Vocabulary
 from tuiapp.features.gaps.words import WORD, Phrase, words_of
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.spelling import respelled
 from tuiapp.features.gaps.vocabulary import Keyword

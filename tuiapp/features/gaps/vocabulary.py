@@ -9,10 +9,10 @@ from typing import Literal
 
 import msgspec
 
-from tuiapp.core.errors import SkillscapeError, Unreadable
+from tuiapp.core.base.errors import SkillscapeError, Unreadable
+from tuiapp.core.base.text import slug
+from tuiapp.core.files.content import read_text
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.read.files import read_text
-from tuiapp.core.text import slug
 from tuiapp.features.gaps.words import Phrase, singular, with_plural, words_of
 
 KeywordType = Literal["language", "platform", "tool", "service", "pattern", "method", "word"]

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from tuiapp.core.base.tokens import estimate_tokens
 from tuiapp.core.host import COMPACTION_TOKENS
-from tuiapp.core.tokens import estimate_tokens
 from tuiapp.features.gaps.disclosure import LONG_LINES, Section, lines_on_disk, sections_of
 from tuiapp.features.gaps.skill import Skill
 

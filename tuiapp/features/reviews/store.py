@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.files.content import stamp
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.read.files import stamp
 from tuiapp.features.reviews.review import VERSION, Review
 
 STORE_BYTES = 64 * 1024 * 1024

@@ -6,8 +6,8 @@ from statistics import fmean
 
 from msgspec import Struct
 
+from tuiapp.core.base.text import one_line
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.text import one_line
 from tuiapp.features.gaps.answer import Answer
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.search import search

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from tuiapp.core.text import printable
+from tuiapp.core.base.text import printable
 from tuiapp.features.deploy.library import Skill
 from tuiapp.features.deploy.plan import Outcome, Reference, Step
 from tuiapp.report.data import SCHEMA, Data

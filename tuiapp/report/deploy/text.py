@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tuiapp.core.text import one_line, plural
+from tuiapp.core.base.text import one_line, plural
 from tuiapp.features.deploy.plan import COUNTED, ListingCost, Note, Outcome, Plan, Step
 from tuiapp.features.deploy.stored import RunKind
 from tuiapp.report.tables import text_table

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tuiapp.core.text import one_line, plural
+from tuiapp.core.base.text import one_line, plural
 from tuiapp.features.evals.analysis import Analysis
 from tuiapp.features.evals.assessment import Assessment
 from tuiapp.features.evals.weakness import Weakness

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
 from tuiapp.features.evals.analysis import Analysis, Point
 from tuiapp.features.evals.assessment import Assessment
 from tuiapp.features.evals.comparison import FATES, Comparison

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
 from tuiapp.features.gaps.answer import DERIVATIVE_QUESTIONS, Answer, Match
 from tuiapp.features.gaps.disclosure import LONG_LINES, REFERENCE_LAYOUT
 from tuiapp.features.gaps.library import Library

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from tuiapp.core.text import plural, printable
+from tuiapp.core.base.text import plural, printable
 from tuiapp.features.gaps.answer import Answer, Gap
 from tuiapp.features.gaps.library import Library
 from tuiapp.report.document import Heading, Line, Part, Table, Verbatim, as_markdown, bullets

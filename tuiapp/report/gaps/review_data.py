@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tuiapp.core.rounding import half_up
+from tuiapp.core.base.text import half_up
 from tuiapp.features.reviews.review import Review, Symptom
 from tuiapp.features.reviews.summary import Summary, Usage
 from tuiapp.report.data import SCHEMA, Data

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from tuiapp.core.rounding import half_up
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import half_up, plural
 from tuiapp.features.reviews.review import BEST_TOTAL, Review, Symptom
 from tuiapp.features.reviews.summary import Summary, Usage
 from tuiapp.report.document import Heading, Line, Part, Table, bullets

@@ -1,6 +1,6 @@
 """Phrases that the reports and the Gaps screen share."""
 
-from tuiapp.core.text import compact, plural
+from tuiapp.core.base.text import compact, plural
 from tuiapp.features.gaps.answer import Answer, Cover, Match, UnusedWord
 from tuiapp.features.gaps.disclosure import Plan
 from tuiapp.features.gaps.library import Library

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from tuiapp.core.text import compact, plural
+from tuiapp.core.base.text import compact, plural
 from tuiapp.ui.deploy.draft import Draft, Forecast
 from tuiapp.ui.deploy.rows import action_counts
 from tuiapp.ui.tones import Cell, elide

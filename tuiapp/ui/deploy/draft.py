@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.settings import Settings
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.settings import Settings
 from tuiapp.features.deploy.history import NEXT_TO_UNDO, PastRun, past_runs
 from tuiapp.features.deploy.plan import Plan, Step
 from tuiapp.features.deploy.request import Options, Request, Selection

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from tuiapp.core.base.text import plural
 from tuiapp.core.model.scope import is_within
-from tuiapp.core.text import plural
 from tuiapp.features.deploy.history import PastRun
 from tuiapp.features.deploy.plan import Action, Plan, State, Step
 from tuiapp.report.deploy.text import note_text, step_remark, summary_lines, worded

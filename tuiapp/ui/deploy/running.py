@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.screen import Screen
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.deploy.plan import Outcome, Plan, Progress
 from tuiapp.features.deploy.request import Request
 from tuiapp.features.deploy.runs import carry_out, preview

@@ -10,10 +10,10 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.discovery.locate import config_folder
+from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.read.locate import config_folder
-from tuiapp.core.read.sites import SKILL_FILE
 from tuiapp.features.deploy.library import Library
 from tuiapp.features.deploy.plan import Step
 from tuiapp.features.deploy.selecting import Group, groups

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+from tuiapp.core.base.text import nearest
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.text import nearest
 from tuiapp.ui.base import Action
 from tuiapp.ui.dialogs.picker import Picker
 from tuiapp.ui.selection import Place

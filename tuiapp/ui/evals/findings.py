@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
 from tuiapp.features.evals.analysis import Analysis
 from tuiapp.features.evals.weakness import Severity, Weakness
 from tuiapp.report.evals import wording as words

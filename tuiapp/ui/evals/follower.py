@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 from textual.message import Message
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.evals.analysis import Analysis, NoResults, analyse_path, analyse_skill
 from tuiapp.features.evals.disk import Disk
 from tuiapp.features.evals.live import wait_for_change

@@ -1,7 +1,7 @@
 """The lines above and below the panels, and what stands in for them while there are no results."""
 
-from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.text import plural
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.text import plural
 from tuiapp.features.evals.analysis import Analysis, NoResults
 from tuiapp.features.evals.owners import Skill
 from tuiapp.report.evals import wording as words

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual import work
 
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
 from tuiapp.features.evals.disk import Disk
 from tuiapp.features.evals.owners import Skill, results_by_skill
 from tuiapp.ui.dialogs.picker import Picker

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
 from tuiapp.features.evals.analysis import Analysis
 from tuiapp.features.evals.assessment import Assessment
 from tuiapp.features.evals.notation import PERCENTAGES

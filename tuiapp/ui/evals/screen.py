@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.evals.analysis import Analysis, NoResults
 from tuiapp.features.evals.owners import Skill, skills_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from tuiapp.core.text import plural
+from tuiapp.core.base.text import plural
 from tuiapp.features.gaps.answer import Answer, Cover, Gap, GapKind, Match
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.survey import Advice

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tuiapp.core.text import compact, plural
+from tuiapp.core.base.text import compact, plural
 from tuiapp.features.gaps.answer import DERIVATIVE_QUESTIONS, Gap, Match
 from tuiapp.features.gaps.disclosure import LONG_LINES, REFERENCE_LAYOUT, Plan
 from tuiapp.features.gaps.library import Library

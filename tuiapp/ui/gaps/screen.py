@@ -9,9 +9,9 @@ from textual.containers import Container
 from textual.widgets import Input
 from textual.worker import get_current_worker
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.text import plural
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.text import plural
 from tuiapp.features.gaps.answer import Answer, Gap
 from tuiapp.features.gaps.disclosure import LONG_LINES
 from tuiapp.features.gaps.library import Library

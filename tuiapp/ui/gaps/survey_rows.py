@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from tuiapp.core.base.text import compact
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.text import compact
 from tuiapp.features.gaps.disclosure import Plan
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.splits import Split

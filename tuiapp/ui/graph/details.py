@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.text import compact, plural
+from tuiapp.core.files.content import read_lines
 from tuiapp.core.graph.call_graph import CallGraph, Link, calling_phase
 from tuiapp.core.graph.chain_cost import measured_tokens, plan
 from tuiapp.core.graph.chain_depth import difficulty
 from tuiapp.core.graph.chains import Chain, abridged
 from tuiapp.core.model.calls import Call
-from tuiapp.core.read.files import read_lines
-from tuiapp.core.text import compact, plural
 from tuiapp.ui.graph.boxes import CYCLE, node_glyph, short_name
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell, Span, joined

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tuiapp.core.text import one_line
+from tuiapp.core.base.text import one_line
 from tuiapp.ui.graph.drawing.shapes import Room, Section
 from tuiapp.ui.graph.drawing.sheet import Cells, Run
 from tuiapp.ui.graph.stack import Cursor, Stack

@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
+from tuiapp.core.base.text import plural
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.model.workflow import AntiPattern, Workflow, WorkflowEdge
-from tuiapp.core.text import plural
 from tuiapp.ui.base import FeatureScreen
 from tuiapp.ui.graph.diagram import Diagram
 from tuiapp.ui.graph.stack import Cursor

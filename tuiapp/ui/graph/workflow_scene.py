@@ -1,9 +1,9 @@
 """A workflow file as boxes and wires."""
 
+from tuiapp.core.base.text import one_line
 from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.model.workflow import Workflow, WorkflowEdge
-from tuiapp.core.text import one_line
 from tuiapp.ui.graph.boxes import CYCLE, fold_box
 from tuiapp.ui.graph.drawing.shapes import Box, Section, Wire, WireTone
 from tuiapp.ui.tones import GLYPHS, Span, elide, plain

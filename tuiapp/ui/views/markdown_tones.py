@@ -2,7 +2,7 @@
 
 import re
 
-from tuiapp.core.read.fences import find_fences
+from tuiapp.core.syntax.fences import find_fences
 from tuiapp.ui.tones import Span
 
 _INLINE = re.compile(

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from textual.app import ComposeResult
 
+from tuiapp.core.base.text import compact, plural
 from tuiapp.core.graph.chains import Chain, find_chains
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot, grouped
-from tuiapp.core.text import compact, plural
 from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection

@@ -9,12 +9,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.text import plural
 from tuiapp.core.checks import fixes
 from tuiapp.core.checks.catalog import RULES
-from tuiapp.core.errors import SkillscapeError
 from tuiapp.core.model.finding import SEVERITIES, Finding
 from tuiapp.core.model.snapshot import Snapshot, grouped
-from tuiapp.core.text import plural
 from tuiapp.ui.base import View
 from tuiapp.ui.dialogs.sheet import Confirm, diff_rows
 from tuiapp.ui.selection import Place, Selection

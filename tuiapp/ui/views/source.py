@@ -7,12 +7,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.text import plural
+from tuiapp.core.files.content import read_lines
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot, grouped
-from tuiapp.core.read.files import read_lines
-from tuiapp.core.text import plural
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Go, Place, Selection
 from tuiapp.ui.tones import GLYPHS, Cell, Span

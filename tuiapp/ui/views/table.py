@@ -9,11 +9,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tuiapp.core.model.component import Component
-from tuiapp.core.model.memo import per_component
+from tuiapp.core.base.text import compact, plural
+from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.skills.analysis import SkillAnalysis, analyze_skill
-from tuiapp.core.text import compact, plural
 from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection

@@ -6,10 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tuiapp.core import limits
-from tuiapp.core.graph.words import word_set
+from tuiapp.core.base import limits
+from tuiapp.core.base.text import holds_any, word_set
 from tuiapp.core.model.calls import Route, Wanted
-from tuiapp.core.text import holds_any
 
 Form = Literal["syntax", "at", "slash", "prefixed", "code", "bold", "bare", "path"]
 """`Skill(x)`; `@agent-x`; `/x`; `plugin:x`; in backticks; in bold; unmarked; the path of a Markdown file."""

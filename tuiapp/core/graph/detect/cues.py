@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from tuiapp.core.base.text import holds_any
 from tuiapp.core.graph.detect.candidates import Candidate
 from tuiapp.core.graph.detect.passages import Passage
 from tuiapp.core.graph.detect.sentences import Sentence, has_verb
 from tuiapp.core.graph.detect.stances import is_delegated
-from tuiapp.core.text import holds_any
 
 
 class Use(Struct):

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core import limits
+from tuiapp.core.base import limits
+from tuiapp.core.base.text import holds_any
 from tuiapp.core.graph.detect.candidates import (
     Candidate,
     find_call_syntax,
@@ -24,7 +25,6 @@ from tuiapp.core.graph.detect.stances import is_delegated, stances
 from tuiapp.core.graph.detect.tools import way_of_calling
 from tuiapp.core.graph.detect.vetoes import veto_of
 from tuiapp.core.model.calls import REDIRECT, Reference
-from tuiapp.core.text import holds_any
 
 _PROSE_FENCES = frozenset({"", "text", "txt", "plaintext"})
 _FENCE_HINTS = ("gent", "kill", "Task")

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.base.text import word_set
 from tuiapp.core.graph.detect.candidates import Candidate
-from tuiapp.core.graph.words import word_set
 
 Force = Literal["firm", "plain", "faint"]
 """A `firm` verb is said of little but components; a `plain` one of anything that runs; a `faint` one of anything."""

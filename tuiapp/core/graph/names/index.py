@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from tuiapp.core.base.text import nearest
 from tuiapp.core.model.calls import Wanted
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Kind, Plugin
 from tuiapp.core.model.scope import parent
-from tuiapp.core.text import nearest
 
 _EVERYWHERE = "/"
 

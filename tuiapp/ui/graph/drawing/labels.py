@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from tuiapp.core.text import one_line
+from tuiapp.core.base.text import one_line
 from tuiapp.ui.graph.drawing.shapes import Box
 from tuiapp.ui.tones import Span, elide, plain
 

@@ -1,5 +1,6 @@
 """Small helpers for users' text."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -55,3 +56,13 @@ def nearest(name: str, names: Iterable[str], count: int = 3, cutoff: float = 0.6
         name, sorted(set(names)), scorer=fuzz.ratio, processor=str.lower, limit=count, score_cutoff=cutoff * 100
     )
     return [match for match, _score, _index in ranked]
+
+
+def half_up(value: float, digits: int = 0) -> float:
+    scale = 10.0**digits
+    # The inner rounding absorbs binary noise, so that 0.285 counts as a half.
+    return math.floor(round(value * scale, 6) + 0.5) / scale
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

@@ -4,9 +4,9 @@ import os
 import stat
 from pathlib import Path
 
-from tuiapp.core import limits
-from tuiapp.core.errors import PastLimit, Unreadable, cause
-from tuiapp.core.text import printable
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import PastLimit, Unreadable, cause
+from tuiapp.core.base.text import printable
 
 
 def read_bytes(path: Path | str) -> bytes:

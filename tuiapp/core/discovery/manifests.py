@@ -4,12 +4,12 @@ import re
 
 from msgspec import Struct
 
+from tuiapp.core.discovery.manifest_shapes import ENTRY_TYPES, MARKETPLACE_TYPES, PATH_KEYS, remote_faults, shape_faults
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import Fault, JsonFile, Marketplace
 from tuiapp.core.model.scope import is_within, join
-from tuiapp.core.read.json_nodes import read_json
-from tuiapp.core.read.manifest_shapes import ENTRY_TYPES, MARKETPLACE_TYPES, PATH_KEYS, remote_faults, shape_faults
-from tuiapp.core.read.tree import FileTree
+from tuiapp.core.syntax.json_nodes import read_json
 
 MANIFEST = ".claude-plugin/plugin.json"
 MARKETPLACE = ".claude-plugin/marketplace.json"

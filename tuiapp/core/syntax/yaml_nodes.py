@@ -4,10 +4,10 @@ from typing import Any
 
 import yaml
 
-from tuiapp.core import limits
-from tuiapp.core.errors import PastLimit, Unreadable
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import PastLimit, Unreadable
+from tuiapp.core.base.text import printable
 from tuiapp.core.model.data import Node
-from tuiapp.core.text import printable
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from tuiapp.core.errors import SkillscapeError
-from tuiapp.core.text import nearest
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.text import nearest
 
 SETTINGS_FILE = ".skillscape.toml"
 

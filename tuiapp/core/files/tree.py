@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from tuiapp.core import limits
-from tuiapp.core.errors import Unreadable
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.files.content import read_bytes, read_text, stamp
 from tuiapp.core.model.scope import Scope, is_within, join, parent
-from tuiapp.core.read.files import read_bytes, read_text, stamp
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tuiapp.core.read.json_nodes import read_json
+from tuiapp.core.syntax.json_nodes import read_json
 
 REGISTRY = "plugins/installed_plugins.json"
 

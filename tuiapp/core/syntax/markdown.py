@@ -12,9 +12,9 @@ from typing import Any
 from mistune.block_parser import BlockParser
 from mistune.core import BlockState
 
-from tuiapp.core import limits
+from tuiapp.core.base import limits
 from tuiapp.core.model.outline import Block, BlockKind, Outline
-from tuiapp.core.read.fences import find_fences
+from tuiapp.core.syntax.fences import find_fences
 
 _MARKERS = re.compile(
     rf"[ \t]*(?:>[ \t]*|(?:[-*+]|(\d{{1,9}})[.)])[ \t]+){{0,{limits.MARKDOWN_DEPTH}}}(#{{1,6}}[ \t]+)?"

@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.base.settings import SETTINGS_FILE, Settings, make_settings
+from tuiapp.core.files.content import read_text
 from tuiapp.core.model.scope import Scope
-from tuiapp.core.read.files import read_text
-from tuiapp.core.settings import SETTINGS_FILE, Settings, make_settings
 
 
 def find_settings_file(scope: Scope) -> Path | None:

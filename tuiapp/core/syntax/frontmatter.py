@@ -3,10 +3,10 @@
 import json
 import re
 
-from tuiapp.core import limits
-from tuiapp.core.errors import PastLimit, Unreadable
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import PastLimit, Unreadable
 from tuiapp.core.model.data import Frontmatter
-from tuiapp.core.read.yaml_nodes import YamlError, YamlReader
+from tuiapp.core.syntax.yaml_nodes import YamlError, YamlReader
 
 _RULE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _FIELD = re.compile(r"([A-Za-z_][\w-]*):[ \t]+(\S.*)")

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tuiapp.core import limits
-from tuiapp.core.errors import PastLimit, Unreadable
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import PastLimit, Unreadable
+from tuiapp.core.base.text import printable
+from tuiapp.core.files.content import read_text
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import JsonFile
-from tuiapp.core.read.files import read_text
-from tuiapp.core.text import printable
 
 _VALUE_START = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[{\n]|[^\s,:\]}]+')
 

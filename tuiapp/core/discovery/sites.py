@@ -2,10 +2,10 @@
 
 from collections.abc import Container, Iterator, Sequence
 
+from tuiapp.core.discovery.manifests import Listed
+from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.model.layout import Kind, Obstacle, Plugin, Site
 from tuiapp.core.model.scope import is_within, join, parent
-from tuiapp.core.read.manifests import Listed
-from tuiapp.core.read.tree import FileTree, child
 
 SKILL_FILE = "SKILL.md"
 _SAMPLE_FOLDERS = frozenset(

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from tuiapp.core.errors import SkillscapeError
+from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.files.tree import COMPONENT_FOLDERS
 from tuiapp.core.model.scope import Scope
-from tuiapp.core.read.tree import COMPONENT_FOLDERS
 
 LOOKED_FOR = ".claude-plugin/, .claude/, SKILL.md files, agents/, commands/ and hooks/"
 _IN_CLAUDE = COMPONENT_FOLDERS | {"hooks", "settings.json", "settings.local.json"}

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from tuiapp.core.discovery.manifests import MANIFEST, MARKETPLACE
+from tuiapp.core.discovery.sites import SKILL_FILE, has_frontmatter, is_sample
+from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.model.scope import parent
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.read.manifests import MANIFEST, MARKETPLACE
-from tuiapp.core.read.sites import SKILL_FILE, has_frontmatter, is_sample
-from tuiapp.core.read.tree import FileTree, child
 
 _FILES_TO_SAMPLE = 5
 

@@ -5,12 +5,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.discovery.manifests import Listed, load_json
+from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.layout import Declaration, JsonFile, Obstacle, Plugin
 from tuiapp.core.model.scope import join
-from tuiapp.core.read.manifests import Listed, load_json
-from tuiapp.core.read.tree import FileTree, child
 
 DeclaredKind = Literal["hook", "mcp"]
 

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, limits, text, token estimates and settings."""

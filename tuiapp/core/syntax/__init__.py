@@ -1,0 +1,1 @@
+"""Markdown, frontmatter, YAML, JSON and shell, with the place of every node."""
