@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from tests.builders import load
 from tuiapp.core.checks import engine
-from tuiapp.core.facts import markdown_facts
+from tuiapp.core.facts import markdown as markdown_facts
 
 MEASURED = {
     markdown_facts: ("find_links", "find_hazards"),

@@ -4,7 +4,7 @@ import pytest
 
 from tests.builders import page, plugin, write
 from tests.call_builders import agents, starts
-from tuiapp.core.graph.traits import find_traits
+from tuiapp.core.facts.traits import find_traits
 
 ORDERS = {"order-loader": ["order-pricer"], "order-pricer": ["order-checker"], "order-checker": ["order-mailer"]}
 

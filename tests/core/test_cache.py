@@ -4,9 +4,8 @@ import sys
 import pytest
 
 from tests.builders import load, page, plugin, write
-from tuiapp.core import cache
 from tuiapp.core.discovery.locate import locate
-from tuiapp.core.facts import pool
+from tuiapp.core.facts import cache, pool
 from tuiapp.core.workspace import Workspace
 from tuiapp.demo import SAMPLE
 

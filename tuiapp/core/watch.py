@@ -5,8 +5,8 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 
+from tuiapp.core.facts.store import Progress
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.store import Progress
 from tuiapp.core.workspace import Workspace
 
 POLL_SECONDS = 2.0

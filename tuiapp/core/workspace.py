@@ -6,16 +6,16 @@ from pathlib import Path
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import SETTINGS_FILE
-from tuiapp.core.cache import DiskCache
 from tuiapp.core.discovery.layout import discover
 from tuiapp.core.discovery.locate import LOOKED_FOR
+from tuiapp.core.facts.cache import DiskCache
+from tuiapp.core.facts.store import Progress, Store
 from tuiapp.core.files.settings import read_settings
 from tuiapp.core.link.linker import Linker
 from tuiapp.core.link.sketch import sketch
 from tuiapp.core.model.facts import Reading
 from tuiapp.core.model.scope import Scope, is_within, parent
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.store import Progress, Store
 
 _COMPONENTS_WORTH_PROCESSES = 30
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.builders import load, page, plugin
-from tuiapp.core.facts.markdown_facts import markdown_facts
+from tuiapp.core.facts.markdown import markdown_facts
 from tuiapp.core.model.facts import Reading
 
 CAST = {

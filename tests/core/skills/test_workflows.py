@@ -1,6 +1,6 @@
 import pytest
 
-from tuiapp.core.skills.workflows import read_workflow
+from tuiapp.core.facts.workflows.reader import read_workflow
 
 ENDINGS = "endings:\n  served: {type: success}\n  burnt: {type: error}\n  quit: {type: cancelled}\n"
 SHAPES = [

@@ -40,10 +40,10 @@ def parse(content: bytes, role: FileRole, reading: Reading) -> Parsed:
     try:
         text = decode(content)
         if role == "workflow":
-            from tuiapp.core.skills.workflows import read_workflow
+            from tuiapp.core.facts.workflows.reader import read_workflow
 
             return Parsed(workflow=read_workflow(text))
-        from tuiapp.core.facts.markdown_facts import markdown_facts
+        from tuiapp.core.facts.markdown import markdown_facts
 
         return Parsed(*markdown_facts(text, role, reading))
     except Unreadable as error:

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.facts.traits import HANDLES_ERRORS, KEEPS_STATE
 from tuiapp.core.graph.chains import Chain
-from tuiapp.core.graph.traits import HANDLES_ERRORS, KEEPS_STATE
 from tuiapp.core.model.snapshot import Snapshot
 
 # Points are hundredths, so that the limits between ratings are exact.

@@ -10,6 +10,7 @@ from tuiapp.core.checks import engine
 from tuiapp.core.checks.surroundings import Surroundings
 from tuiapp.core.discovery.declarations import declared_components, frontmatter_declaration
 from tuiapp.core.facts.parsed import FileRole
+from tuiapp.core.facts.store import Store
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.graph.resolve import Resolver
 from tuiapp.core.link.components import files_to_read, link_component
@@ -20,7 +21,6 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Instruction, Layout, Obstacle
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.store import Store
 
 
 class Linker:

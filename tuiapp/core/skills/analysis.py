@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.facts.phases.rating import mean_rating
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.phase import Phase, Rating
 from tuiapp.core.model.scope import join
@@ -16,7 +17,6 @@ from tuiapp.core.skills.declared import (
     read_declared,
     workflow_consistency,
 )
-from tuiapp.core.skills.rating import mean_rating
 from tuiapp.core.skills.recommendations import Recommendation, recommend
 
 Coverage = Literal["none", "partial", "full"]

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
+from tuiapp.core.facts.phases.rating import tangle_of
+from tuiapp.core.facts.workflows.metrics import MEDIUM_DEPTH, MEDIUM_NODES
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.phase import Phase, WorkflowCue
 from tuiapp.core.model.workflow import Workflow
-from tuiapp.core.skills.rating import tangle_of
-from tuiapp.core.skills.workflow_metrics import MEDIUM_DEPTH, MEDIUM_NODES
 
 LEGACY_FILE = "workflow.yaml"
 

@@ -8,8 +8,8 @@ from urllib.parse import quote, unquote
 
 from msgspec.structs import replace
 
+from tuiapp.core.facts.links import link_targets
 from tuiapp.core.model.scope import is_within, join, parent
-from tuiapp.core.read.links import link_targets
 from tuiapp.features.deploy.layout import Layout
 from tuiapp.features.deploy.library import Skill
 from tuiapp.features.deploy.plan import Reference

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from tuiapp.core.facts.links import link_targets
 from tuiapp.core.model.scope import is_within, join, parent
-from tuiapp.core.read.links import link_targets
 from tuiapp.features.deploy.layout import Layout
 from tuiapp.features.deploy.library import Skill
 from tuiapp.features.deploy.names import folders_above

@@ -44,7 +44,7 @@ class SkillText:
 
     def __init__(self, path: str, text: str) -> None:
         """Raises `Unreadable` for text past a limit."""
-        from tuiapp.core.facts.markdown_facts import markdown_facts
+        from tuiapp.core.facts.markdown import markdown_facts
 
         self.path = path
         frontmatter, facts = markdown_facts(text, "skill", Reading(Settings().tokenizer))

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from tuiapp.core.facts.phases.evidence import Clue, Evidence, Hit, unprefixed
+from tuiapp.core.facts.phases.rating import LIMITS, mean_rating, rate, tangle_of
+from tuiapp.core.facts.tokens import BodyTokens
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.phase import Confidence, Measure, Phase, Signal, Variable, WorkflowCue
-from tuiapp.core.skills.body_tokens import BodyTokens
-from tuiapp.core.skills.evidence import Clue, Evidence, Hit, unprefixed
-from tuiapp.core.skills.rating import LIMITS, mean_rating, rate, tangle_of
 
 _LOOP_REACH = 8
 """How many lines may part a loop's word from its bound."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from tuiapp.core.facts.workflows.metrics import edges_by_source, reached_depths
 from tuiapp.core.model.workflow import AntiPattern, Workflow, WorkflowEdge, WorkflowNode
-from tuiapp.core.skills.workflow_metrics import edges_by_source, reached_depths
 
 _DEEPEST = 4
 _MOST_STEPS = 5

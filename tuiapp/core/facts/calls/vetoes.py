@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
-from tuiapp.core.graph.detect.cues import Use
-from tuiapp.core.graph.detect.passages import Passage
-from tuiapp.core.graph.detect.sentences import after_last
-from tuiapp.core.graph.detect.stances import is_delegated, stances
+from tuiapp.core.facts.calls.cues import Use
+from tuiapp.core.facts.calls.passages import Passage
+from tuiapp.core.facts.calls.sentences import after_last
+from tuiapp.core.facts.calls.stances import is_delegated, stances
 
 _CLAUSE_START = re.compile(r"(?s).*(?:[,;:(—–→]|->|\s--?\s|\b(?:but|then|so)\b)")
 _STATEMENT_START = re.compile(r"(?s).*(?:;|\s—\s$)")

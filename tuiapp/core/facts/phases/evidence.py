@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
+from tuiapp.core.facts.workflows.cues import find_cues, may_cue
 from tuiapp.core.model.outline import Outline
-from tuiapp.core.skills.cues import find_cues, may_cue
 
 Clue = Literal["conditional", "tool", "interaction", "variable", "machine", "jump", "loop", "bound", "check", "cue"]
 Hit = tuple[int, str]

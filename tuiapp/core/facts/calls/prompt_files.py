@@ -2,7 +2,7 @@
 
 import re
 
-from tuiapp.core.graph.detect.cues import Use
+from tuiapp.core.facts.calls.cues import Use
 
 _STARTS_AGENT = re.compile(
     r"\b(?:dispatch|spawn)|\b(?:launch|start|delegate|pass|give|hand|send|use|run)\b.{0,60}\b(?:sub-?agent|"

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import PastLimit
-from tuiapp.core.graph.detect.candidates import find_candidates
-from tuiapp.core.graph.detect.certainty import mention_certainty
-from tuiapp.core.graph.detect.cues import LISTING_CUES
-from tuiapp.core.graph.detect.declared import declared_calls
-from tuiapp.core.graph.detect.passages import read_passages
-from tuiapp.core.graph.detect.repeats import judge_once
+from tuiapp.core.facts.calls.candidates import find_candidates
+from tuiapp.core.facts.calls.certainty import mention_certainty
+from tuiapp.core.facts.calls.cues import LISTING_CUES
+from tuiapp.core.facts.calls.declared import declared_calls
+from tuiapp.core.facts.calls.passages import read_passages
+from tuiapp.core.facts.calls.repeats import judge_once
 from tuiapp.core.model.calls import Reference
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Role

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from tuiapp.core.skills.sequences.sections import Section
-from tuiapp.core.skills.sequences.titles import Marker, heading_title, plain, sentence_title
-from tuiapp.core.skills.sequences.vocabulary import action_score, are_alternatives
+from tuiapp.core.facts.phases.sequences.sections import Section
+from tuiapp.core.facts.phases.sequences.titles import Marker, heading_title, plain, sentence_title
+from tuiapp.core.facts.phases.sequences.vocabulary import action_score, are_alternatives
 
 Form = Literal[
     "marked_headings",

@@ -2,7 +2,7 @@
 
 import re
 
-from tuiapp.core.graph.detect.cues import Use
+from tuiapp.core.facts.calls.cues import Use
 from tuiapp.core.model.calls import Route, Wanted
 
 _BEFORE = re.compile(r"\b(task|agent|skill) tool (?:to|with) (?:the )?$")

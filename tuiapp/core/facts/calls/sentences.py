@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.core.base.text import word_set
-from tuiapp.core.graph.detect.candidates import Candidate
+from tuiapp.core.facts.calls.candidates import Candidate
 
 Force = Literal["firm", "plain", "faint"]
 """A `firm` verb is said of little but components; a `plain` one of anything that runs; a `faint` one of anything."""

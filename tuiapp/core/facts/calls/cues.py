@@ -6,10 +6,10 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from tuiapp.core.base.text import holds_any
-from tuiapp.core.graph.detect.candidates import Candidate
-from tuiapp.core.graph.detect.passages import Passage
-from tuiapp.core.graph.detect.sentences import Sentence, has_verb
-from tuiapp.core.graph.detect.stances import is_delegated
+from tuiapp.core.facts.calls.candidates import Candidate
+from tuiapp.core.facts.calls.passages import Passage
+from tuiapp.core.facts.calls.sentences import Sentence, has_verb
+from tuiapp.core.facts.calls.stances import is_delegated
 
 
 class Use(Struct):

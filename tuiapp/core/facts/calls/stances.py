@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from tuiapp.core.graph.detect.passages import Passage
-from tuiapp.core.graph.detect.sentences import after_last, plain
+from tuiapp.core.facts.calls.passages import Passage
+from tuiapp.core.facts.calls.sentences import after_last, plain
 
 Stance = Literal["", "related", "example", "scope-note", "advice", "negation", "callee-work", "aside", "delegation"]
 """Below `delegation`, a listed name is a call. In an `aside`, only a firm order is. Below the others, none is."""

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from tuiapp.core.skills.sequences.titles import plain
+from tuiapp.core.facts.phases.sequences.titles import plain
 
 Purpose = Literal["procedure", "hint", "opening", "topic", "aside"]
 """A `procedure` heading announces steps, a `hint` often does, an `opening` speaks of the whole file, and an `aside`

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import one_line
+from tuiapp.core.facts.workflows.anti_patterns import find_anti_patterns
+from tuiapp.core.facts.workflows.metrics import measure_workflow
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.workflow import Workflow, WorkflowEdge, WorkflowNode
-from tuiapp.core.skills.anti_patterns import find_anti_patterns
-from tuiapp.core.skills.workflow_metrics import measure_workflow
 from tuiapp.core.syntax.yaml_nodes import YamlReader
 
 _ROUTE_LABELS = {

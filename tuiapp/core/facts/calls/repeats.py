@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from tuiapp.core.graph.detect.judge import judge_passage
-from tuiapp.core.graph.detect.passages import Passage
+from tuiapp.core.facts.calls.judge import judge_passage
+from tuiapp.core.facts.calls.passages import Passage
 from tuiapp.core.model.calls import Reference
 
 _MOST_REMEMBERED = 4096

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 import msgspec
 
 from tuiapp.core.base.errors import Unreadable
-from tuiapp.core.cache import DiskCache
+from tuiapp.core.facts.cache import DiskCache
 from tuiapp.core.facts.parsed import DECODER, FileRole, Parsed, content_key, unreadable
 from tuiapp.core.facts.pool import ParserPool
 from tuiapp.core.files.content import read_bytes, stamp

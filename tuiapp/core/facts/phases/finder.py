@@ -4,17 +4,17 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from tuiapp.core.base.text import slug
+from tuiapp.core.facts.phases.measures import Prose
+from tuiapp.core.facts.phases.sequences.choice import choose_procedure, choose_sub_steps
+from tuiapp.core.facts.phases.sequences.fallbacks import fallback_sequences
+from tuiapp.core.facts.phases.sequences.headings import heading_sequences, tag_sequences
+from tuiapp.core.facts.phases.sequences.lines import line_sequences, nested_list
+from tuiapp.core.facts.phases.sequences.named import named_sequences
+from tuiapp.core.facts.phases.sequences.sections import read_sections
+from tuiapp.core.facts.phases.sequences.sequence import Sequence, Step
+from tuiapp.core.facts.tokens import BodyTokens
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.phase import MAIN, Confidence, Phase
-from tuiapp.core.skills.body_tokens import BodyTokens
-from tuiapp.core.skills.prose import Prose
-from tuiapp.core.skills.sequences.choice import choose_procedure, choose_sub_steps
-from tuiapp.core.skills.sequences.fallbacks import fallback_sequences
-from tuiapp.core.skills.sequences.headings import heading_sequences, tag_sequences
-from tuiapp.core.skills.sequences.lines import line_sequences, nested_list
-from tuiapp.core.skills.sequences.named import named_sequences
-from tuiapp.core.skills.sequences.sections import read_sections
-from tuiapp.core.skills.sequences.sequence import Sequence, Step
 
 
 def find_phases(outline: Outline, tokens: BodyTokens) -> tuple[Phase, ...]:

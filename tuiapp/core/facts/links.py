@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import unquote
 
+from tuiapp.core.facts.path_uses import Lead, Leads, use_of
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.outline import Outline
-from tuiapp.core.read.path_uses import Lead, Leads, use_of
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,400}?``|`[^`\n]{1,400}`")
 _INLINE_LINK = re.compile(

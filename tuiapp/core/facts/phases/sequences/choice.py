@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from tuiapp.core.facts.phases.sequences.sequence import Form, Sequence
+from tuiapp.core.facts.phases.sequences.vocabulary import purpose_of_lead_in
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.core.skills.sequences.sequence import Form, Sequence
-from tuiapp.core.skills.sequences.vocabulary import purpose_of_lead_in
 
 Place = Literal["announced", "hinted", "top", "within", "local", "overview", "topic", "aside"]
 """Where a sequence stands: under a heading or lead-in that announces a procedure, or hints at one; under no heading

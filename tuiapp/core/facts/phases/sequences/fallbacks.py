@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from tuiapp.core.facts.phases.sequences.sections import Section
+from tuiapp.core.facts.phases.sequences.sequence import Sequence, Step
+from tuiapp.core.facts.phases.sequences.titles import Marker, plain, read_marker
+from tuiapp.core.facts.phases.sequences.vocabulary import is_rule, promises_order
 from tuiapp.core.model.outline import Block, Outline
-from tuiapp.core.skills.sequences.sections import Section
-from tuiapp.core.skills.sequences.sequence import Sequence, Step
-from tuiapp.core.skills.sequences.titles import Marker, plain, read_marker
-from tuiapp.core.skills.sequences.vocabulary import is_rule, promises_order
 
 _PLAIN_FENCES = ("", "text", "txt", "plaintext", "pseudocode")
 _BARE_NUMBER = re.compile(r"\d{1,2}")

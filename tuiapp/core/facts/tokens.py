@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 
+from tuiapp.core import host
 from tuiapp.core.base.tokens import FAMILIES, count_pieces
 from tuiapp.core.model.outline import Outline
 
@@ -30,3 +31,18 @@ class BodyTokens:
             pieces += count_pieces(self._outline.text_between(known, line - 1)) + ends_in_newline
             self._counted.insert(place, (line, pieces))
         return pieces
+
+
+_STRIDES = (256, 16, 1)
+
+
+def first_lost_line(outline: Outline, tokenizer: str) -> int | None:
+    budget = host.COMPACTION_TOKENS / FAMILIES[tokenizer]
+    line = outline.body_line
+    for stride in _STRIDES:
+        while (pieces := count_pieces(outline.text_between(line, line + stride - 1)) + 1) <= budget:
+            budget -= pieces
+            line += stride
+            if line > len(outline.lines):
+                return None
+    return line

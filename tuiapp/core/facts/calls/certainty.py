@@ -2,10 +2,10 @@
 
 import re
 
-from tuiapp.core.graph.detect.candidates import Candidate
-from tuiapp.core.graph.detect.cues import Use, column_title
-from tuiapp.core.graph.detect.passages import Passage
-from tuiapp.core.graph.detect.tools import tool_named
+from tuiapp.core.facts.calls.candidates import Candidate
+from tuiapp.core.facts.calls.cues import Use, column_title
+from tuiapp.core.facts.calls.passages import Passage
+from tuiapp.core.facts.calls.tools import tool_named
 from tuiapp.core.model.calls import Certainty
 
 _ADJECTIVE = re.compile(

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from tuiapp.core.facts.phases.sequences.sections import Section
+from tuiapp.core.facts.phases.sequences.sequence import Form, Sequence, Step
+from tuiapp.core.facts.phases.sequences.titles import Marker, plain, read_marker
 from tuiapp.core.model.outline import Block, Outline
-from tuiapp.core.skills.sequences.sections import Section
-from tuiapp.core.skills.sequences.sequence import Form, Sequence, Step
-from tuiapp.core.skills.sequences.titles import Marker, plain, read_marker
 
 _MAY_BE_MARKED = re.compile(r"(?!\[[ xX]\])[^\w`]{0,8}(?:\d|\w{4,8} ?\d|(?i:phase|stage|step)|(?=\w)[^\x00-\x7f])")
 _INSERTED = re.compile(r"\d{1,2}(?:\.\d|[a-z])[.)]? ")

@@ -5,10 +5,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
+from tuiapp.core.facts.phases.sequences.sections import Section
+from tuiapp.core.facts.phases.sequences.sequence import Sequence, Step
+from tuiapp.core.facts.phases.sequences.titles import Marker, read_marker
 from tuiapp.core.model.outline import Outline
-from tuiapp.core.skills.sequences.sections import Section
-from tuiapp.core.skills.sequences.sequence import Sequence, Step
-from tuiapp.core.skills.sequences.titles import Marker, read_marker
 
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _STEP_TAG = re.compile(r"(?:phase|stage|step)(?:[-_]?\d+[a-z]?(?:[-_](.+))?)?", re.IGNORECASE)

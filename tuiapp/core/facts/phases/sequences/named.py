@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from tuiapp.core.facts.phases.sequences.sections import Section
+from tuiapp.core.facts.phases.sequences.sequence import Sequence, Step
+from tuiapp.core.facts.phases.sequences.titles import bold_lead, plain
+from tuiapp.core.facts.phases.sequences.vocabulary import action_score, are_operations, opens_and_closes, purpose_of
 from tuiapp.core.model.outline import Block, Outline
-from tuiapp.core.skills.sequences.sections import Section
-from tuiapp.core.skills.sequences.sequence import Sequence, Step
-from tuiapp.core.skills.sequences.titles import bold_lead, plain
-from tuiapp.core.skills.sequences.vocabulary import action_score, are_operations, opens_and_closes, purpose_of
 
 _LINK = re.compile(r" ?(?:→|->|=>|⇒|➜|-|, ) ?")
 _STAGE_NAME = re.compile(r" (?:phase|stage|step)(?:$|[:*]| [-–—(])|^(?:phase|stage|step):")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.text import holds_any
-from tuiapp.core.graph.detect.candidates import (
+from tuiapp.core.facts.calls.candidates import (
     Candidate,
     find_call_syntax,
     find_candidates,
@@ -15,15 +15,15 @@ from tuiapp.core.graph.detect.candidates import (
     lowered,
     without_overlaps,
 )
-from tuiapp.core.graph.detect.certainty import call_certainty, mention_certainty
-from tuiapp.core.graph.detect.cues import CUES, Use, may_hold_cue
-from tuiapp.core.graph.detect.data_passed import data_passed
-from tuiapp.core.graph.detect.passages import Passage
-from tuiapp.core.graph.detect.prompt_files import hands_over_prompt
-from tuiapp.core.graph.detect.sentences import read_sentence, read_tail
-from tuiapp.core.graph.detect.stances import is_delegated, stances
-from tuiapp.core.graph.detect.tools import way_of_calling
-from tuiapp.core.graph.detect.vetoes import veto_of
+from tuiapp.core.facts.calls.certainty import call_certainty, mention_certainty
+from tuiapp.core.facts.calls.cues import CUES, Use, may_hold_cue
+from tuiapp.core.facts.calls.data_passed import data_passed
+from tuiapp.core.facts.calls.passages import Passage
+from tuiapp.core.facts.calls.prompt_files import hands_over_prompt
+from tuiapp.core.facts.calls.sentences import read_sentence, read_tail
+from tuiapp.core.facts.calls.stances import is_delegated, stances
+from tuiapp.core.facts.calls.tools import way_of_calling
+from tuiapp.core.facts.calls.vetoes import veto_of
 from tuiapp.core.model.calls import REDIRECT, Reference
 
 _PROSE_FENCES = frozenset({"", "text", "txt", "plaintext"})

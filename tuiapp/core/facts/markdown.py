@@ -1,17 +1,16 @@
 """Every analysis of one Markdown file, over one parse."""
 
 from tuiapp.core import host
-from tuiapp.core.checks.hazards import find_hazards
-from tuiapp.core.context.compaction import first_lost_line
+from tuiapp.core.facts.calls.references import find_references
+from tuiapp.core.facts.hazards import find_hazards
+from tuiapp.core.facts.links import find_links
+from tuiapp.core.facts.tokens import BodyTokens, first_lost_line
+from tuiapp.core.facts.traits import find_traits
+from tuiapp.core.facts.workflows.cues import may_cue
 from tuiapp.core.files.content import split_lines
-from tuiapp.core.graph.references import find_references
-from tuiapp.core.graph.traits import find_traits
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Facts, Heading, Reading, Role
 from tuiapp.core.model.phase import Phase
-from tuiapp.core.read.links import find_links
-from tuiapp.core.skills.body_tokens import BodyTokens
-from tuiapp.core.skills.cues import may_cue
 from tuiapp.core.syntax.frontmatter import read_frontmatter
 from tuiapp.core.syntax.markdown import read_outline
 
@@ -26,7 +25,7 @@ def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter
     body_tokens = BodyTokens(outline, reading.tokenizer)
     phases: tuple[Phase, ...] = ()
     if role != "support" and (reading.all_phases or (role == "skill" and may_cue(text.lower()))):
-        from tuiapp.core.skills.phases import find_phases
+        from tuiapp.core.facts.phases.finder import find_phases
 
         phases = find_phases(outline, body_tokens)
     tokens = body_tokens.whole()

@@ -1,0 +1,1 @@
+"""A body's phases, and the measures of each."""

@@ -1,0 +1,1 @@
+"""A skill's workflow files: their nodes, metrics and faults."""
