@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from tuiapp.core.analysis.chains.given import InvalidChains, given_chains
+from tuiapp.core.analysis.chains.search import Chain, focused_chains
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.discovery.locate import locate
-from tuiapp.core.graph.chain_input import InvalidChains, given_chains
-from tuiapp.core.graph.chains import Chain, focused_chains
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.workspace import Workspace
 from tuiapp.report.chain_data import context_data, dependency_data, depth_data, detect_data

@@ -14,7 +14,7 @@ from tests.builders import load, page, plugin
 from tuiapp.core.facts.calls import repeats
 from tuiapp.core.facts.calls.references import find_references
 from tuiapp.core.files.content import read_text, split_lines
-from tuiapp.core.graph.resolve import Resolver
+from tuiapp.core.link.calls import Resolver
 from tuiapp.core.syntax.frontmatter import read_frontmatter
 from tuiapp.core.syntax.markdown import read_outline
 

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from tests.benchmarks.terminal import Terminal
 from tests.builders import load, page, write
 from tests.call_builders import agents, starts
-from tuiapp.core.graph.chains import find_chains
+from tuiapp.core.analysis.chains.search import find_chains
 
 AGENTS = 500
 MOVES = "ljjjljjjkkhhhljlkkll"

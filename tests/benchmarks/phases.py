@@ -4,11 +4,11 @@ import sys
 import time
 
 from tests.builders import load
+from tuiapp.core.analysis.skills.analysis import analyze_skill
 from tuiapp.core.facts.phases.finder import find_phases
 from tuiapp.core.facts.tokens import BodyTokens
 from tuiapp.core.facts.workflows.reader import read_workflow
 from tuiapp.core.files.content import read_text, split_lines
-from tuiapp.core.skills.analysis import analyze_skill
 from tuiapp.core.syntax.markdown import read_outline
 
 

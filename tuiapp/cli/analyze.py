@@ -47,7 +47,7 @@ def command(subject: Subject, only: str | None, output_format: str, save: bool, 
 
         emit_json(snapshot_data(snapshot, [named] if named else snapshot.focused))
     elif output_format == "yaml":
-        from tuiapp.core.skills.saving import analyses_yaml, analysis_yaml
+        from tuiapp.core.analysis.skills.saving import analyses_yaml, analysis_yaml
 
         emit(analysis_yaml(snapshot.scope, single) if single else analyses_yaml(snapshot.scope, chosen))
     else:
@@ -82,7 +82,7 @@ def _print_report(snapshot: Snapshot, single: Component | None, markdown: bool) 
 
 def _save(scope: Scope, skills: list[Component], force: bool) -> list[str]:
     """Every question is settled before the first write, so a refusal changes nothing."""
-    from tuiapp.core.skills.saving import has_folder, save_analysis, shown_target
+    from tuiapp.core.analysis.skills.saving import has_folder, save_analysis, shown_target
 
     skills = skills if len(skills) == 1 else [each for each in skills if has_folder(each)]
     if not skills:
@@ -95,7 +95,7 @@ def _save(scope: Scope, skills: list[Component], force: bool) -> list[str]:
 
 def _consents(scope: Scope, skill: Component, force: bool) -> bool:
     """Whether the user lets a stranger's file be replaced. Raises if one is in the way and they do not."""
-    from tuiapp.core.skills.saving import NotOurs, check_target
+    from tuiapp.core.analysis.skills.saving import NotOurs, check_target
 
     try:
         check_target(scope, skill, consent=force)

@@ -13,7 +13,7 @@ _COLOURS = {r"^  cannot run\b": "red", r"^  loop\b": "yellow"}
 @takes_subject
 def command(subject: Subject, output_format: str) -> None:
     """Show each chain of agents that start agents: its depth, its cost and whether it can run."""
-    from tuiapp.core.graph.chains import focused_chains
+    from tuiapp.core.analysis.chains.search import focused_chains
     from tuiapp.report.chain_data import chains_data
     from tuiapp.report.chain_text import chains_text
 

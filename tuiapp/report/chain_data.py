@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
+from tuiapp.core.analysis.chains.planning import difficulty, measured_files, plan
+from tuiapp.core.analysis.chains.search import Chain
 from tuiapp.core.base.text import half_up
-from tuiapp.core.graph.chain_cost import measured_files, plan
-from tuiapp.core.graph.chain_depth import difficulty
-from tuiapp.core.graph.chains import Chain
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.data import SCHEMA, Data
 
@@ -63,7 +62,7 @@ def depth_data(snapshot: Snapshot, chains: Sequence[Chain]) -> Data:
 
 
 def dependency_data(snapshot: Snapshot, chains: Sequence[Chain]) -> Data:
-    from tuiapp.core.graph.chain_map import map_chains  # loads networkx
+    from tuiapp.core.analysis.chains.dependencies import map_chains  # loads networkx
 
     merged = map_chains(chains)
     edges = [

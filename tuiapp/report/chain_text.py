@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
+from tuiapp.core.analysis.chains.planning import difficulty, measured_tokens, plan
+from tuiapp.core.analysis.chains.search import Chain, Problem, abridged
 from tuiapp.core.base.text import one_line, plural
-from tuiapp.core.graph.chain_cost import measured_tokens, plan
-from tuiapp.core.graph.chain_depth import difficulty
-from tuiapp.core.graph.chains import Chain, Problem, abridged
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.chain_data import NO_CHAINS, unread_files
 
@@ -61,7 +60,7 @@ def _problems(snapshot: Snapshot, label: str, problems: Sequence[Problem]) -> li
 
 
 def _hints(chains: Sequence[Chain]) -> list[str]:
-    from tuiapp.core.graph.chain_map import map_chains  # loads networkx
+    from tuiapp.core.analysis.chains.dependencies import map_chains  # loads networkx
 
     hints = map_chains(chains).hints
     return ["", "Hints", *(f"  {one_line(hint)}" for hint in hints)] if hints else []

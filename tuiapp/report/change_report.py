@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from tuiapp.core.analysis.changes.compare import Changes, ComponentChange
 from tuiapp.core.base.text import plural
-from tuiapp.core.changes.compare import Changes, ComponentChange
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.data import SCHEMA, Data

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from tuiapp.core import host
+from tuiapp.core.analysis.context.cost import TIERS, Cost, Costing, cost_up, is_counted, reach_tokens, unknown_cost
+from tuiapp.core.analysis.context.listing import BUILT_IN_CHARACTERS, Listing
+from tuiapp.core.analysis.context.tools import agent_tools
 from tuiapp.core.base.text import plural
 from tuiapp.core.base.tokens import ERROR_PERCENT
-from tuiapp.core.context.cost import TIERS, Cost, is_counted, reach_tokens, unknown_cost
-from tuiapp.core.context.costing import Costing, cost_up
-from tuiapp.core.context.listing import BUILT_IN_CHARACTERS, Listing
-from tuiapp.core.context.tools import agent_tools
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.data import SCHEMA, Data

@@ -1,7 +1,7 @@
 """The call graph as the plain data of `graph --format json`."""
 
-from tuiapp.core.graph.call_graph import CallGraph, Node, calling_phase
-from tuiapp.core.graph.extract import Extract
+from tuiapp.core.analysis.graph.call_graph import CallGraph, Node, calling_phase
+from tuiapp.core.analysis.graph.export import Extract
 from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.edge_data import edge_data
 

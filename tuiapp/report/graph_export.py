@@ -2,9 +2,9 @@
 
 import re
 
+from tuiapp.core.analysis.graph.call_graph import CallGraph
+from tuiapp.core.analysis.graph.export import Extract
 from tuiapp.core.base.text import one_line
-from tuiapp.core.graph.call_graph import CallGraph
-from tuiapp.core.graph.extract import Extract
 
 _MERMAID_SHAPES = {"command": "([{}])", "skill": "[{}]", "agent": "[[{}]]", "prompt": "[/{}/]"}
 _DOT_SHAPES = {

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from tuiapp.core.analysis.graph.call_graph import CallGraph, Direction, Link, calling_phase
+from tuiapp.core.analysis.graph.export import Extract
 from tuiapp.core.base.text import one_line, plural
-from tuiapp.core.graph.call_graph import CallGraph, Direction, Link, calling_phase
-from tuiapp.core.graph.extract import Extract
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.report.tables import text_table
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from tuiapp.core.analysis.chains.search import abridged, focused_chains
 from tuiapp.core.base.text import compact, plural
-from tuiapp.core.graph.chains import abridged, focused_chains
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import SEVERITIES

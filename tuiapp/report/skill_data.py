@@ -2,12 +2,12 @@
 
 from msgspec.structs import asdict
 
+from tuiapp.core.analysis.skills.declared import layout_of
+from tuiapp.core.analysis.skills.fields import analysis_fields, phase_fields
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import Scope, join
 from tuiapp.core.model.workflow import Workflow
-from tuiapp.core.skills.declared import layout_of
-from tuiapp.core.skills.fields import analysis_fields, phase_fields
 from tuiapp.report.data import Data
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from tuiapp.core.analysis.skills.analysis import SkillAnalysis, analyze_skill
+from tuiapp.core.analysis.skills.recommendations import signal_names
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.skills.analysis import SkillAnalysis, analyze_skill
-from tuiapp.core.skills.recommendations import signal_names
 from tuiapp.report.document import Heading, Items, Line, Part, Properties, Row, Table
 from tuiapp.report.phase_words import line_range, short_title, tangle_words
 

@@ -1,6 +1,6 @@
 """A snapshot as the plain data of `analyze --format json`. `docs/json.md` is the contract."""
 
-from tuiapp.core.graph.chains import find_chains
+from tuiapp.core.analysis.chains.search import find_chains
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.snapshot import Snapshot

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from tuiapp.core.changes.compare import Changes, compare
+from tuiapp.core.analysis.changes.compare import Changes, compare
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.watch import follow
 from tuiapp.core.workspace import Workspace

@@ -5,11 +5,11 @@ from typing import Any
 
 from textual.app import App
 
+from tuiapp.core.analysis.skills.analysis import analyze_skill
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.skills.analysis import analyze_skill
 from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.base import Action
 from tuiapp.ui.dialogs.sheet import Confirm, Sheet
@@ -68,7 +68,7 @@ def _validation(skills: list[Component]) -> Sheet:
 
 
 def _save(app: App[Any], snapshot: Snapshot, skill: Component) -> None:
-    from tuiapp.core.skills.saving import FILE_NAME, save_analysis, shown_target
+    from tuiapp.core.analysis.skills.saving import FILE_NAME, save_analysis, shown_target
 
     target = shown_target(snapshot.scope, skill)
 

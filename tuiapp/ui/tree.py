@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from textual import events
 from textual.binding import Binding, BindingType
 
+from tuiapp.core.analysis.changes.compare import same_phase
 from tuiapp.core.base.text import plural
-from tuiapp.core.changes.matching import same_phase
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.selection import Selection
 from tuiapp.ui.tones import Cell, elide

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from tuiapp.core.context.costing import cost_up
+from tuiapp.core.analysis.context.cost import cost_up
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.views.registry import VIEWS
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.builders import load, page, plugin, write
 from tests.call_builders import agents, starts
-from tuiapp.core.graph.chains import find_chains, focused_chains
-from tuiapp.core.graph.reach import reachable
+from tuiapp.core.analysis.chains.search import find_chains, focused_chains
+from tuiapp.core.analysis.graph.call_graph import reachable
 
 
 def names(some):
@@ -126,7 +126,7 @@ def test_reach_is_nearest_first_and_leaves_out_the_start(tmp_path):
 
 def test_finding_chains_does_not_load_networkx(tmp_path):
     script = (
-        "import sys; from tests.builders import load; from tuiapp.core.graph.chains import find_chains;"
+        "import sys; from tests.builders import load; from tuiapp.core.analysis.chains.search import find_chains;"
         "print(len(find_chains(load(sys.argv[1]))), 'networkx' in sys.modules)"
     )
     command = [sys.executable, "-c", script, agents(tmp_path, {"aa": ["bb"], "bb": ["aa"]})]

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.builders import load, page, write
+from tuiapp.core.analysis.skills.analysis import analyze_skill
 from tuiapp.core.discovery.locate import locate
-from tuiapp.core.skills.analysis import analyze_skill
 from tuiapp.core.workspace import Workspace
 
 SOUND = "start_node: a\nnodes:\n  a: {type: reference, next_node: z}\nendings:\n  z: {type: success}\n"

@@ -5,7 +5,7 @@ import random
 import pytest
 from rich.cells import cell_len
 
-from tuiapp.core.graph.excerpt import whole
+from tuiapp.core.analysis.graph.excerpt import whole
 from tuiapp.ui.graph.drawing.shapes import Box, Room, Section, Wire
 from tuiapp.ui.graph.drawing.sheet import Sheet
 

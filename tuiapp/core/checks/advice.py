@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from tuiapp.core import host
-from tuiapp.core.checks.paths import from_folder
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief, listed
+from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.paths import is_declared
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.surroundings import Surroundings
 from tuiapp.core.checks.wording import brief, meant
+from tuiapp.core.link.paths import is_declared
 from tuiapp.core.model.calls import REDIRECT, Call, Wanted
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Edit, Finding, Fix

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from tuiapp.core import host
+from tuiapp.core.analysis.context.listing import listed_text
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief
-from tuiapp.core.context.listing import listed_text
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin

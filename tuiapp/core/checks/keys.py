@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.paths import is_declared
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief, listed, meant, rename_key, squashed
+from tuiapp.core.link.paths import is_declared
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin

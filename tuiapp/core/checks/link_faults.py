@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.checks.paths import from_folder
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief, meant
 from tuiapp.core.files.tree import FileTree
+from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.finding import Edit, Finding, Fix

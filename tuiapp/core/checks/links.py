@@ -6,12 +6,12 @@ from functools import cached_property
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.checks.link_faults import DEAD_LINK, dead, leaves, wrong_case
-from tuiapp.core.checks.paths import SOMEONES_HOME, from_folder, is_declared, leaves_plugin, on_disk, project_root
 from tuiapp.core.checks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
 from tuiapp.core.checks.variables import WRONG_VARIABLE, intended_variable
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.files.content import read_text
 from tuiapp.core.files.tree import FileTree
+from tuiapp.core.link.paths import SOMEONES_HOME, from_folder, is_declared, leaves_plugin, on_disk, project_root
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.finding import Finding

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tuiapp.core.base.text import plural
-from tuiapp.core.checks.paths import from_folder
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Cause, Plugin

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 
 from tuiapp.core.base import limits
-from tuiapp.core.checks.paths import from_folder
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.discovery.installed import REGISTRY, installed_plugins
 from tuiapp.core.files.tree import COMPONENT_FOLDERS, FileTree
+from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.files.tree import FileTree
-from tuiapp.core.graph.resolve import Resolver
+from tuiapp.core.link.calls import Resolver
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 

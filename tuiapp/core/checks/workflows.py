@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tuiapp.core.analysis.skills.declared import read_declared
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief, listed
 from tuiapp.core.model.component import Component
@@ -9,7 +10,6 @@ from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.model.workflow import Workflow
-from tuiapp.core.skills.declared import read_declared
 
 BROKEN_WORKFLOW = Rule(
     "broken-workflow",

@@ -2,20 +2,20 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from tuiapp.core.base.text import one_line, printable
 from tuiapp.core.facts.parsed import FileRole, Parsed
 from tuiapp.core.files.tree import FileTree
+from tuiapp.core.link.phases import link_phases
 from tuiapp.core.model.component import Component, ReadProblem, Support
 from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.layout import Obstacle, Plugin, Site
 from tuiapp.core.model.scope import is_within, parent
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.model.workflow import Workflow
-from tuiapp.core.skills.linking import link_phases
 
 _WORKFLOW_FILE = re.compile(r"workflow\.yaml|workflows/[^/]+\.ya?ml")
 _LEADING_VARIABLE_OR_DOTS = re.compile(r"^(?:\$\{?\w+\}?/|\{\w+\}/|\.\.?/)+")
@@ -139,3 +139,18 @@ def _texts(node: Node) -> Iterator[str]:
     elif isinstance(node.value, list | dict):
         for each in node.mapping.values() or (node.value if isinstance(node.value, list) else ()):
             yield from _texts(each)
+
+
+def find_shadows(components: Iterable[Component], plugins: dict[str, Plugin]) -> dict[str, Obstacle]:
+    """Skills and commands share their names. In a plugin the command wins; in `.claude/`, the skill."""
+    loading = (each for each in components if each.loads and each.is_markdown)
+    shadows: dict[str, Obstacle] = {}
+    for rivals in grouped(loading, lambda each: (each.plugin, each.kind == "agent", each.host_name)).values():
+        if len(rivals) > 1:
+            preferred = "command" if plugins[rivals[0].plugin].layout == "plugin" else "skill"
+            winner, *hidden = sorted(rivals, key=lambda each: (each.kind != preferred, each.path))
+            file = winner.path.removeprefix(f"{plugins[winner.plugin].path}/")
+            # No remedy here: a command that reads the skill's file needs none, and only the checks see bodies.
+            reason = f"the {winner.kind} {file} has the same name and runs in its place"
+            shadows |= {each.id: Obstacle("shadowed", reason, winner.path) for each in hidden}
+    return shadows

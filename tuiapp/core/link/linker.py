@@ -12,10 +12,9 @@ from tuiapp.core.discovery.declarations import declared_components, frontmatter_
 from tuiapp.core.facts.parsed import FileRole
 from tuiapp.core.facts.store import Store
 from tuiapp.core.files.tree import FileTree
-from tuiapp.core.graph.resolve import Resolver
-from tuiapp.core.link.components import files_to_read, link_component
+from tuiapp.core.link.calls import Resolver
+from tuiapp.core.link.components import files_to_read, find_shadows, link_component
 from tuiapp.core.link.instructions import find_instructions
-from tuiapp.core.link.shadows import find_shadows
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding

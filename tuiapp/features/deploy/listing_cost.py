@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from tuiapp.core.analysis.context.listing import BUILT_IN_CHARACTERS, entry_characters, listing_budget
 from tuiapp.core.base.settings import Settings
-from tuiapp.core.context.listing import BUILT_IN_CHARACTERS, entry_characters, listing_budget
 from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.features.deploy.library import Library
 from tuiapp.features.deploy.plan import ListingCost, Step

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tuiapp.core.changes.compare import Changes, compare
+from tuiapp.core.analysis.changes.compare import Changes, compare
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.change_report import change_details
 from tuiapp.ui.dialogs.sheet import Sheet

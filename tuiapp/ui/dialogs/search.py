@@ -5,9 +5,9 @@ from functools import partial
 from textual import work
 from textual.worker import get_current_worker
 
+from tuiapp.core.analysis.search import Hit, TextSearch
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.read.search import Hit, TextSearch
 from tuiapp.ui.dialogs.picker import Picker
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell

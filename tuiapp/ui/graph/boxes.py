@@ -1,6 +1,6 @@
 """How each kind of node looks. Every kind has a glyph of its own, so none depends on colour."""
 
-from tuiapp.core.graph.call_graph import CallGraph
+from tuiapp.core.analysis.graph.call_graph import CallGraph
 from tuiapp.core.model.layout import Plugin
 from tuiapp.ui.graph.drawing.shapes import Box
 from tuiapp.ui.tones import GLYPHS, Span

@@ -4,10 +4,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tuiapp.core.graph.call_graph import Direction, calling_phase
-from tuiapp.core.graph.chain_excerpt import chain_excerpt, node_id
-from tuiapp.core.graph.chains import Chain
-from tuiapp.core.graph.excerpt import Pair, neighbourhood
+from tuiapp.core.analysis.chains.excerpt import chain_excerpt, node_id
+from tuiapp.core.analysis.chains.search import Chain
+from tuiapp.core.analysis.graph.call_graph import Direction, calling_phase
+from tuiapp.core.analysis.graph.excerpt import Pair, neighbourhood
 from tuiapp.core.model.phase import Phase
 from tuiapp.ui.graph.drawing.shapes import Section
 from tuiapp.ui.graph.scene import Scene

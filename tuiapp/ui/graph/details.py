@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from tuiapp.core.analysis.chains.planning import difficulty, measured_tokens, plan
+from tuiapp.core.analysis.chains.search import Chain, abridged
+from tuiapp.core.analysis.graph.call_graph import CallGraph, Link, calling_phase
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.files.content import read_lines
-from tuiapp.core.graph.call_graph import CallGraph, Link, calling_phase
-from tuiapp.core.graph.chain_cost import measured_tokens, plan
-from tuiapp.core.graph.chain_depth import difficulty
-from tuiapp.core.graph.chains import Chain, abridged
 from tuiapp.core.model.calls import Call
 from tuiapp.ui.graph.boxes import CYCLE, node_glyph, short_name
 from tuiapp.ui.selection import Place

@@ -6,8 +6,8 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair
-from tuiapp.core.graph.overview import Picture, pictures
+from tuiapp.core.analysis.graph.excerpt import Excerpt, Folding, Pair
+from tuiapp.core.analysis.graph.overview import Picture, pictures
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.ui.graph.boxes import fold_box, node_box, plugin_box
 from tuiapp.ui.graph.drawing.shapes import Box, Section, Wire

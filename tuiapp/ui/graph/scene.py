@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from tuiapp.core.graph.call_graph import CallGraph, Link
-from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair
+from tuiapp.core.analysis.graph.call_graph import CallGraph, Link
+from tuiapp.core.analysis.graph.excerpt import Excerpt, Folding, Pair
 from tuiapp.ui.graph.boxes import fold_box, node_box
 from tuiapp.ui.graph.drawing.layout import fits
 from tuiapp.ui.graph.drawing.shapes import Box, Section, Wire, WireTone

@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
+from tuiapp.core.analysis.chains.search import Chain, find_chains
+from tuiapp.core.analysis.graph.call_graph import CallGraph, Node
 from tuiapp.core.base.text import plural
-from tuiapp.core.graph.call_graph import CallGraph, Node
-from tuiapp.core.graph.chains import Chain, find_chains
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.base import View
 from tuiapp.ui.graph.close_ups import add_chain, add_neighbourhood

@@ -1,7 +1,7 @@
 """A workflow file as boxes and wires."""
 
+from tuiapp.core.analysis.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
 from tuiapp.core.base.text import one_line
-from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.model.workflow import Workflow, WorkflowEdge
 from tuiapp.ui.graph.boxes import CYCLE, fold_box

@@ -8,12 +8,21 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from tuiapp.core.analysis.context.cost import (
+    TIERS,
+    Cost,
+    Costing,
+    Tier,
+    cost_of,
+    cost_up,
+    is_counted,
+    reach_tokens,
+    unknown_cost,
+)
+from tuiapp.core.analysis.context.listing import Listing, ListingEntry
+from tuiapp.core.analysis.context.tools import agent_tools
+from tuiapp.core.analysis.graph.call_graph import reachable
 from tuiapp.core.base.text import compact
-from tuiapp.core.context.cost import TIERS, Cost, Tier, cost_of, is_counted, reach_tokens, unknown_cost
-from tuiapp.core.context.costing import Costing, cost_up
-from tuiapp.core.context.listing import Listing, ListingEntry
-from tuiapp.core.context.tools import agent_tools
-from tuiapp.core.graph.reach import reachable
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.context_report import accuracy_note, bar_widths, budget_note

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from textual.app import ComposeResult
 
+from tuiapp.core.analysis.chains.search import Chain, find_chains
 from tuiapp.core.base.text import compact, plural
-from tuiapp.core.graph.chains import Chain, find_chains
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot, grouped

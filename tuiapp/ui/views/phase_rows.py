@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from tuiapp.core.analysis.context.cost import unknown_cost
+from tuiapp.core.analysis.context.tools import agent_tools
+from tuiapp.core.analysis.skills.analysis import SkillAnalysis
 from tuiapp.core.base.text import compact, plural
-from tuiapp.core.context.cost import unknown_cost
-from tuiapp.core.context.tools import agent_tools
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.skills.analysis import SkillAnalysis
 from tuiapp.features.reviews.store import latest_review
 from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.selection import Place

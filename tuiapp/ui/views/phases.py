@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
+from tuiapp.core.analysis.skills.analysis import analyze_skill
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import plural
 from tuiapp.core.files.content import read_lines
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.skills.analysis import analyze_skill
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Drill, Place, Selection
 from tuiapp.ui.tones import Cell, glyph

@@ -9,10 +9,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from tuiapp.core.analysis.skills.analysis import SkillAnalysis, analyze_skill
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.skills.analysis import SkillAnalysis, analyze_skill
 from tuiapp.report.phase_words import measure_title
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection

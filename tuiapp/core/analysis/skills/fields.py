@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import msgspec
 
+from tuiapp.core.analysis.skills.analysis import analyze_skill
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.phase import Phase
-from tuiapp.core.skills.analysis import analyze_skill
 
 Fields = dict[str, object]
 

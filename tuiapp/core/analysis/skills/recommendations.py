@@ -5,14 +5,14 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
+from tuiapp.core.analysis.skills.declared import IoCompleteness, WorkflowConsistency
 from tuiapp.core.base.text import plural
 from tuiapp.core.facts.workflows.metrics import unhandled_actions
+from tuiapp.core.link.phases import LEGACY_FILE
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.workflow import Workflow
-from tuiapp.core.skills.declared import IoCompleteness, WorkflowConsistency
-from tuiapp.core.skills.linking import LEGACY_FILE
 
 Priority = Literal["high", "medium", "low"]
 RecommendationType = Literal[

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import msgspec
 
+from tuiapp.core.analysis.chains.search import Chain, Shape, find_chains
 from tuiapp.core.base.errors import SkillscapeError
-from tuiapp.core.graph.chains import Chain, Shape, find_chains
 from tuiapp.core.model.snapshot import Snapshot
 
 

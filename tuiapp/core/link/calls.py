@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.graph.names.as_written import as_written
-from tuiapp.core.graph.names.index import NameIndex
-from tuiapp.core.graph.names.meaning import meant_by
-from tuiapp.core.graph.names.unresolved import dangle
+from tuiapp.core.link.names.index import NameIndex
+from tuiapp.core.link.names.meaning import as_written, meant_by
+from tuiapp.core.link.names.unresolved import dangle
 from tuiapp.core.model.calls import AsWritten, Call, Reference
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin

@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.link.phases import LEGACY_FILE
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.data import Node
-from tuiapp.core.skills.linking import LEGACY_FILE
 
 _FOLDER_VARIABLE = re.compile(r"^(?:\$\{?CLAUDE_SKILL_DIR\}?|\{baseDir\})/")
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tuiapp.core.graph.agent_graph import Agent, AgentGraph, Edge, agent_graph, needs_agent_tool, tool_owners
+from tuiapp.core.analysis.graph.agent_graph import Agent, AgentGraph, Edge, agent_graph, needs_agent_tool, tool_owners
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.snapshot import Snapshot
 

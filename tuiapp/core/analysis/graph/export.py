@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tuiapp.core.graph.call_graph import CallGraph, Direction, Link, Node
+from tuiapp.core.analysis.graph.call_graph import CallGraph, Direction, Link, Node
 
 
 class Extract(Struct, frozen=True):

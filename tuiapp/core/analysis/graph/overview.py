@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 import networkx as nx
 from msgspec import Struct
 
-from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
+from tuiapp.core.analysis.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
 from tuiapp.core.model.snapshot import grouped
 
 Fits = Callable[[Excerpt], bool]

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import yaml
 
+from tuiapp.core.analysis.skills.fields import Fields, analysis_fields, phase_fields
 from tuiapp.core.base.errors import SkillscapeError, Unreadable
 from tuiapp.core.files.atomic import write_atomically
 from tuiapp.core.files.content import read_text
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import Scope
-from tuiapp.core.skills.fields import Fields, analysis_fields, phase_fields
 from tuiapp.core.syntax.yaml_nodes import YamlReader
 
 FILE_NAME = "analysis.yaml"

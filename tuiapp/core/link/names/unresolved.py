@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tuiapp.core import host
 from tuiapp.core.base.text import word_set
-from tuiapp.core.graph.names.index import NameIndex, fold
+from tuiapp.core.link.names.index import NameIndex, fold
 from tuiapp.core.model.calls import Call, Reference
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin

@@ -5,11 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tuiapp.core.facts.phases.rating import mean_rating
-from tuiapp.core.model.component import Component
-from tuiapp.core.model.phase import Phase, Rating
-from tuiapp.core.model.scope import join
-from tuiapp.core.skills.declared import (
+from tuiapp.core.analysis.skills.declared import (
     Declared,
     IoCompleteness,
     WorkflowConsistency,
@@ -17,7 +13,11 @@ from tuiapp.core.skills.declared import (
     read_declared,
     workflow_consistency,
 )
-from tuiapp.core.skills.recommendations import Recommendation, recommend
+from tuiapp.core.analysis.skills.recommendations import Recommendation, recommend
+from tuiapp.core.facts.phases.rating import mean_rating
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.phase import Phase, Rating
+from tuiapp.core.model.scope import join
 
 Coverage = Literal["none", "partial", "full"]
 

@@ -1,8 +1,8 @@
 """The component that an author meant by a name."""
 
-from tuiapp.core.graph.names.index import Entry, NameIndex, fits, fold
-from tuiapp.core.graph.names.unresolved import is_built_in
-from tuiapp.core.model.calls import Reference, Wanted
+from tuiapp.core.link.names.index import Entry, NameIndex, fits, fold
+from tuiapp.core.link.names.unresolved import is_built_in
+from tuiapp.core.model.calls import AsWritten, Reference, Wanted
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 
@@ -48,3 +48,19 @@ def _may_go_by(plugin: Plugin, prefix: str) -> bool:
     """An unknown prefix is someone else's plugin, unless it is a longer or shorter form of this one's name."""
     name = fold(plugin.name)
     return plugin.layout == "library" or f"-{prefix}-" in f"-{name}-" or f"-{name}-" in f"-{prefix}-"
+
+
+def as_written(reference: Reference, target: Entry) -> AsWritten:
+    if not fits(target, reference.wanted):
+        return "wrong-kind"
+    if " " in reference.name:
+        return "unknown"  # a description in words, which no model would pass on as it is
+    written, name, host_name = fold(reference.name), fold(target.name), fold(target.host_name)
+    if written == host_name and "::" not in reference.name:
+        return "resolves"
+    if written == name:
+        if target.kind != "agent":
+            return "resolves"
+        # Whether `agent:` finds a plugin's agent by its bare name is not documented.
+        return "unknown" if reference.route == "fork" else "needs-prefix"
+    return "wrong-prefix" if written.endswith(f":{name}") else "other-name"

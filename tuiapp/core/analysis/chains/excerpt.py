@@ -4,11 +4,11 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from tuiapp.core.graph.agent_graph import Agent
-from tuiapp.core.graph.call_graph import CallGraph, external_id
-from tuiapp.core.graph.chains import Chain
-from tuiapp.core.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
-from tuiapp.core.graph.overview import is_drawable
+from tuiapp.core.analysis.chains.search import Chain
+from tuiapp.core.analysis.graph.agent_graph import Agent
+from tuiapp.core.analysis.graph.call_graph import CallGraph, external_id
+from tuiapp.core.analysis.graph.excerpt import Excerpt, Folding, Pair, neighbourhood, whole
+from tuiapp.core.analysis.graph.overview import is_drawable
 
 _MOST_RANKS = 40
 

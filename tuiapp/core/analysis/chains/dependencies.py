@@ -6,8 +6,8 @@ from typing import Literal
 import networkx as nx
 from msgspec import Struct
 
-from tuiapp.core.graph.agent_graph import Edge
-from tuiapp.core.graph.chains import Chain
+from tuiapp.core.analysis.chains.search import Chain
+from tuiapp.core.analysis.graph.agent_graph import Edge
 
 Role = Literal["entry_point", "intermediate", "terminal"]
 

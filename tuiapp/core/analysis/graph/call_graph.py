@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tuiapp.core.graph.agent_graph import built_in_agent
+from tuiapp.core.analysis.graph.agent_graph import built_in_agent
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Heading
@@ -156,3 +156,18 @@ def _is_under(headings: Sequence[Heading], phase: Phase, line: int) -> bool:
 
 def _can_be_typed(component: Component) -> bool:
     return component.kind != "agent" and component.frontmatter.flag("user-invocable") is not False
+
+
+def reachable(snapshot: Snapshot, component_id: str) -> list[str]:
+    """The ids of the components, and the paths of the prompt files, that its calls lead to, nearest first.
+
+    The component itself is left out, even if a loop leads back to it.
+    """
+    found = [component_id]
+    seen = {component_id}
+    for key in found:
+        for call in snapshot.calls.get(key, ()):
+            if call.relation == "invokes" and call.target and call.target not in seen:
+                seen.add(call.target)
+                found.append(call.target)
+    return found[1:]

@@ -1,0 +1,1 @@
+"""Chains of agents: finding them, and what they cost."""

@@ -1,0 +1,1 @@
+"""A skill as a whole: its coverage, recommendations and saved analysis."""

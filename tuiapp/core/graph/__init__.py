@@ -1,1 +1,0 @@
-"""Who calls whom: references, name resolution and agent chains."""

@@ -1,1 +1,0 @@
-"""From the disk to documents: discovery, manifests, frontmatter and the Markdown outline."""

@@ -1,1 +1,0 @@
-"""Phases, complexity, workflow files and recommendations."""
