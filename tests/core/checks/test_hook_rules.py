@@ -153,7 +153,7 @@ def test_sound_elsewhere(tmp_path, files):
     assert_quiet(tmp_path, files | SCRIPTS)
 
 
-def test_findings_belong_to_their_own_handler_and_are_told_apart(tmp_path):
+def test_findings_belong_to_their_own_handler_and_are_deduplicate(tmp_path):
     handlers = [HANDLER, {"type": "http"}, {"type": "http"}]
     snapshot = load(build(tmp_path, {HOOKS: {"hooks": {"Stop": [{"hooks": handlers}]}}}))
     assert [each.component for each in snapshot.findings] == [f"{HOOKS}#Stop#2", f"{HOOKS}#Stop#3"]

@@ -2,27 +2,18 @@
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import nearest
-from tuiapp.core.checks import (
-    advice,
-    calls,
-    chains,
-    frontmatter,
-    hooks,
-    ignores,
-    invocation,
-    keys,
-    link_faults,
-    loading,
-    manifests,
-    reading,
-    scripts,
-    servers,
-    substitutions,
-    tools,
-    variables,
-    workflows,
-)
+from tuiapp.core.checks import ignores
 from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rules.body import advice, link_faults, substitutions, workflows
+from tuiapp.core.checks.rules.calls import chains
+from tuiapp.core.checks.rules.calls import targets as calls
+from tuiapp.core.checks.rules.frontmatter import block as frontmatter
+from tuiapp.core.checks.rules.frontmatter import keys, tools
+from tuiapp.core.checks.rules.hooks import handlers as hooks
+from tuiapp.core.checks.rules.hooks import scripts, servers, variables
+from tuiapp.core.checks.rules.loading import invocation, reading
+from tuiapp.core.checks.rules.loading import places as loading
+from tuiapp.core.checks.rules.manifests import manifests
 
 __all__ = ["RULES", "SUBJECTS", "Rule", "rule_named"]
 

@@ -5,22 +5,24 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from tuiapp.core.checks import invocation, loading, manifests, reading
-from tuiapp.core.checks.advice import check_advice
-from tuiapp.core.checks.calls import check_calls
 from tuiapp.core.checks.catalog import RULES
-from tuiapp.core.checks.chains import check_chains
-from tuiapp.core.checks.declarations import check_declaration
-from tuiapp.core.checks.frontmatter import check_frontmatter
-from tuiapp.core.checks.hooks import check_hooks
 from tuiapp.core.checks.ignores import check_ignored_rules, path_filter
-from tuiapp.core.checks.keys import check_keys
-from tuiapp.core.checks.link_faults import check_imports
-from tuiapp.core.checks.links import check_links
-from tuiapp.core.checks.substitutions import check_substitutions
-from tuiapp.core.checks.surroundings import Surroundings
-from tuiapp.core.checks.tools import check_tools
-from tuiapp.core.checks.workflows import check_workflows
+from tuiapp.core.checks.rule import CheckContext
+from tuiapp.core.checks.rules.body.advice import check_advice
+from tuiapp.core.checks.rules.body.link_faults import check_imports
+from tuiapp.core.checks.rules.body.links import check_links
+from tuiapp.core.checks.rules.body.substitutions import check_substitutions
+from tuiapp.core.checks.rules.body.workflows import check_workflows
+from tuiapp.core.checks.rules.calls.chains import check_chains
+from tuiapp.core.checks.rules.calls.targets import check_calls
+from tuiapp.core.checks.rules.frontmatter.block import check_frontmatter
+from tuiapp.core.checks.rules.frontmatter.keys import check_keys
+from tuiapp.core.checks.rules.frontmatter.tools import check_tools
+from tuiapp.core.checks.rules.hooks.declarations import check_declaration
+from tuiapp.core.checks.rules.hooks.handlers import check_hooks
+from tuiapp.core.checks.rules.loading import invocation, reading
+from tuiapp.core.checks.rules.loading import places as loading
+from tuiapp.core.checks.rules.manifests import manifests
 from tuiapp.core.discovery.declarations import frontmatter_declaration
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
@@ -31,44 +33,44 @@ from tuiapp.core.model.snapshot import Snapshot, grouped
 _PLACE = attrgetter("path", "line", "rule", "subject")
 
 
-def check_layout(layout: Layout, around: Surroundings) -> tuple[Finding, ...]:
+def check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
     """Manifests, marketplaces, hooks and servers. Runs again when the layout or a name changes."""
-    tree = around.tree
-    members = grouped((each for each in around.components.values() if each.is_markdown), attrgetter("plugin"))
+    tree = context.tree
+    members = grouped((each for each in context.components.values() if each.is_markdown), attrgetter("plugin"))
     found = [
         *reading.check_search(tree),
         *reading.check_installs(tree),
-        *check_ignored_rules(around.settings, tree.scope, RULES),
+        *check_ignored_rules(context.settings, tree.scope, RULES),
     ]
     for marketplace in layout.marketplaces:
         found += manifests.check_marketplace(marketplace)
     found += manifests.check_stray_marketplaces(layout, tree)
     for plugin in layout.plugins:
-        for finding in _of_plugin(plugin, members, around):
-            owner = around.components.get(finding.component or "")
+        for finding in _of_plugin(plugin, members, context):
+            owner = context.components.get(finding.component or "")
             found.append(replace(finding, plugin=owner.plugin if owner else plugin.id))
-    return _told_apart(found)
+    return _deduplicate(found)
 
 
-def _of_plugin(plugin: Plugin, members: dict[str, list[Component]], around: Surroundings) -> Iterator[Finding]:
-    yield from manifests.check_plugin(plugin, around.tree)
-    yield from loading.check_places(plugin, members.get(plugin.id, []), around)
+def _of_plugin(plugin: Plugin, members: dict[str, list[Component]], context: CheckContext) -> Iterator[Finding]:
+    yield from manifests.check_plugin(plugin, context.tree)
+    yield from loading.check_places(plugin, members.get(plugin.id, []), context)
     yield from loading.check_hollow_plugin(plugin, members)
-    yield from reading.check_symlinks(plugin, around.tree)
+    yield from reading.check_symlinks(plugin, context.tree)
     for declaration in plugin.declarations:
-        yield from check_declaration(declaration, plugin, around)
+        yield from check_declaration(declaration, plugin, context)
 
 
-def check_component(component: Component, calls: tuple[Call, ...], around: Surroundings) -> tuple[Finding, ...]:
+def check_component(component: Component, calls: tuple[Call, ...], context: CheckContext) -> tuple[Finding, ...]:
     """One skill, agent or command. Runs again when one of its files is saved."""
-    found = _of_component(component, calls, around)
-    return _told_apart(
+    found = _of_component(component, calls, context)
+    return _deduplicate(
         replace(each, component=each.component or component.id, plugin=component.plugin) for each in found
     )
 
 
-def _of_component(component: Component, calls: tuple[Call, ...], around: Surroundings) -> Iterator[Finding]:
-    plugin = around.plugins[component.plugin]
+def _of_component(component: Component, calls: tuple[Call, ...], context: CheckContext) -> Iterator[Finding]:
+    plugin = context.plugins[component.plugin]
     yield from reading.check_read_problems(component)
     if loading.is_fragment(component) or any(each.path == component.path for each in component.read_problems):
         return
@@ -77,10 +79,10 @@ def _of_component(component: Component, calls: tuple[Call, ...], around: Surroun
     yield from invocation.check_invocable(component, plugin)
     yield from check_tools(component, plugin)
     if hooks := frontmatter_declaration(component, plugin):
-        yield from check_hooks(hooks, plugin, around)
-    yield from check_calls(component, calls, around)
-    yield from check_substitutions(component, plugin, around.tree)
-    yield from check_links(component, plugin, around.tree)
+        yield from check_hooks(hooks, plugin, context)
+    yield from check_calls(component, calls, context)
+    yield from check_substitutions(component, plugin, context.tree)
+    yield from check_links(component, plugin, context.tree)
     if component.kind == "skill":
         yield from check_workflows(component)
     yield from check_advice(component)
@@ -102,7 +104,7 @@ def settle(findings: Iterable[Finding], snapshot: Snapshot) -> tuple[Finding, ..
     return tuple([each for severity in SEVERITIES for each in kept if each.severity == severity])
 
 
-def _told_apart(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+def _deduplicate(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """Each finding once, and a number on the subject of those that would share an identity."""
     counts: dict[tuple[str, str, str], int] = {}
     kept: dict[tuple[str, int, str], Finding] = {}

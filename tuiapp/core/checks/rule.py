@@ -2,7 +2,12 @@
 
 from msgspec import Struct
 
+from tuiapp.core.base.settings import Settings
+from tuiapp.core.files.tree import FileTree
+from tuiapp.core.link.calls import Resolver
+from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding, Fix, Severity
+from tuiapp.core.model.layout import Plugin
 
 
 class Rule(Struct, frozen=True):
@@ -16,3 +21,16 @@ class Rule(Struct, frozen=True):
         return Finding(
             rule=self.id, severity=self.severity, path=path, line=line, message=message, subject=subject, fix=fix
         )
+
+
+class CheckContext(Struct, frozen=True):
+    """Findings are kept across saves, so rules ask the disk only through `tree`.
+
+    Of other components they use only what `Resolver` may use: no facts, descriptions or line numbers.
+    """
+
+    tree: FileTree
+    settings: Settings
+    plugins: dict[str, Plugin]
+    components: dict[str, Component]
+    resolver: Resolver

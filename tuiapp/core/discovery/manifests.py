@@ -3,6 +3,7 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tuiapp.core.discovery.manifest_shapes import ENTRY_TYPES, MARKETPLACE_TYPES, PATH_KEYS, remote_faults, shape_faults
 from tuiapp.core.files.tree import FileTree
@@ -67,7 +68,7 @@ def _local_source(tree: FileTree, file: JsonFile, folder: str, source: Node) -> 
         return None, Fault("type", file.path, source.line, written, cause)
     if (base := file.root.get("metadata").get("pluginRoot").text) and not written.startswith("."):
         written = f"./{join(base, written)}"
-    return _resolve(tree, file.path, folder, "source", Node(source.line, written))
+    return _resolve(tree, file.path, folder, "source", replace(source, value=written))
 
 
 def listed_paths(tree: FileTree, file: str, node: Node, folder: str) -> tuple[list[Listed], list[Fault]]:

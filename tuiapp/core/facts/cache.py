@@ -28,7 +28,7 @@ def _code_stamp() -> str:
     """Two installs from git may share a version and differ in their rules."""
     files = (
         os.stat(f"{folder}/{name}")
-        for folder, _, names in os.walk(Path(__file__).parent)
+        for folder, _, names in os.walk(Path(__file__).parents[1])
         for name in names
         if name.endswith(".py")
     )

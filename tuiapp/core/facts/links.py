@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from tuiapp.core.facts.path_uses import Lead, Leads, use_of
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.outline import Outline
+from tuiapp.core.model.span import on_line
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,400}?``|`[^`\n]{1,400}`")
 _INLINE_LINK = re.compile(
@@ -71,7 +72,8 @@ def _links_on(line: str, number: int, lead: Lead) -> Iterator[Link]:
             written, labels_end = line[start:end], end
             if not _SCHEME.match(written):
                 use = use_of(line, line.rfind("[", 0, start), end, lead, is_link=True)
-                yield Link(unquote(re.split("[#?]", written)[0]), number, "link", use)
+                path = re.split("[#?]", written)[0]
+                yield Link(unquote(path), on_line(number, start, start + len(path)), "link", use)
     if sign := _MAY_HOLD_PATH.search(line):
         for match in _PATH.finditer(line, line.rfind(" ", 0, sign.start()) + 1):
             at, path = match.groups()
@@ -80,4 +82,4 @@ def _links_on(line: str, number: int, lead: Lead) -> Iterator[Link]:
                 in_link = match.start() < labels_end and _REST_OF_LINK.match(line, match.end())
                 use = "sample" if in_link else use_of(line, match.start(), match.end(), lead, is_link=False)
                 is_attached = at and not in_code and line.count("`", 0, match.start()) % 2 == 0
-                yield Link(path, number, "attachment" if is_attached else "path", use)
+                yield Link(path, on_line(number, *match.span(2)), "attachment" if is_attached else "path", use)

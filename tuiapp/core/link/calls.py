@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.names.meaning import as_written, meant_by
-from tuiapp.core.link.names.unresolved import dangle
+from tuiapp.core.link.names.unresolved import unresolved_call
 from tuiapp.core.model.calls import AsWritten, Call, Reference
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
@@ -60,7 +60,7 @@ class Resolver:
             return _call(caller, source, reference, entry.id, as_written(reference, entry))
         if not reference.invokes:
             return None
-        return dangle(_call(caller, source, reference, None), reference, caller, self._index)
+        return unresolved_call(_call(caller, source, reference, None), reference, caller, self._index)
 
     def _file_meant(self, caller: Component, source: str, reference: Reference) -> str | None:
         written = _LEADING_VARIABLE.sub("", reference.name)
@@ -82,7 +82,7 @@ def _call(
     return Call(
         caller=caller.id,
         source=source,
-        line=reference.line,
+        span=reference.span,
         target=target,
         name=reference.name,
         relation="invokes" if reference.invokes else "mentions",

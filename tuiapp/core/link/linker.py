@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.checks import engine
-from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.checks.rule import CheckContext
 from tuiapp.core.discovery.declarations import declared_components, frontmatter_declaration
 from tuiapp.core.facts.parsed import FileRole
 from tuiapp.core.facts.store import Store
@@ -37,7 +37,7 @@ class Linker:
         self._findings: dict[str, tuple[Finding, ...]] = {}
         self._layout_findings: tuple[Finding, ...] = ()
         self._instructions: tuple[Instruction, ...] = ()
-        self._surroundings: Surroundings | None = None
+        self._surroundings: CheckContext | None = None
 
     def roles(self) -> dict[str, FileRole]:
         """Every file to read. One that is a component and also in a skill's folder is read as the component."""
@@ -47,7 +47,7 @@ class Linker:
     def link(self, previous: Snapshot | None = None) -> Snapshot:
         self._link_components(previous.components if previous else {})
         resolver = Resolver(self._components, self._plugins)
-        self._surroundings = Surroundings(self._tree, self._settings, self._plugins, self._components, resolver)
+        self._surroundings = CheckContext(self._tree, self._settings, self._plugins, self._components, resolver)
         self._layout_findings = engine.check_layout(self._layout, self._surroundings)
         self._calls, self._findings = {}, {}
         found = (find_instructions(plugin, self._tree, self._settings.tokenizer) for plugin in self._plugins.values())

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.model.span import Span
+
 Route = Literal["agent-tool", "skill-tool", "slash", "prose", "read", "prompt-file", "preload", "fork"]
 """How a call is written. The target of a `prompt-file` is a supporting file, not a component."""
 
@@ -29,7 +31,8 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     """Something in a file that may name a component, judged from that file alone."""
 
     name: str
-    line: int
+    span: Span
+    """Of the name alone, without a sigil or call syntax."""
     certainty: Certainty = "name"
     rule: str = "named"
     """The rule that made it a call, or that kept it from being one."""
@@ -37,6 +40,10 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     route: Route = "prose"
     invokes: bool = False
     data: tuple[str, ...] = ()
+
+    @property
+    def line(self) -> int:
+        return self.span.line
 
 
 class Call(Struct, frozen=True, kw_only=True, gc=False):
@@ -46,7 +53,7 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     """The component that it counts for."""
     source: str
     """The file that holds the line: the component's own, or one of a skill's supporting files."""
-    line: int
+    span: Span
     target: str | None
     name: str
     """The target as written, without a leading `/`, `@agent-` or `@skill-`."""
@@ -60,3 +67,7 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     """For a missing target, the most similar real name."""
     data: tuple[str, ...] = ()
     """A guess at the data that the call passes."""
+
+    @property
+    def line(self) -> int:
+        return self.span.line

@@ -1,4 +1,4 @@
-"""YAML and JSON values that remember their lines."""
+"""YAML and JSON values that remember their places."""
 
 from __future__ import annotations
 
@@ -7,12 +7,17 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.model.span import Span
+
 
 class Node(Struct, frozen=True, array_like=True, gc=False):
     """A value and the line of its key. YAML scalars keep their text: `no` stays "no"."""
 
     line: int
     value: str | int | float | bool | list[Node] | dict[str, Node] | None
+    span: Span | None = None
+    """Of the value as it is written, with its quotes."""
+    key_span: Span | None = None
 
     @property
     def text(self) -> str:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from tuiapp.core.model.calls import Reference
 from tuiapp.core.model.phase import Phase
+from tuiapp.core.model.span import Span
 
 Role = Literal["skill", "agent", "command", "support"]
 
@@ -31,29 +32,14 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     """A pointer to a file, as written but without its anchor."""
 
     target: str
-    line: int
+    span: Span
     form: Literal["link", "path", "attachment"]
     """A Markdown link; a bare path in prose or code; or `@path`."""
     use: Use = "named"
 
-
-class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
-    lines: int = 0
-    body_lines: int = 0
-    """Non-blank lines after the frontmatter."""
-    tokens: int = 0
-    """Of the body."""
-    opening: str = ""
-    """The body's first text, which the host lists when there is no description."""
-    headings: tuple[Heading, ...] = ()
-    """Not kept for supporting files."""
-    links: tuple[Link, ...] = ()
-    phases: tuple[Phase, ...] = ()
-    references: tuple[Reference, ...] = ()
-    hazards: tuple[Hazard, ...] = ()
-    traits: tuple[str, ...] = ()
-    lost_from: int | None = None
-    """The first line that compaction drops, in a long skill or command."""
+    @property
+    def line(self) -> int:
+        return self.span.line
 
 
 HazardKind = Literal[
@@ -75,3 +61,22 @@ class Hazard(Struct, frozen=True, array_like=True, gc=False):
     text: str
     block: int = 0
     """The first line of the paragraph or fence that holds it."""
+
+
+class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
+    lines: int = 0
+    body_lines: int = 0
+    """Non-blank lines after the frontmatter."""
+    tokens: int = 0
+    """Of the body."""
+    opening: str = ""
+    """The body's first text, which the host lists when there is no description."""
+    headings: tuple[Heading, ...] = ()
+    """Not kept for supporting files."""
+    links: tuple[Link, ...] = ()
+    phases: tuple[Phase, ...] = ()
+    references: tuple[Reference, ...] = ()
+    hazards: tuple[Hazard, ...] = ()
+    traits: tuple[str, ...] = ()
+    lost_from: int | None = None
+    """The first line that compaction drops, in a long skill or command."""

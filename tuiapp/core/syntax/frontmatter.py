@@ -5,7 +5,8 @@ import re
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import PastLimit, Unreadable
-from tuiapp.core.model.data import Frontmatter
+from tuiapp.core.model.data import Frontmatter, Node
+from tuiapp.core.model.span import Span
 from tuiapp.core.syntax.yaml_nodes import YamlError, YamlReader
 
 _RULE = re.compile(r"^---[ \t]*$", re.MULTILINE)
@@ -67,7 +68,8 @@ def _unparsed(lines: list[str], body_line: int, error: Unreadable) -> Frontmatte
 
 def _parse(lines: list[str], body_line: int) -> Frontmatter:
     """Parse, quoting the value of each failing line and trying again, as the host does."""
-    lines = [line.rstrip() for line in lines]
+    written = [line.rstrip() for line in lines]
+    lines = list(written)
     quoted: set[int] = set()
     first_error: YamlError | None = None
     while True:
@@ -83,7 +85,31 @@ def _parse(lines: list[str], body_line: int) -> Frontmatter:
             continue
         if root.value is not None and not isinstance(root.value, dict):
             raise Unreadable("it is not a list of `key: value` lines", 2)
+        root = _as_written(root, written, lines) if lines != written else root
         return Frontmatter("ok", root.mapping, body_line, repeated=tuple(reader.repeated))
+
+
+def _as_written(node: Node, written: list[str], parsed: list[str]) -> Node:
+    """The node with the spans that it has in the file, where a rescue added quotes or spaces to a line."""
+
+    def column(line: int, at: int) -> int:
+        if line - 2 >= len(written) or (old := written[line - 2]) == (new := parsed[line - 2]):
+            return at
+        if field := _FIELD.fullmatch(old):
+            return at if at <= field.end(1) + 1 else len(old) + 1 if at > len(new) else field.start(2) + 1
+        return max(1, at - len(new) + len(old))
+
+    def moved(span: Span | None) -> Span | None:
+        return span and Span(
+            span.line, column(span.line, span.column), span.end_line, column(span.end_line, span.end_column)
+        )
+
+    value = node.value
+    if isinstance(value, dict):
+        value = {key: _as_written(each, written, parsed) for key, each in value.items()}
+    elif isinstance(value, list):
+        value = [_as_written(each, written, parsed) for each in value]
+    return Node(node.line, value, moved(node.span), moved(node.key_span))
 
 
 def _rescue(lines: list[str], error: YamlError, quoted: set[int]) -> bool:

@@ -1,4 +1,4 @@
-"""JSON as nodes with lines."""
+"""JSON as nodes with spans."""
 
 import json
 import re
@@ -11,8 +11,9 @@ from tuiapp.core.base.text import printable
 from tuiapp.core.files.content import read_text
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import JsonFile
+from tuiapp.core.model.span import Span
 
-_VALUE_START = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[{\n]|[^\s,:\]}]+')
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]|[^\s,:\]}]+')
 
 
 def read_json(root: Path, path: str) -> JsonFile:
@@ -31,34 +32,35 @@ def parse_json(text: str) -> Node:
         raise Unreadable(f"it is not valid JSON ({error.msg.lower()}, column {error.colno})", error.lineno) from error
     except (RecursionError, ValueError) as error:
         raise PastLimit("it nests too deep, or a number is too long") from error
-    lines = _value_lines(text)
-    return _node(value, next(lines), lines, 0)
+    return _node(value, _token_spans(text), None, 0)
 
 
-def _value_lines(text: str) -> Iterator[int]:
-    """The line of each key and value, in the order of the text."""
-    line = 1
-    tokens = _VALUE_START.findall(text)
-    if len(tokens) - text.count("\n") > limits.DATA_VALUES:
-        raise PastLimit(f"it has more than the limit of {limits.DATA_VALUES:,} keys and values")
-    for token in tokens:
-        if token == "\n":
-            line += 1
-        else:
-            yield line
+def _token_spans(text: str) -> Iterator[Span]:
+    """The span of each key, scalar and bracket, in the order of the text."""
+    line, line_start, count = 1, 0, 0
+    for token in _TOKEN.finditer(text):
+        start, end = token.span()
+        if text[start] == "\n":
+            line, line_start = line + 1, end
+            continue
+        if (count := count + (text[start] not in "]}")) > limits.DATA_VALUES:
+            raise PastLimit(f"it has more than the limit of {limits.DATA_VALUES:,} keys and values")
+        yield Span(line, start - line_start + 1, line, end - line_start + 1)
 
 
-def _node(value: object, line: int, lines: Iterator[int], depth: int) -> Node:
+def _node(value: object, spans: Iterator[Span], key: Span | None, depth: int) -> Node:
+    first = next(spans)
+    line = (key or first).line
     if depth > limits.DATA_DEPTH:
         raise PastLimit(f"it nests deeper than the limit of {limits.DATA_DEPTH} levels", line)
+    inner: dict[str, Node] | list[Node]
     if isinstance(value, tuple):
-        entries = {}
-        for key, item in value:
-            key_line, _value_line = next(lines), next(lines)
-            entries[printable(key)] = _node(item, key_line, lines, depth + 1)
-        return Node(line, entries)
-    if isinstance(value, list):
-        return Node(line, [_node(item, next(lines), lines, depth + 1) for item in value])
-    if isinstance(value, str):
-        return Node(line, printable(value))
-    return Node(line, value if isinstance(value, int | float) else None)
+        inner = {printable(name): _node(item, spans, next(spans), depth + 1) for name, item in value}
+    elif isinstance(value, list):
+        inner = [_node(item, spans, None, depth + 1) for item in value]
+    elif isinstance(value, str):
+        return Node(line, printable(value), first, key)
+    else:
+        return Node(line, value if isinstance(value, int | float) else None, first, key)
+    last = next(spans)
+    return Node(line, inner, Span(first.line, first.column, last.line, last.end_column), key)

@@ -1,4 +1,4 @@
-"""YAML as nodes with lines. Nothing is constructed, so tags, dates and `no` stay text."""
+"""YAML as nodes with spans. Nothing is constructed, so tags, dates and `no` stay text."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from tuiapp.core.base import limits
 from tuiapp.core.base.errors import PastLimit, Unreadable
 from tuiapp.core.base.text import printable
 from tuiapp.core.model.data import Node
+from tuiapp.core.model.span import Span
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
@@ -43,24 +44,25 @@ class YamlReader:
         self._budget = min(self._budget, 10_000 + 10 * len(text))
         return self._node(root, self._first_line, 0) if root else Node(self._first_line, None)
 
-    def _node(self, node: Any, line: int, depth: int) -> Node:
+    def _node(self, node: Any, line: int, depth: int, key: Span | None = None) -> Node:
         self._budget -= 1
         if self._budget < 0:
             raise PastLimit("its aliases and values expand past the limit", line)
         if depth > limits.DATA_DEPTH:
             raise PastLimit(f"it nests deeper than the limit of {limits.DATA_DEPTH} levels", line)
+        span = self._span(node)
         if isinstance(node, yaml.ScalarNode):
-            return Node(line, None if not node.style and node.value in _NULLS else printable(node.value))
+            return Node(line, None if not node.style and node.value in _NULLS else printable(node.value), span, key)
         if isinstance(node, yaml.SequenceNode):
-            return Node(line, [self._node(item, self._line(item), depth + 1) for item in node.value])
-        return Node(line, self._entries(node, depth))
+            return Node(line, [self._node(item, self._line(item), depth + 1) for item in node.value], span, key)
+        return Node(line, self._entries(node, depth), span, key)
 
     def _entries(self, node: Any, depth: int) -> dict[str, Node]:
         entries: dict[str, Node] = {}
         merged: dict[str, Node] = {}
         for key, value in node.value:
             name = printable(key.value) if isinstance(key.value, str) else ""
-            entry = self._node(value, self._line(key), depth + 1)
+            entry = self._node(value, self._line(key), depth + 1, self._span(key))
             if name == "<<":
                 for source in entry.items:
                     merged = source.mapping | merged
@@ -69,6 +71,10 @@ class YamlReader:
                 self.repeated.append((name, entry.line))
             entries[name] = entry
         return merged | entries
+
+    def _span(self, node: Any) -> Span:
+        start, end = node.start_mark, node.end_mark
+        return Span(self._first_line + start.line, start.column + 1, self._first_line + end.line, end.column + 1)
 
     def _line(self, node: Any) -> int:
         return self._first_line + int(node.start_mark.line)

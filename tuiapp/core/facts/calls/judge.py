@@ -25,6 +25,7 @@ from tuiapp.core.facts.calls.stances import is_delegated, stances
 from tuiapp.core.facts.calls.tools import way_of_calling
 from tuiapp.core.facts.calls.vetoes import veto_of
 from tuiapp.core.model.calls import REDIRECT, Reference
+from tuiapp.core.model.span import Span, on_line
 
 _PROSE_FENCES = frozenset({"", "text", "txt", "plaintext"})
 _FENCE_HINTS = ("gent", "kill", "Task")
@@ -41,10 +42,10 @@ def judge_passage(passage: Passage) -> list[Reference]:
     if not 0 < passage.names <= limits.NAME_LIKE_WORDS:
         return []
     lower = lowered(passage.text)
-    placed = zip(candidates, _lines(candidates, passage), strict=True)
+    placed = zip(candidates, _spans(candidates, passage), strict=True)
     if not may_hold_cue(passage, lower):
-        return [_mention(each, line) for each, line in placed]
-    found = [each for use, line in _uses(placed, passage, lower) if (each := _judge(use, line))]
+        return [_mention(each, span) for each, span in placed]
+    found = [each for use, span in _uses(placed, passage, lower) if (each := _judge(use, span))]
     if not any(each.invokes for each in found):
         return found
     passage.calls = any(
@@ -55,23 +56,24 @@ def judge_passage(passage: Passage) -> list[Reference]:
     return [replace(each, data=data) if each.invokes else each for each in found]
 
 
-def _lines(candidates: list[Candidate], passage: Passage) -> Iterator[int]:
-    line, counted_to = passage.first_line, 0
+def _spans(candidates: list[Candidate], passage: Passage) -> Iterator[Span]:
+    text, line, counted_to = passage.text, passage.first_line, 0
     for each in candidates:
-        line, counted_to = line + passage.text.count("\n", counted_to, each.end), each.end
-        yield line
+        line, counted_to = line + text.count("\n", counted_to, each.end), each.end
+        end = passage.offset_in_line(line, each.end)
+        yield on_line(line, end - len(each.name), end)
 
 
-def _uses(placed: Iterable[tuple[Candidate, int]], passage: Passage, lower: str) -> Iterator[tuple[Use, int]]:
+def _uses(placed: Iterable[tuple[Candidate, Span]], passage: Passage, lower: str) -> Iterator[tuple[Use, Span]]:
     """In a series, "spawn a, b and c", the later names share the verb of the first."""
     previous: Use | None = None
-    for candidate, line in placed:
+    for candidate, span in placed:
         if previous and _JOINS_SERIES.fullmatch(passage.text, previous.candidate.end, candidate.start):
             sentence = replace(previous.sentence, tail=read_tail(passage.text, lower, candidate))
         else:
             sentence = read_sentence(passage.text, lower, candidate)
         previous = Use(candidate, sentence, passage)
-        yield previous, line
+        yield previous, span
 
 
 def _candidates(passage: Passage) -> list[Candidate]:
@@ -87,11 +89,11 @@ def _candidates(passage: Passage) -> list[Candidate]:
     return find_call_syntax(text)
 
 
-def _judge(use: Use, line: int) -> Reference | None:
+def _judge(use: Use, span: Span) -> Reference | None:
     candidate = use.candidate
     if candidate.form == "path":
         if hands_over_prompt(use) and veto_of(use) in ("", "description", "callee-work"):
-            return Reference(candidate.name, line, "name", "prompt-file", "file", "prompt-file", invokes=True)
+            return Reference(candidate.name, span, "name", "prompt-file", "file", "prompt-file", invokes=True)
         if not _COMPONENT_FILE.search(candidate.name):
             return None
     cue = next((name for name, holds in CUES.items() if holds(use)), "")
@@ -99,11 +101,11 @@ def _judge(use: Use, line: int) -> Reference | None:
     if not veto:
         wanted, route = way_of_calling(use)
         rule = REDIRECT if route in ("prose", "slash") and "negation" in stances(use.passage) else cue
-        return Reference(candidate.name, line, call_certainty(use, cue), rule, wanted, route, invokes=True)
+        return Reference(candidate.name, span, call_certainty(use, cue), rule, wanted, route, invokes=True)
     if candidate.form == "bare" and not candidate.is_compound and not candidate.labelled:
         return None
-    return _mention(candidate, line, veto)
+    return _mention(candidate, span, veto)
 
 
-def _mention(candidate: Candidate, line: int, rule: str = "named") -> Reference:
-    return Reference(candidate.name, line, mention_certainty(candidate), rule, candidate.wanted, candidate.route)
+def _mention(candidate: Candidate, span: Span, rule: str = "named") -> Reference:
+    return Reference(candidate.name, span, mention_certainty(candidate), rule, candidate.wanted, candidate.route)

@@ -20,6 +20,8 @@ class Passage(Struct):
     """A paragraph, list item, table row, heading or code block."""
 
     block: Block
+    lines: list[str]
+    """Of the whole file."""
     text: str
     """Without its list or heading marker, or its fence lines."""
     sections: tuple[str, ...]
@@ -40,6 +42,11 @@ class Passage(Struct):
     @property
     def first_line(self) -> int:
         return self.block.line + self.is_code
+
+    def offset_in_line(self, line: int, offset: int) -> int:
+        """Where an offset of `text` lies in that line of the file, which may start with markers."""
+        start, end = self.text.rfind("\n", 0, offset) + 1, self.text.find("\n", offset)
+        return self.lines[line - 1].rfind(self.text[start : end if end >= 0 else None]) + offset - start
 
     def leads(self) -> Iterator[Passage]:
         """Its lead-in, the lead-in of that, and so on."""
@@ -99,7 +106,7 @@ class _Leads:
     def note_last_line(self, item: Passage, line: str) -> None:
         """To Markdown, a lead-in right below a list continues the last item. To its author it does not."""
         if line[:1] not in " \t" and line.endswith((":", ":**")):
-            self._holders = [Passage(item.block, line, item.sections)]
+            self._holders = [Passage(item.block, item.lines, line, item.sections)]
 
 
 def read_passages(outline: Outline) -> Iterator[Passage]:
@@ -110,9 +117,9 @@ def read_passages(outline: Outline) -> Iterator[Passage]:
             sections.enter(block)
             leads = _Leads()
             if block.kind == "heading":
-                yield Passage(block, block.text, sections.titles[:-1])
+                yield Passage(block, outline.lines, block.text, sections.titles[:-1])
         elif block.kind != "comment":
-            passage = Passage(block, _text(outline, block), sections.titles)
+            passage = Passage(block, outline.lines, _text(outline, block), sections.titles)
             leads.place(passage)
             if block.kind == "item" and block.end_line > block.line:
                 leads.note_last_line(passage, outline.lines[block.end_line - 1])
@@ -126,7 +133,7 @@ def _statements(paragraph: Passage) -> Iterator[Passage]:
     """A very long paragraph is a list without markers: cut it wherever a line starts a sentence."""
     line = paragraph.block.line
     for text in _STATEMENT_BREAK.split(paragraph.text):
-        yield Passage(replace(paragraph.block, line=line), text, paragraph.sections, paragraph.lead)
+        yield Passage(replace(paragraph.block, line=line), paragraph.lines, text, paragraph.sections, paragraph.lead)
         line += text.count("\n") + 1
 
 

@@ -16,7 +16,7 @@ def judge_once(passage: Passage) -> list[Reference]:
     if known and known[1] == _setting(passage):
         first, _, references = known
         passage.calls, passage.names = first.calls, first.names
-        return [replace(each, line=passage.first_line) for each in references]
+        return [_moved(each, passage.first_line) for each in references]
     references = judge_passage(passage)
     if references and "\n" not in passage.text and any(each.invokes for each in references):
         if len(_judged) >= _MOST_REMEMBERED:
@@ -25,9 +25,14 @@ def judge_once(passage: Passage) -> list[Reference]:
     return references
 
 
+def _moved(reference: Reference, line: int) -> Reference:
+    return replace(reference, span=replace(reference.span, line=line, end_line=line))
+
+
 def _setting(passage: Passage) -> object:
     """All that the rules read of a passage, besides its text."""
     block = passage.block
     leads = [(lead.text, lead.calls) for lead in passage.leads()] if passage.lead else ()
     language = block.text if passage.is_code else ""
-    return block.kind, language, block.number is None, block.quoted, passage.header, passage.sections, leads
+    indent = passage.offset_in_line(passage.first_line, 0)
+    return block.kind, language, block.number is None, block.quoted, passage.header, passage.sections, leads, indent

@@ -35,7 +35,7 @@ def is_built_in(reference: Reference) -> bool:
     return bool(reference.wanted) and fold(reference.name) in _BUILT_IN_COMMANDS
 
 
-def dangle(call: Call, reference: Reference, caller: Component, index: NameIndex) -> Call | None:
+def unresolved_call(call: Call, reference: Reference, caller: Component, index: NameIndex) -> Call | None:
     """The edge of a call to no component, with its status. None if it may be no call at all."""
     if is_built_in(reference):
         return replace(call, status="external")

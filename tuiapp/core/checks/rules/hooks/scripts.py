@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.variables import WRONG_VARIABLE, why_unset
+from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, why_unset
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.paths import SOMEONES_HOME, from_folder, is_declared, leaves_plugin, on_disk, project_root

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from tuiapp.core.analysis.chains.search import Chain, Problem, find_chains
 from tuiapp.core.analysis.graph.agent_graph import Edge, built_in_agent
-from tuiapp.core.checks.calls import CANNOT_COMPLY, EXACT_ROUTES, IDLE_REDIRECT, MISSING_TOOL
 from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rules.calls.targets import CANNOT_COMPLY, EXACT_ROUTES, IDLE_REDIRECT, MISSING_TOOL
 from tuiapp.core.model.calls import REDIRECT, Call
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tuiapp.core.base.text import plural
-from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.checks.rule import CheckContext, Rule
 from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
@@ -84,14 +83,14 @@ def is_fragment(component: Component) -> bool:
     return left_out and component.frontmatter.state == "absent"
 
 
-def check_places(plugin: Plugin, members: list[Component], around: Surroundings) -> Iterator[Finding]:
+def check_places(plugin: Plugin, members: list[Component], context: CheckContext) -> Iterator[Finding]:
     """One finding for each cause: a misplaced folder is one, however much it holds."""
     blocked = [each for each in members if each.obstacle and each.obstacle.cause in _BY_CAUSE and not is_fragment(each)]
     if not blocked:
         return
     has_skills = any(each.kind == "skill" and each.loads for each in members)
     for (rule, place), group in grouped(blocked, lambda each: _cause(each, plugin, has_skills)).items():
-        first = next((each for each in group if around.tree.scope.covers(each.path)), group[0])
+        first = next((each for each in group if context.tree.scope.covers(each.path)), group[0])
         assert first.obstacle
         what = f"the {first.kind} {first.name} does not load"
         if rule is NESTED_LIBRARY:

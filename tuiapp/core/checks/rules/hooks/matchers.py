@@ -4,7 +4,7 @@ import re
 import warnings
 
 from tuiapp.core import host
-from tuiapp.core.checks.tools import KNOWN_TOOLS, plugin_tool_name
+from tuiapp.core.checks.rules.frontmatter.tools import KNOWN_TOOLS, plugin_tool_name
 from tuiapp.core.checks.wording import listed, meant
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin

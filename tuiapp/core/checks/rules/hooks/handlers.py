@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.checks.matchers import EVENTS, TOOL_EVENTS, why_no_match
-from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.scripts import Launch, check_direct_call, check_shell_command
-from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.checks.rule import CheckContext, Rule
+from tuiapp.core.checks.rules.hooks.matchers import EVENTS, TOOL_EVENTS, why_no_match
+from tuiapp.core.checks.rules.hooks.scripts import Launch, check_direct_call, check_shell_command
 from tuiapp.core.checks.wording import brief, listed, meant, rename_key, squashed
 from tuiapp.core.discovery.declarations import declared_items, declared_map
 from tuiapp.core.model.data import Node
@@ -69,7 +68,7 @@ _OTHER_TOOLS_EVENT = re.compile(
 _ONE_GROUP = '[{"matcher": "...", "hooks": [{"type": "command", "command": "..."}]}]'
 
 
-def check_hooks(declaration: Declaration, plugin: Plugin, around: Surroundings) -> Iterator[Finding]:
+def check_hooks(declaration: Declaration, plugin: Plugin, context: CheckContext) -> Iterator[Finding]:
     path, items = declaration.path, list(declared_items(declaration))
 
     # A fault of an event or a group is shown on its first handler.
@@ -81,10 +80,10 @@ def check_hooks(declaration: Declaration, plugin: Plugin, around: Surroundings) 
         if event in EVENTS or not isinstance(groups.value, str) or event not in ("description", "$schema", "version"):
             yield from _owned(_event(path, event, groups, events), first_of_event.get(event))
             for group in groups.value if isinstance(groups.value, list) else ():
-                yield from _owned(_group(path, event, group, plugin, around), first_of_group.get(id(group)))
+                yield from _owned(_group(path, event, group, plugin, context), first_of_group.get(id(group)))
     for item in items:
         if item.node.mapping and (item.node is not item.group or "command" in item.node.mapping):
-            launch = Launch(f"the {item.key} hook", path, item.node.get("command").line, plugin, around.tree)
+            launch = Launch(f"the {item.key} hook", path, item.node.get("command").line, plugin, context.tree)
             yield from _owned(_handler(launch, item.key, item.node, nested=item.node is not item.group), item.id)
 
 
@@ -130,7 +129,7 @@ def _event(path: str, event: str, groups: Node, events: dict[str, Node]) -> Iter
         )
 
 
-def _group(path: str, event: str, group: Node, plugin: Plugin, around: Surroundings) -> Iterator[Finding]:
+def _group(path: str, event: str, group: Node, plugin: Plugin, context: CheckContext) -> Iterator[Finding]:
     matcher, handlers = group.get("matcher"), group.get("hooks")
     subject = f"{event} {matcher.text}".strip()
     if not isinstance(handlers.value, list) or not all(each.mapping for each in handlers.value):
@@ -140,7 +139,7 @@ def _group(path: str, event: str, group: Node, plugin: Plugin, around: Surroundi
         message = f'the {event} hook does not load: its matcher must be a string, such as "Edit|Write"'
         yield HOOK_SHAPE.at(path, matcher.line, message, f"{event} matcher")
     elif matcher.text:
-        members = around.components.values() if event.startswith("Subagent") else ()
+        members = context.components.values() if event.startswith("Subagent") else ()
         agents = [each for each in members if each.kind == "agent"]
         if why := why_no_match(event, matcher.text, plugin, agents):
             yield HOOK_MATCHER.at(path, matcher.line, f'the {event} matcher "{brief(matcher.text)}" {why}', subject)

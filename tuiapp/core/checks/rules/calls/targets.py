@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.checks.rule import CheckContext, Rule
 from tuiapp.core.checks.wording import brief, meant
 from tuiapp.core.link.paths import is_declared
 from tuiapp.core.model.calls import REDIRECT, Call, Wanted
@@ -86,7 +85,7 @@ EXACT_ROUTES = ("agent-tool", "skill-tool", "fork", "preload")
 _WANTED = {"agent-tool": "agent", "fork": "agent", "skill-tool": "skill", "preload": "skill", "slash": "command"}
 
 
-def check_calls(caller: Component, calls: tuple[Call, ...], around: Surroundings) -> Iterator[Finding]:
+def check_calls(caller: Component, calls: tuple[Call, ...], context: CheckContext) -> Iterator[Finding]:
     """Each line with a wrong name is a finding. What one edit of frontmatter mends is a finding once a file."""
     barred: dict[tuple[str, str, str], Finding] = {}
     preloaded = {call.target for call in calls if call.route == "preload"}
@@ -98,12 +97,12 @@ def check_calls(caller: Component, calls: tuple[Call, ...], around: Surroundings
             continue
         if call.status == "missing":
             yield _missing(call, kinds.get((call.source, call.name), ""))
-        elif target := around.components.get(call.target or ""):
-            if finding := _misnamed(call, target, around):
+        elif target := context.components.get(call.target or ""):
+            if finding := _misnamed(call, target, context):
                 yield finding
             elif finding := _barred(call, caller, target, call.target in preloaded):
                 barred.setdefault(finding.identity, finding)
-        elif call.status == "external" and (finding := _mistyped_prefix(call, around.plugins[caller.plugin])):
+        elif call.status == "external" and (finding := _mistyped_prefix(call, context.plugins[caller.plugin])):
             yield finding
     yield from barred.values()
 
@@ -142,7 +141,7 @@ def _mistyped_prefix(call: Call, plugin: Plugin) -> Finding | None:
     return WRONG_NAME.at(call.source, call.line, message, call.name)
 
 
-def _misnamed(call: Call, target: Component, around: Surroundings) -> Finding | None:
+def _misnamed(call: Call, target: Component, context: CheckContext) -> Finding | None:
     name, right = call.name, target.host_name
     if call.as_written == "wrong-kind":
         if target.kind == "agent":
@@ -152,7 +151,7 @@ def _misnamed(call: Call, target: Component, around: Surroundings) -> Finding | 
         return WRONG_KIND.at(call.source, call.line, message, name)
     if call.route not in EXACT_ROUTES and call.route != "slash":
         return None  # from prose, the model finds the right name in its listing
-    home = around.plugins[target.plugin]
+    home = context.plugins[target.plugin]
     if home.layout in ("plugin", "library") and not is_declared(home):
         return None  # its names depend on how it is installed
     if call.as_written == "needs-prefix":

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.loading import MISPLACED
 from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rules.loading.places import MISPLACED
 from tuiapp.core.checks.wording import meant, rename_key
 from tuiapp.core.discovery.manifest_shapes import ENTRY_TYPES, MANIFEST_TYPES, PATH_KEYS
 from tuiapp.core.discovery.manifests import MANIFEST, MARKETPLACE, load_json

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.checks.hooks import check_hooks
-from tuiapp.core.checks.loading import MISPLACED
-from tuiapp.core.checks.manifests import INVALID_JSON
-from tuiapp.core.checks.servers import check_servers
-from tuiapp.core.checks.surroundings import Surroundings
+from tuiapp.core.checks.rule import CheckContext
+from tuiapp.core.checks.rules.hooks.handlers import check_hooks
+from tuiapp.core.checks.rules.hooks.servers import check_servers
+from tuiapp.core.checks.rules.loading.places import MISPLACED
+from tuiapp.core.checks.rules.manifests.manifests import INVALID_JSON
 from tuiapp.core.discovery.declarations import declared_items
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Declaration, Plugin
 
 
-def check_declaration(declaration: Declaration, plugin: Plugin, around: Surroundings) -> Iterator[Finding]:
+def check_declaration(declaration: Declaration, plugin: Plugin, context: CheckContext) -> Iterator[Finding]:
     lost = f"its {'hooks' if declaration.kind == 'hook' else 'MCP servers'} do not load"
     if declaration.obstacle:
         first = next((item.id for item in declared_items(declaration)), None)
@@ -23,6 +23,6 @@ def check_declaration(declaration: Declaration, plugin: Plugin, around: Surround
     elif declaration.problem:
         yield INVALID_JSON.at(declaration.path, declaration.node.line, f"{lost}: {declaration.problem}")
     elif declaration.kind == "hook":
-        yield from check_hooks(declaration, plugin, around)
+        yield from check_hooks(declaration, plugin, context)
     else:
-        yield from check_servers(declaration, plugin, around.tree)
+        yield from check_servers(declaration, plugin, context.tree)

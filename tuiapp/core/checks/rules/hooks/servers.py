@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.scripts import Launch, check_direct_call, check_variables
-from tuiapp.core.checks.variables import WRONG_VARIABLE
+from tuiapp.core.checks.rules.hooks.scripts import Launch, check_direct_call, check_variables
+from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE
 from tuiapp.core.checks.wording import brief, meant
 from tuiapp.core.discovery.declarations import declared_items, declared_map
 from tuiapp.core.files.tree import FileTree

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from tuiapp.core.base.errors import Unreadable
-from tuiapp.core.checks.link_faults import DEAD_LINK, dead, leaves, wrong_case
-from tuiapp.core.checks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
-from tuiapp.core.checks.variables import WRONG_VARIABLE, intended_variable
+from tuiapp.core.checks.rules.body.link_faults import DEAD_LINK, dead, leaves, wrong_case
+from tuiapp.core.checks.rules.hooks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
+from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, intended_variable
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.files.content import read_text
 from tuiapp.core.files.tree import FileTree

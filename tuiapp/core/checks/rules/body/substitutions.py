@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from tuiapp.core.checks.frontmatter import DESCRIPTION_CUT
 from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.scripts import Launch, check_files
+from tuiapp.core.checks.rules.frontmatter.block import DESCRIPTION_CUT
+from tuiapp.core.checks.rules.hooks.scripts import Launch, check_files
 from tuiapp.core.checks.wording import brief, listed
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.component import Component

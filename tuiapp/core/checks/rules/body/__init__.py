@@ -1,0 +1,1 @@
+"""Rules about a component's text and its supporting files."""

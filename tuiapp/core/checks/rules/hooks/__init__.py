@@ -1,0 +1,1 @@
+"""Rules about hooks, servers and the scripts that they run."""
