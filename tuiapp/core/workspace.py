@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import SETTINGS_FILE
+from tuiapp.core.checks.engine import Checker
 from tuiapp.core.discovery.layout import discover
 from tuiapp.core.discovery.locate import LOOKED_FOR
 from tuiapp.core.facts.cache import DiskCache
@@ -55,7 +56,8 @@ class Workspace:
     def complete(self, progress: Progress | None = None, touched: Container[str] = ()) -> Snapshot:
         self._linker = Linker(self.tree, self._layout, self._store, self._settings)
         self._store.hold(self._linker.roles(), touched, progress)
-        self._snapshot = self._linker.link(self._snapshot)
+        self._checker = Checker(self.tree, self._layout)
+        self._snapshot = self._checker.check(self._linker.link(self._snapshot))
         return self._snapshot
 
     def apply(self, changed: Iterable[str], progress: Progress | None = None) -> Snapshot:
@@ -66,7 +68,7 @@ class Workspace:
             return self.reload(paths, progress)
         if edited := {path for path in paths if path in self._store}:
             self._store.reread(edited, progress)
-            self._snapshot = self._linker.relink(edited, self._snapshot)
+            self._snapshot = self._checker.check(*self._linker.relink(edited, self._snapshot))
         return self._snapshot
 
     def reload(self, touched: Iterable[str] = (), progress: Progress | None = None) -> Snapshot:

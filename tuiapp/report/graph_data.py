@@ -3,7 +3,7 @@
 from tuiapp.core.analysis.graph.call_graph import CallGraph, Node, calling_phase
 from tuiapp.core.analysis.graph.export import Extract
 from tuiapp.report.data import SCHEMA, Data
-from tuiapp.report.edge_data import edge_data
+from tuiapp.report.edge_data import edge_data, occurrence_data
 
 
 def graph_data(graph: CallGraph, part: Extract) -> Data:
@@ -20,13 +20,16 @@ def graph_data(graph: CallGraph, part: Extract) -> Data:
         for link in part.links
         for call in link.calls
     ]
-    return {
+    data: Data = {
         "schema": SCHEMA,
         "nodes": [_node_data(graph, node, ids[node.id]) for node in part.nodes],
         "edges": edges,
         "cycles": [[ids[key] for key in cycle] for cycle in part.cycles],
         "unreached": [ids[key] for key in part.unreached],
     }
+    if callee := part.starts.get("callers"):
+        data["occurrences"] = [occurrence_data(snapshot, each) for each in snapshot.occurrences.to(callee)]
+    return data
 
 
 def _node_data(graph: CallGraph, node: Node, shown_id: str) -> Data:

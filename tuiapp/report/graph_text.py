@@ -32,7 +32,18 @@ def graph_text(graph: CallGraph, part: Extract) -> str:
     if part.unreached:
         lines += ["", "Not reached from any command or skill that a user can type"]
         lines += [f"  {_titled(graph, key)}" for key in part.unreached]
+    if callee := part.starts.get("callers"):
+        lines += _occurrences(graph, callee)
     return "\n".join(lines)
+
+
+def _occurrences(graph: CallGraph, key: str) -> list[str]:
+    found, shown = graph.snapshot.occurrences.to(key), graph.snapshot.scope.shown
+    rows = (
+        [f"{shown(each.path)}:{each.span.line}:{each.span.column}", each.form if each.sure else "doubtful", each.text]
+        for each in found
+    )
+    return ["", f"Named in {plural(len(found), 'place')}", *text_table(rows, indent="  ")]
 
 
 def _titled(graph: CallGraph, key: str) -> str:

@@ -1,6 +1,7 @@
 """Running the rules."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from tuiapp.core.checks.rules.loading import invocation, reading
 from tuiapp.core.checks.rules.loading import places as loading
 from tuiapp.core.checks.rules.manifests import manifests
 from tuiapp.core.discovery.declarations import frontmatter_declaration
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import SEVERITIES, Finding
@@ -33,7 +35,27 @@ from tuiapp.core.model.snapshot import Snapshot, grouped
 _PLACE = attrgetter("path", "line", "rule", "subject")
 
 
-def check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
+class Checker:
+    """The findings of one layout. Those of a component last until one of its files is saved."""
+
+    def __init__(self, tree: FileTree, layout: Layout) -> None:
+        self._tree = tree
+        self._layout = layout
+        self._of_layout: tuple[Finding, ...] = ()
+        self._of_components: dict[str, tuple[Finding, ...]] = {}
+
+    def check(self, snapshot: Snapshot, changed: Iterable[str] | None = None) -> Snapshot:
+        """The snapshot with its findings. `changed` are the components to check again; None means everything."""
+        context = CheckContext(self._tree, snapshot.settings, snapshot.plugins, snapshot.components)
+        if changed is None:
+            self._of_layout, self._of_components = _check_layout(self._layout, context), {}
+        for key in snapshot.calls if changed is None else changed:
+            self._of_components[key] = _check_component(snapshot.components[key], snapshot.calls[key], context)
+        found = chain(self._of_layout, *self._of_components.values(), _check_whole(snapshot))
+        return replace(snapshot, findings=_reported(found, snapshot))
+
+
+def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
     """Manifests, marketplaces, hooks and servers. Runs again when the layout or a name changes."""
     tree = context.tree
     members = grouped((each for each in context.components.values() if each.is_markdown), attrgetter("plugin"))
@@ -61,7 +83,7 @@ def _of_plugin(plugin: Plugin, members: dict[str, list[Component]], context: Che
         yield from check_declaration(declaration, plugin, context)
 
 
-def check_component(component: Component, calls: tuple[Call, ...], context: CheckContext) -> tuple[Finding, ...]:
+def _check_component(component: Component, calls: tuple[Call, ...], context: CheckContext) -> tuple[Finding, ...]:
     """One skill, agent or command. Runs again when one of its files is saved."""
     found = _of_component(component, calls, context)
     return _deduplicate(
@@ -88,12 +110,12 @@ def _of_component(component: Component, calls: tuple[Call, ...], context: CheckC
     yield from check_advice(component)
 
 
-def check_whole(snapshot: Snapshot) -> tuple[Finding, ...]:
+def _check_whole(snapshot: Snapshot) -> tuple[Finding, ...]:
     """What rests on many bodies, such as chains. Runs on every save, so it must be cheap."""
     return (*check_chains(snapshot), *invocation.check_shadows(snapshot), *check_imports(snapshot))
 
 
-def settle(findings: Iterable[Finding], snapshot: Snapshot) -> tuple[Finding, ...]:
+def _reported(findings: Iterable[Finding], snapshot: Snapshot) -> tuple[Finding, ...]:
     """Without the ignored ones, worst first."""
     settings = snapshot.settings
     kept = [each for each in findings if each.rule not in settings.ignore_rules]

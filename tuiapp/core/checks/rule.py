@@ -1,10 +1,9 @@
-"""A rule: one kind of fault, with what it means."""
+"""A rule, and what it may look at."""
 
 from msgspec import Struct
 
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.files.tree import FileTree
-from tuiapp.core.link.calls import Resolver
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding, Fix, Severity
 from tuiapp.core.model.layout import Plugin
@@ -26,11 +25,10 @@ class Rule(Struct, frozen=True):
 class CheckContext(Struct, frozen=True):
     """Findings are kept across saves, so rules ask the disk only through `tree`.
 
-    Of other components they use only what `Resolver` may use: no facts, descriptions or line numbers.
+    Of other components they use only what `CallResolver` may use: no facts, descriptions or line numbers.
     """
 
     tree: FileTree
     settings: Settings
     plugins: dict[str, Plugin]
     components: dict[str, Component]
-    resolver: Resolver

@@ -101,11 +101,17 @@ class FileTree:
         except (OSError, ValueError):
             return None
 
+    def read(self, path: str) -> bytes:
+        """Raises `Unreadable`. Nothing is noted, so what is read here must not be kept across saves."""
+        if not self.within_boundary(path):
+            raise Unreadable("it lies outside the repository")
+        return read_bytes(f"{self.root}/{path}")
+
     def peek(self, path: str) -> bytes:
         """The first bytes of a file; none if it is unreadable or beyond the boundary."""
         self.consult(path)
         try:
-            return read_bytes(f"{self.root}/{path}")[:4096] if self.within_boundary(path) else b""
+            return self.read(path)[:4096]
         except Unreadable:
             return b""
 

@@ -1,31 +1,30 @@
 """From references to edges. A name is resolved generously, to what its author meant."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.names.meaning import as_written, meant_by
 from tuiapp.core.link.names.unresolved import unresolved_call
+from tuiapp.core.link.paths import PathResolver
 from tuiapp.core.model.calls import AsWritten, Call, Reference
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.layout import Plugin
-from tuiapp.core.model.scope import parent
 
-_LEADING_VARIABLE = re.compile(r"^\$?\{\w+\}/|^\$\w+/")
 _SAMPLE_FILE = re.compile(r"(?:^|[/_-])(?:examples?|samples?|templates?|readme|changelog)(?:/|\.md$)", re.IGNORECASE)
 
 
-class Resolver:
+class CallResolver:
     """It outlives saves, so of other components it may use only what a body edit cannot change.
 
     That is their ids, paths, files, names, obstacles and frontmatter values other than the description.
     """
 
-    def __init__(self, components: dict[str, Component], plugins: dict[str, Plugin]) -> None:
-        self._index = NameIndex(components.values(), plugins)
+    def __init__(self, tree: FileTree, components: dict[str, Component], index: NameIndex) -> None:
+        self._tree = tree
+        self._index = index
         self._pages = {path for each in components.values() for path in each.files if path.endswith(".md")}
 
     def calls_of(self, component: Component) -> tuple[Call, ...]:
@@ -63,10 +62,9 @@ class Resolver:
         return unresolved_call(_call(caller, source, reference, None), reference, caller, self._index)
 
     def _file_meant(self, caller: Component, source: str, reference: Reference) -> str | None:
-        written = _LEADING_VARIABLE.sub("", reference.name)
-        home = self._index.plugins[caller.plugin].path
-        folders = (parent(source), caller.folder, home, parent(home), parent(caller.folder), ".")
-        paths = (posixpath.normpath(f"{folder}/{written}") for folder in folders)
+        paths = PathResolver(self._tree, self._index.plugins[caller.plugin], source, caller.folder).candidates(
+            reference.name
+        )
         return next((path for path in paths if path in self._index.by_path or path in self._pages), None)
 
     def _file_edge(self, caller: Component, source: str, reference: Reference, path: str) -> Call | None:

@@ -1,14 +1,14 @@
 """One component, from its site and its parsed files."""
 
-import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from tuiapp.core.base.text import one_line, printable
 from tuiapp.core.facts.parsed import FileRole, Parsed
 from tuiapp.core.files.tree import FileTree
+from tuiapp.core.link.paths import page_finder
 from tuiapp.core.link.phases import link_phases
 from tuiapp.core.model.component import Component, ReadProblem, Support
 from tuiapp.core.model.data import Frontmatter, Node
@@ -18,7 +18,6 @@ from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.model.workflow import Workflow
 
 _WORKFLOW_FILE = re.compile(r"workflow\.yaml|workflows/[^/]+\.ya?ml")
-_LEADING_VARIABLE_OR_DOTS = re.compile(r"^(?:\$\{?\w+\}?/|\{\w+\}/|\.\.?/)+")
 
 
 def files_to_read(site: Site, tree: FileTree) -> dict[str, FileRole]:
@@ -115,22 +114,6 @@ def _support(site: Site, files: dict[str, Parsed]) -> tuple[Support, ...]:
                 referred.add(path)
                 waiting += (link.target for link in files[path].facts.links)
     return tuple(Support(path, files[path].facts, path in referred) for path in pages)
-
-
-def page_finder(folder: str, pages: list[str]) -> Callable[[str], list[str]]:
-    """Finds the pages that a written path means. Authors write from the skill, the plugin or the page beside."""
-    by_name = grouped(pages, posixpath.basename)
-    by_folder = grouped((page for page in pages if parent(page) != folder), lambda page: page.split("/")[-2])
-
-    def named(written: str) -> list[str]:
-        tail = _LEADING_VARIABLE_OR_DOTS.sub("", written)
-        if tail.endswith("/"):
-            candidates = [(page, f"{parent(page)}/") for page in by_folder.get(tail.split("/")[-2], ())]
-        else:
-            candidates = [(page, page) for page in by_name.get(tail.rpartition("/")[2], ())]
-        return [page for page, path in candidates if f"/{path}".endswith(f"/{tail}") or tail.endswith(f"/{path}")]
-
-    return named
 
 
 def _texts(node: Node) -> Iterator[str]:

@@ -1,23 +1,22 @@
 """Snapshots of one layout. After a save, only what the save can affect is linked again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
 from msgspec.structs import replace
 
 from tuiapp.core.base.settings import Settings
-from tuiapp.core.checks import engine
-from tuiapp.core.checks.rule import CheckContext
 from tuiapp.core.discovery.declarations import declared_components, frontmatter_declaration
 from tuiapp.core.facts.parsed import FileRole
 from tuiapp.core.facts.store import Store
 from tuiapp.core.files.tree import FileTree
-from tuiapp.core.link.calls import Resolver
+from tuiapp.core.link.calls import CallResolver
 from tuiapp.core.link.components import files_to_read, find_shadows, link_component
 from tuiapp.core.link.instructions import find_instructions
+from tuiapp.core.link.names.index import NameIndex
+from tuiapp.core.link.occurrences import OccurrenceIndex
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Instruction, Layout, Obstacle
 from tuiapp.core.model.snapshot import Snapshot
 
@@ -34,10 +33,7 @@ class Linker:
         self._components: dict[str, Component] = {}
         self._shadows: dict[str, Obstacle] = {}
         self._calls: dict[str, tuple[Call, ...]] = {}
-        self._findings: dict[str, tuple[Finding, ...]] = {}
-        self._layout_findings: tuple[Finding, ...] = ()
         self._instructions: tuple[Instruction, ...] = ()
-        self._surroundings: CheckContext | None = None
 
     def roles(self) -> dict[str, FileRole]:
         """Every file to read. One that is a component and also in a skill's folder is read as the component."""
@@ -45,24 +41,24 @@ class Linker:
         return roles | {path: files[path] for path, files in self._files.items()}
 
     def link(self, previous: Snapshot | None = None) -> Snapshot:
+        """A snapshot without findings."""
         self._link_components(previous.components if previous else {})
-        resolver = Resolver(self._components, self._plugins)
-        self._surroundings = CheckContext(self._tree, self._settings, self._plugins, self._components, resolver)
-        self._layout_findings = engine.check_layout(self._layout, self._surroundings)
-        self._calls, self._findings = {}, {}
+        self._names = NameIndex(self._components.values(), self._plugins)
+        self._resolver = CallResolver(self._tree, self._components, self._names)
+        self._calls = {}
         found = (find_instructions(plugin, self._tree, self._settings.tokenizer) for plugin in self._plugins.values())
         self._instructions = tuple(chain.from_iterable(found))
         return self._finish(key for key in self._components if key in self._sites)
 
-    def relink(self, changed: set[str], previous: Snapshot) -> Snapshot:
-        """The snapshot after the content of some files changed, but not the layout."""
+    def relink(self, changed: set[str], previous: Snapshot) -> tuple[Snapshot, Collection[str] | None]:
+        """The snapshot after the content of some files changed, and the components linked again; None means all."""
         fresh = {key: self._component(key) for key, files in self._files.items() if not changed.isdisjoint(files)}
         for key in fresh.keys() & self._shadows.keys():
             fresh[key] = replace(fresh[key], obstacle=fresh[key].obstacle or self._shadows[key])
         if any(_public_face(component) != _public_face(self._components[key]) for key, component in fresh.items()):
-            return self.link(previous)
+            return self.link(previous), None
         self._components.update(fresh)
-        return self._finish(fresh)
+        return self._finish(fresh), fresh
 
     def _component(self, key: str) -> Component:
         site = self._sites[key]
@@ -87,24 +83,16 @@ class Linker:
                 yield from declared_components(in_frontmatter, plugin)
 
     def _finish(self, keys: Iterable[str]) -> Snapshot:
-        surroundings = self._surroundings
-        assert surroundings
-        for key in keys:
-            component = self._components[key]
-            calls = self._calls[key] = surroundings.resolver.calls_of(component)
-            self._findings[key] = engine.check_component(component, calls, surroundings)
-        linked = self._snapshot()
-        found = chain(self._layout_findings, *self._findings.values(), engine.check_whole(linked))
-        return replace(linked, findings=engine.settle(found, linked))
-
-    def _snapshot(self) -> Snapshot:
+        self._calls.update((key, self._resolver.calls_of(self._components[key])) for key in keys)
+        components, calls = dict(self._components), dict(self._calls)
         return Snapshot(
             scope=self._tree.scope,
             settings=self._settings,
             marketplaces=self._layout.marketplaces,
             plugins=self._plugins,
-            components=dict(self._components),
-            calls=dict(self._calls),
+            components=components,
+            calls=calls,
+            occurrences=OccurrenceIndex(self._tree, self._names, components, calls),
             instructions=self._instructions,
         )
 

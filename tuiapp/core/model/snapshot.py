@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import Settings
@@ -14,6 +14,7 @@ from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Instruction, Marketplace, Plugin
+from tuiapp.core.model.occurrence import Occurrences
 from tuiapp.core.model.scope import Scope
 
 K = TypeVar("K", bound=Hashable)
@@ -39,6 +40,7 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
     """By id."""
     calls: dict[str, tuple[Call, ...]] = {}
     """Calls and mentions, by the id of the caller."""
+    occurrences: Occurrences = field(default_factory=Occurrences)
     findings: tuple[Finding, ...] = ()
     instructions: tuple[Instruction, ...] = ()
     complete: bool = True

@@ -138,8 +138,8 @@ def calling_phase(snapshot: Snapshot, call: Call) -> Phase | None:
     component = snapshot.components[call.caller]
     line = call.line
     if call.source != component.path:
-        inside = call.source.removeprefix(component.folder + "/")
-        line = next((link.line for link in component.facts.links if link.target.endswith(inside)), 0)
+        links = snapshot.occurrences.links(component.id, component.path)
+        line = next((link.line for link, target in links if target == call.source), 0)
     phases = (each for each in component.phases if not each.is_whole_body)
     phase = next((each for each in phases if each.line <= line <= each.end_line), None)
     if not phase:

@@ -41,7 +41,9 @@ class NameIndex:
         self._by_plugin: dict[str, list[Entry]] = defaultdict(list)
         self.plugins = plugins
         self._prefixes: dict[str, list[str]] = defaultdict(list)
-        self._circles = {key: _circles(plugin) for key, plugin in plugins.items()}
+        self._circles = {key: _circles(plugin) for key, plugin in plugins.items()} | {"": ("#", _EVERYWHERE)}
+        """By plugin; the empty key serves a file that is in none."""
+        self._spellings: dict[str, set[str]] = {}
         self._by_circle: dict[str, dict[str, list[Entry]]] = {}
         self._best: dict[tuple[str, str, Wanted, str], Entry | None] = {}
         self._nearest: dict[tuple[str, str, bool], str] = {}
@@ -54,8 +56,19 @@ class NameIndex:
                     each.id, each.kind, each.name, each.host_name, each.plugin, each.loads
                 )
                 self._by_plugin[each.plugin].append(entry)
-                for alias in _aliases(each, plugins[each.plugin]):
+                self._spellings[each.id] = _spellings(each)
+                for alias in self.aliases(each.id):
                     self.by_name[alias].append(entry)
+
+    def spellings(self, key: str) -> set[str]:
+        """A component's names, letter for letter."""
+        return self._spellings[key]
+
+    def aliases(self, key: str) -> set[str]:
+        """Its folded names, also without the plugin's name in front."""
+        names = set(map(fold, self._spellings[key]))
+        front = f"{fold(self.plugins[self.by_path[key].plugin].name)}-"
+        return names | {name.removeprefix(front) for name in names}
 
     def plugin_called(self, prefix: str, near: str) -> str | None:
         """The plugin that a folded prefix means to a caller in the plugin `near`."""
@@ -149,8 +162,7 @@ def _prefixes(plugin: Plugin) -> set[str]:
     return {fold(name) for name in (plugin.name, posixpath.basename(plugin.path), listed) if name}
 
 
-def _aliases(component: Component, plugin: Plugin) -> set[str]:
+def _spellings(component: Component) -> set[str]:
     on_disk = posixpath.basename(component.folder if component.kind == "skill" else component.path.removesuffix(".md"))
-    names = {fold(name) for name in (component.name, on_disk, component.frontmatter.get("name").text.strip()) if name}
-    names |= {name.rpartition(":")[2] for name in names}
-    return names | {name.removeprefix(f"{fold(plugin.name)}-") for name in names}
+    names = {name for name in (component.name, on_disk, component.frontmatter.get("name").text.strip()) if name}
+    return names | {name.rpartition(":")[2] for name in names}

@@ -11,7 +11,7 @@ def meant_by(reference: Reference, caller: Component, index: NameIndex) -> Entry
     """It may be the caller itself."""
     name, wanted = fold(reference.name), reference.wanted
     if ":" in name:
-        entry = _by_prefix(name, wanted, caller, index)
+        entry = by_prefix(name, wanted, caller.plugin, caller.id, index)
     elif reference.certainty == "word" or is_built_in(reference):
         entry = index.within(caller.plugin, name, wanted, caller.id)
         # Commands bear everyday verbs as names, so only a slash or the word "command" points to one.
@@ -32,15 +32,16 @@ def _self_or_namesake(entry: Entry, reference: Reference, caller: Entry) -> Entr
     return entry if wants_other_kind or (reference.invokes and not reference.wanted) else caller
 
 
-def _by_prefix(name: str, wanted: Wanted, caller: Component, index: NameIndex) -> Entry | None:
+def by_prefix(name: str, wanted: Wanted, home: str, caller: str, index: NameIndex) -> Entry | None:
+    """What a folded name with a colon means in the plugin `home`."""
     prefix, _, rest = name.partition(":")
     last = name.rpartition(":")[2]
-    in_subfolder = index.around(caller.plugin, name, wanted, caller.id)
-    if plugin := index.plugin_called(prefix, caller.plugin):
-        entry = index.within(plugin, rest, wanted, caller.id) or index.within(plugin, last, wanted, caller.id)
+    in_subfolder = index.around(home, name, wanted, caller)
+    if plugin := index.plugin_called(prefix, home):
+        entry = index.within(plugin, rest, wanted, caller) or index.within(plugin, last, wanted, caller)
         # It may have moved to another plugin. A one-word name there is more likely a coincidence.
-        return entry or in_subfolder or (index.around(plugin, last, wanted, caller.id) if "-" in last else None)
-    entry = index.around(caller.plugin, last, wanted, caller.id)
+        return entry or in_subfolder or (index.around(plugin, last, wanted, caller) if "-" in last else None)
+    entry = index.around(home, last, wanted, caller)
     return in_subfolder or (entry if entry and _may_go_by(index.plugins[entry.plugin], prefix) else None)
 
 

@@ -11,7 +11,14 @@ from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, intended_va
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.files.content import read_text
 from tuiapp.core.files.tree import FileTree
-from tuiapp.core.link.paths import SOMEONES_HOME, from_folder, is_declared, leaves_plugin, on_disk, project_root
+from tuiapp.core.link.paths import (
+    SOMEONES_HOME,
+    PathResolver,
+    from_folder,
+    is_declared,
+    leaves_plugin,
+    on_disk,
+)
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.finding import Finding
@@ -68,10 +75,7 @@ class _Page:
         self._component = component
         self._plugin = plugin
         self._tree = tree
-        self._own = tuple(dict.fromkeys((parent(source), component.folder)))
-        self._bases = tuple(
-            dict.fromkeys((*self._own, plugin.path, project_root(plugin), parent(component.folder), "."))
-        )
+        self._paths = PathResolver(tree, plugin, source, component.folder)
 
     def judge(self, link: Link) -> Finding | None:
         target = link.target
@@ -123,16 +127,11 @@ class _Page:
         return link.use == "read" and (top in _SUPPORT_FOLDERS or (top in _BUNDLED_FOLDERS and rest.endswith(".md")))
 
     def _relative(self, link: Link) -> Finding | None:
-        near = None
-        for base in self._bases if link.target[:3] != "../" else self._own:
-            path = join(base, link.target)
-            found = on_disk(self._tree, path)
-            if found == path:
-                return self._reached(link, base, path)
-            near = near or (found and (found, path))
-        if near:
-            return wrong_case(self._source, link, *near)
-        path = join(self._own[0], link.target)
+        if found := self._paths.find(link.target):
+            if found.on_disk == found.path:
+                return self._reached(link, found.base, found.path)
+            return wrong_case(self._source, link, found.on_disk, found.path)
+        path = join(parent(self._source), link.target)
         if leaves_plugin(path, self._plugin) and path.startswith(".."):
             return leaves(self._source, link)
         if path.startswith("..") and not self._tree.within_boundary(path):
@@ -140,17 +139,13 @@ class _Page:
         return self._dead(link, path)
 
     def _reached(self, link: Link, base: str, path: str) -> Finding | None:
-        if base not in self._own:
+        if base not in self._paths.own:
             return self._from_working_directory(link) if base == self._plugin.path else None
         return leaves(self._source, link) if leaves_plugin(path, self._plugin) else self._not_executable(link, path)
 
     def _rooted(self, link: Link, written: str, name: str, rest: str) -> Finding | None:
         variable = intended_variable(name) or name
-        if variable == "CLAUDE_PLUGIN_ROOT" and self._plugin.layout != "library":
-            base = self._plugin.path
-        elif variable == "CLAUDE_SKILL_DIR":
-            base = self._component.folder
-        else:
+        if variable == "CLAUDE_PROJECT_DIR" or not (base := self._paths.variable_base(variable)):
             return None
         path = join(base, rest)
         found = on_disk(self._tree, path)
@@ -227,7 +222,7 @@ class _Page:
             for link in self._links
             if link.use == "sample" and _IN_A_PLUGIN.match(link.target)
         }
-        unreal = [each for each in samples if not any(on_disk(self._tree, join(base, each)) for base in self._bases)]
+        unreal = [each for each in samples if not self._paths.find(each)]
         return len(unreal) >= _SAMPLES_IN_A_TUTORIAL
 
     def _is_a_siblings(self, link: Link) -> bool:

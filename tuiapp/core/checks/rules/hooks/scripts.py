@@ -11,7 +11,15 @@ from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, why_unset
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.files.tree import FileTree
-from tuiapp.core.link.paths import SOMEONES_HOME, from_folder, is_declared, leaves_plugin, on_disk, project_root
+from tuiapp.core.link.paths import (
+    SOMEONES_HOME,
+    PathResolver,
+    from_folder,
+    is_declared,
+    leaves_plugin,
+    on_disk,
+    project_root,
+)
 from tuiapp.core.model.finding import Edit, Finding, Fix
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import is_within, join, parent
@@ -172,13 +180,14 @@ def _relative(launch: Launch, use: FileUse, guarded: bool) -> Iterator[Finding]:
     if _INSTALLED_LATER.search(use.path) or plugin.layout == "user":
         return
     bases = (project_root(plugin), parent(launch.path))
-    base = next((each for each in bases if on_disk(tree, join(each, use.path))), None)
+    found = PathResolver(tree, plugin, launch.path).find(use.path, bases)
     in_project = plugin.layout == "project"
-    if base is None:
+    if found is None:
         # A plugin may mean a script of the user's project.
         if in_project and "/" in use.path:
             yield from _script(launch, use, bases[0], use.path, guarded)
         return
+    base = found.base
     # A project's servers start in its root, and stay there.
     if not (in_project and base == bases[0] and not launch.what.endswith("hook")):
         variable = "CLAUDE_PROJECT_DIR" if in_project else "CLAUDE_PLUGIN_ROOT"
