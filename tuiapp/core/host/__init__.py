@@ -1,8 +1,5 @@
 """Facts about Claude Code that several analyses share."""
 
-BUILT_IN_AGENTS = frozenset(
-    {"general-purpose", "Explore", "Plan", "claude", "claude-code-guide", "statusline-setup", "fork"}
-)
 TOOLS = (
     "Agent",
     "AskUserQuestion",

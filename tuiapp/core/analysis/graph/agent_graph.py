@@ -4,12 +4,12 @@ from collections import Counter, deque
 
 from msgspec import Struct
 
-from tuiapp.core import host
+from tuiapp.core.host.built_ins import BUILT_IN_AGENTS
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 
-_BUILT_IN = {name.casefold(): name for name in host.BUILT_IN_AGENTS}
+_BUILT_IN = {name.casefold(): name for name in BUILT_IN_AGENTS}
 _INLINE_ROUTES = ("preload", "read")
 """These put a file's text into the caller's context, so they need no tool and fork nothing."""
 

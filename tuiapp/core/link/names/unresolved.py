@@ -4,22 +4,13 @@ import re
 
 from msgspec.structs import replace
 
-from tuiapp.core import host
-from tuiapp.core.base.text import word_set
+from tuiapp.core.host.built_ins import BUILT_IN_AGENTS, BUILT_IN_COMMANDS, FORMER_AGENTS
 from tuiapp.core.link.names.index import NameIndex, fold
 from tuiapp.core.model.calls import Call, Reference
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 
-_BUILT_IN_AGENTS = frozenset(map(fold, host.BUILT_IN_AGENTS)) | {"bash", "output-style-setup"}
-_BUILT_IN_COMMANDS = word_set(
-    """add-dir agents batch branch btw bug chrome claude-api clear code-review color compact config context copy
-    cost debug desktop diff doctor effort exit export fast feedback fewer-permission-prompts fork goal help
-    hooks ide init insights install-github-app keybindings keybindings-help login logout loop mcp memory
-    model output-style permissions plan plugin plugins pr-comments release-notes reload-plugins
-    remote-control rename resume review rewind run sandbox schedule security-review simplify skills stats
-    status statusline tasks terminal-setup theme todos update-config upgrade usage verify vim voice"""
-)
+_BUILT_IN_AGENTS = frozenset(map(fold, BUILT_IN_AGENTS | FORMER_AGENTS))
 _TEMPLATED = re.compile(r"[${<\[]|[a-z][:-][A-Z]{3,}$|^[A-Z_]+$|_(?:name|type|id)$")
 """Such as `handler-${kind}`, `<agent>`, `handler-KIND` or a variable."""
 _PLACEHOLDER = re.compile(
@@ -32,7 +23,7 @@ _PLACEHOLDER = re.compile(
 def is_built_in(reference: Reference) -> bool:
     if reference.wanted == "agent" or reference.name == "general-purpose":
         return fold(reference.name) in _BUILT_IN_AGENTS
-    return bool(reference.wanted) and fold(reference.name) in _BUILT_IN_COMMANDS
+    return bool(reference.wanted) and fold(reference.name) in BUILT_IN_COMMANDS
 
 
 def unresolved_call(call: Call, reference: Reference, caller: Component, index: NameIndex) -> Call | None:

@@ -3,9 +3,9 @@
 import re
 import warnings
 
-from tuiapp.core import host
 from tuiapp.core.checks.rules.frontmatter.tools import KNOWN_TOOLS, plugin_tool_name
 from tuiapp.core.checks.wording import listed, meant
+from tuiapp.core.host.built_ins import BUILT_IN_AGENTS
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 
@@ -89,7 +89,7 @@ def _wrong_name(event: str, name: str, names: list[str], plugin: Plugin, agents:
 def _wrong_agent(name: str, plugin: Plugin, agents: list[Component]) -> str:
     if plugin.prefix and any(each.name == name and each.plugin == plugin.id for each in agents):
         return f"a plugin's agent has its prefix, as in ^{plugin.prefix}{name}$"
-    known = (*sorted(host.BUILT_IN_AGENTS), *(each.host_name for each in agents))
+    known = (*sorted(BUILT_IN_AGENTS), *(each.host_name for each in agents))
     # Loose skills are installed beside agents that their library does not hold.
     return "" if name in known or plugin.layout == "library" else _no_such_agent(name, known)
 
