@@ -74,7 +74,7 @@ def test_direct_calls_come_first_with_every_line(run, kit):
 def test_a_call_in_a_later_section_is_in_no_phase(run, kit, path):
     headings = ["## Phase 1: Plan", "### Details", "## How to delegate", "### Hints", "## Phase 2: Check"]
     write(kit, {path: page("lead", "".join(f"{each}\n\n{starts('kit:idle')}\n" for each in headings))})
-    text = run("graph", kit, "--to", "idle").stdout
+    text = run("graph", kit, "--to", "idle").stdout.partition("Named in")[0]
     assert re.findall(r"\.md:\d+ *(.*)", text) == ["in Plan", "in Plan", "", "", "in Check"]
 
 

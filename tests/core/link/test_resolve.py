@@ -199,6 +199,8 @@ def test_the_json_edge(tmp_path, run):
             "target": None,
             "prompt_file": None,
             "line": 1,
+            "column": 6,
+            "end_column": 14,
             "relation": "invokes",
             "name": "kit:rakr",
             "status": "missing",
