@@ -8,8 +8,8 @@ import traceback
 from pathlib import Path
 
 from tests.builders import page, write
-from tuiapp.features.deploy import system
-from tuiapp.features.deploy.request import Options, Request, Selection
+from tuiapp.features.deploy.install import system
+from tuiapp.features.deploy.model.request import Options, Request, Selection
 from tuiapp.features.deploy.runs import carry_out, preview
 
 MANIFEST = ".deployment-manifest.json"

@@ -14,8 +14,8 @@ from tuiapp.cli.options import format_option
 from tuiapp.cli.output import emit, emit_json, note
 
 if TYPE_CHECKING:
-    from tuiapp.features.deploy.plan import Progress
-    from tuiapp.features.deploy.request import Mode, Request, Selection
+    from tuiapp.features.deploy.model.plan import Progress
+    from tuiapp.features.deploy.model.request import Mode, Request, Selection
 
 _PATH = click.Path(path_type=Path)
 _WAITING = "Another run holds the target; waiting for it."
@@ -71,7 +71,7 @@ def command(
     """
     from tuiapp.core.discovery.locate import locate
     from tuiapp.core.files.settings import read_settings
-    from tuiapp.features.deploy.request import Options, Request, Selection
+    from tuiapp.features.deploy.model.request import Options, Request, Selection
 
     selection = Selection(**choice)
     if rollback and (selection != Selection() or write_bundle or prune or fix_references):
@@ -92,7 +92,7 @@ def command(
 
 
 def _run(request: Request, dry_run: bool, verbose: bool, output_format: str) -> None:
-    from tuiapp.features.deploy.plan import Outcome
+    from tuiapp.features.deploy.model.plan import Outcome
     from tuiapp.features.deploy.runs import carry_out, preview
     from tuiapp.report.deploy.data import deploy_data
     from tuiapp.report.deploy.text import deploy_text
@@ -112,13 +112,12 @@ def _run(request: Request, dry_run: bool, verbose: bool, output_format: str) -> 
 
 def _save_bundle(source: Path, selection: Selection, file: Path, dry_run: bool, output_format: str) -> None:
     from tuiapp.core.base.text import plural
-    from tuiapp.features.deploy.bundles import write_bundle
-    from tuiapp.features.deploy.layout import Layout
-    from tuiapp.features.deploy.library import Library
-    from tuiapp.features.deploy.selecting import choose
+    from tuiapp.features.deploy.planning.selection import choose, write_bundle
+    from tuiapp.features.deploy.source.library import Library
+    from tuiapp.features.deploy.source.placement import Placement
     from tuiapp.report.deploy.data import bundle_data
 
-    skills = choose(Layout(Library(source), "flat"), selection).skills
+    skills = choose(Placement(Library(source), "flat"), selection).skills
     if not dry_run:
         write_bundle(file, skills)
     if output_format == "json":

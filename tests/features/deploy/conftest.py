@@ -1,7 +1,7 @@
 import pytest
 
 from tests.deploying import Site
-from tuiapp.features.deploy import system
+from tuiapp.features.deploy.install import system
 
 
 @pytest.fixture

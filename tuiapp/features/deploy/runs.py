@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from tuiapp.core.base.errors import SkillscapeError, cause
-from tuiapp.features.deploy.applying import apply_plan
-from tuiapp.features.deploy.plan import Note, Outcome, Plan, Progress
-from tuiapp.features.deploy.planning import plan_deploy
-from tuiapp.features.deploy.request import Request
-from tuiapp.features.deploy.rollback import plan_rollback
-from tuiapp.features.deploy.settling import clear_staging, settle, settled_manifest
-from tuiapp.features.deploy.stored import Journal, Manifest
-from tuiapp.features.deploy.target import Target
+from tuiapp.features.deploy.install.apply import apply_plan
+from tuiapp.features.deploy.install.recovery import clear_staging, record_journal, recovered_manifest
+from tuiapp.features.deploy.install.target import Target
+from tuiapp.features.deploy.model.plan import Note, Outcome, Plan, Progress
+from tuiapp.features.deploy.model.request import Request
+from tuiapp.features.deploy.model.stored import Journal, Manifest
+from tuiapp.features.deploy.planning.planner import plan_deploy
+from tuiapp.features.deploy.planning.rollback import plan_rollback
 
 
 def preview(request: Request) -> Plan:
@@ -22,7 +22,7 @@ def preview(request: Request) -> Plan:
     with _refusing():
         target = Target(request.target)
         target.check()
-        return _plan(request, target, settled_manifest(target), target.journal())
+        return _plan(request, target, recovered_manifest(target), target.journal())
 
 
 def carry_out(
@@ -38,7 +38,7 @@ def carry_out(
             return Outcome(plan=plan)
         with target.locked(on_wait=lambda: report(Progress("waiting"))):
             if interrupted := target.journal():
-                settle(target, interrupted)
+                record_journal(target, interrupted)
             clear_staging(target)
             manifest = target.manifest()
             if not plan or manifest or interrupted or target.runs_every_file():

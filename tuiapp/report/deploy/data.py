@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from tuiapp.core.base.text import printable
-from tuiapp.features.deploy.library import Skill
-from tuiapp.features.deploy.plan import Outcome, Reference, Step
+from tuiapp.features.deploy.model.plan import Outcome, SkillReference, Step
+from tuiapp.features.deploy.source.library import Skill
 from tuiapp.report.data import SCHEMA, Data
 
 
@@ -67,7 +67,7 @@ def _step_data(step: Step) -> Data:
     }
 
 
-def _reference_data(reference: Reference) -> Data:
+def _reference_data(reference: SkillReference) -> Data:
     return {
         "kind": reference.kind,
         "file": printable(reference.file),

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tuiapp.core.base.text import one_line, plural
-from tuiapp.features.deploy.plan import COUNTED, ListingCost, Note, Outcome, Plan, Step
-from tuiapp.features.deploy.stored import RunKind
+from tuiapp.features.deploy.model.plan import COUNTED, ListingCost, Note, Outcome, Plan, Step
+from tuiapp.features.deploy.model.stored import RunKind
 from tuiapp.report.tables import text_table
 
 _MOST_OF_A_KIND = 10

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.features.deploy.history import NEXT_TO_UNDO, PastRun, past_runs
-from tuiapp.features.deploy.plan import Plan, Step
-from tuiapp.features.deploy.request import Options, Request, Selection
+from tuiapp.features.deploy.install.recovery import NEXT_TO_UNDO, PastRun, past_runs
+from tuiapp.features.deploy.model.plan import Plan, Step
+from tuiapp.features.deploy.model.request import Options, Request, Selection
 from tuiapp.features.deploy.runs import preview
 
 _PROJECT_SKILLS = ".claude/skills/"

@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.widgets import Input
 
-from tuiapp.features.deploy.difference import skill_diff
-from tuiapp.features.deploy.history import PastRun
-from tuiapp.features.deploy.plan import Plan, Step
+from tuiapp.features.deploy.install.recovery import PastRun
+from tuiapp.features.deploy.model.plan import Plan, Step
+from tuiapp.features.deploy.planning.diff import skill_diff
 from tuiapp.ui.deploy import bars, rows
 from tuiapp.ui.deploy.draft import Draft, Forecast
 from tuiapp.ui.dialogs.sheet import Sheet

@@ -9,7 +9,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from tuiapp.core.base.text import plural
-from tuiapp.features.deploy.selecting import Group
+from tuiapp.features.deploy.planning.selection import Group
 from tuiapp.ui.dialogs.picker import Picker
 from tuiapp.ui.widgets.row_layout import Column, Row
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.scope import is_within
-from tuiapp.features.deploy.history import PastRun
-from tuiapp.features.deploy.plan import Action, Plan, State, Step
+from tuiapp.features.deploy.install.recovery import PastRun
+from tuiapp.features.deploy.model.plan import Action, Plan, State, Step
 from tuiapp.report.deploy.text import note_text, step_remark, summary_lines, worded
 from tuiapp.ui.dialogs.sheet import diff_rows
 from tuiapp.ui.tones import Cell, Span, glyph, joined

@@ -6,8 +6,8 @@ from functools import partial
 from textual.screen import Screen
 
 from tuiapp.core.base.errors import SkillscapeError
-from tuiapp.features.deploy.plan import Outcome, Plan, Progress
-from tuiapp.features.deploy.request import Request
+from tuiapp.features.deploy.model.plan import Outcome, Plan, Progress
+from tuiapp.features.deploy.model.request import Request
 from tuiapp.features.deploy.runs import carry_out, preview
 from tuiapp.report.deploy.text import counts_line, step_remark
 from tuiapp.ui.deploy.rows import PLAN_COLUMNS, plan_rows

@@ -14,9 +14,9 @@ from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.discovery.locate import config_folder
 from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.features.deploy.library import Library
-from tuiapp.features.deploy.plan import Step
-from tuiapp.features.deploy.selecting import Group, groups
+from tuiapp.features.deploy.model.plan import Step
+from tuiapp.features.deploy.planning.selection import Group, groups
+from tuiapp.features.deploy.source.library import Library
 from tuiapp.ui.base import FeatureScreen
 from tuiapp.ui.deploy import bars
 from tuiapp.ui.deploy.draft import Draft, Forecast, default_source, forecast

@@ -40,7 +40,7 @@ class Placed(Struct, frozen=True):
     exits: tuple[Exit, ...] = ()
 
 
-class Layout(Struct, frozen=True):
+class SectionLayout(Struct, frozen=True):
     boxes: dict[str, Placed]
     strokes: list[tuple[Bundle, Stroke]]
 
@@ -57,7 +57,7 @@ class _Channel(Struct, frozen=True):
     length: int
 
 
-def lay_out(section: Section, room: Room) -> Layout:
+def lay_out(section: Section, room: Room) -> SectionLayout:
     ranks = {rank: index for index, rank in enumerate(sorted({box.rank for box in section.boxes}))}
     boxes = [replace(shortened(box), rank=ranks[box.rank]) for box in section.boxes]
     if not section.wires and all(box.frame != "always" for box in boxes):
@@ -87,7 +87,7 @@ def _inlet(boxes: list[Box], bundles: list[Bundle]) -> Bundle | None:
     return lines[0] if is_plain else None
 
 
-def _as_list(boxes: list[Box], room: Room) -> Layout:
+def _as_list(boxes: list[Box], room: Room) -> SectionLayout:
     """Boxes without wires fill as many columns as fit."""
     width = max(map(label_width, boxes)) + _LIST_GAP
     rows = -(-len(boxes) // max(1, room.width // width))
@@ -95,7 +95,7 @@ def _as_list(boxes: list[Box], room: Room) -> Layout:
         Placed(replace(box, rank=index // rows), index // rows * width, index % rows, label_width(box), 1, False)
         for index, box in enumerate(boxes)
     )
-    return Layout({each.box.key: each for each in placed}, [])
+    return SectionLayout({each.box.key: each for each in placed}, [])
 
 
 class _Builder:
@@ -109,7 +109,7 @@ class _Builder:
         self._extents: dict[Slot, tuple[int, int]] = {}
         """Where each slot starts along the diagram, and where the next cell is."""
 
-    def build(self, inlet: Bundle | None = None) -> Layout:
+    def build(self, inlet: Bundle | None = None) -> SectionLayout:
         order(self._ranks)
         for rank in self._ranks:
             self._size_across(rank)
@@ -138,10 +138,10 @@ class _Builder:
             tracks = [first + trunk.track * channel.pitch for trunk in own] or [first]
             self._draw_net(strokes[net.bundle], net, own, tracks)
         boxes = {slot.box.key: self._placed(slot, slot.box) for rank in self._ranks for slot in rank if slot.box}
-        layout = Layout(boxes, list(zip(self._bundles, strokes, strict=True)))
+        layout = SectionLayout(boxes, list(zip(self._bundles, strokes, strict=True)))
         return self._tuck(layout, inlet, above) if inlet else layout
 
-    def _tuck(self, layout: Layout, inlet: Bundle, above: int) -> Layout:
+    def _tuck(self, layout: SectionLayout, inlet: Bundle, above: int) -> SectionLayout:
         callee = next(each for each in layout.boxes.values() if each.box.rank == 0)
         rows = (callee.y + step + callee.height * (step >= 0) for step in range(-above, len(self._tucked) - above))
         callers = [
@@ -154,7 +154,9 @@ class _Builder:
             stroke.line((0, end[1]), end)
             stroke.add(end, RIGHT)
         stroke.arrows[stroke.ends[callee.box.key]] = ARROWS[RIGHT]
-        return Layout(layout.boxes | {each.box.key: each for each in callers}, [*layout.strokes, (inlet, stroke)])
+        return SectionLayout(
+            layout.boxes | {each.box.key: each for each in callers}, [*layout.strokes, (inlet, stroke)]
+        )
 
     def _size_across(self, rank: list[Slot]) -> None:
         rows = sum(max(1, *map(len, slot.ports)) + 2 * bool(slot.box and slot.box.frame != "rarely") for slot in rank)

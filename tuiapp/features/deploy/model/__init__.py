@@ -1,0 +1,1 @@
+"""The plain values of a deploy: the request, the plan and the stored formats."""

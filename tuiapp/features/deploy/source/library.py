@@ -1,0 +1,161 @@
+"""The skills of a source, and the names that they get."""
+
+import os
+import posixpath
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import SkillscapeError, cause
+from tuiapp.core.discovery.manifests import MANIFEST
+from tuiapp.core.discovery.sites import SKILL_FILE
+from tuiapp.core.discovery.skill_metadata import METADATA_FILE
+from tuiapp.core.model.scope import is_within, join
+from tuiapp.core.model.snapshot import grouped
+from tuiapp.core.syntax.json_nodes import read_json
+from tuiapp.features.deploy.install.target import real_path
+from tuiapp.features.deploy.model.names import folders_above
+from tuiapp.features.deploy.model.plan import Note, ReferenceProblem, Resolution
+from tuiapp.features.deploy.source.profile import Profile, read_profile
+
+_NOT_SEARCHED = frozenset({"node_modules", "__pycache__"})
+
+
+class Skill(Struct, frozen=True):
+    path: str
+    """From the source."""
+    nested_name: str
+    """Its path in a hierarchical target."""
+
+    @property
+    def flat_name(self) -> str:
+        return self.nested_name.replace("/", "-")
+
+    @property
+    def folder_name(self) -> str:
+        return posixpath.basename(self.nested_name)
+
+
+class Match(Struct, frozen=True):
+    status: Resolution | ReferenceProblem
+    candidates: tuple[Skill, ...] = ()
+
+    @property
+    def skill(self) -> Skill | None:
+        return self.candidates[0] if len(self.candidates) == 1 else None
+
+
+class Library:
+    """It reads the source, and never writes to it."""
+
+    def __init__(self, given: Path) -> None:
+        self.root = real_path(given)
+        if not os.path.isdir(self.root):
+            raise SkillscapeError(f"{given} is not a folder; give a library, a plugin or a skill's folder")
+        self.notes: list[Note] = []
+        self.names_in: dict[str, set[str]] = {}
+        """What each searched folder holds."""
+        self.unsearched: list[str] = []
+        """Folders that may hold skills and were not looked into. A skill below one has not left the source."""
+        paths = self._search()
+        if not paths:
+            raise SkillscapeError(f"no skills in {given}: looked for folders with a {SKILL_FILE}, outside hidden ones")
+        self.plugin = self._plugin_name(paths)
+        self.skills = {path: Skill(path, self._nested_name(path)) for path in paths}
+        self._profiles: dict[str, Profile] = {}
+
+    def profile(self, skill: Skill) -> Profile:
+        if skill.path not in self._profiles:
+            files = (self._own_file(join(skill.path, name)) for name in (SKILL_FILE, METADATA_FILE))
+            self._profiles[skill.path] = read_profile(*files)
+        return self._profiles[skill.path]
+
+    def holders(self, path: str) -> list[Skill]:
+        """The skills whose folders hold the path, outermost first."""
+        folders = dict.fromkeys((".", *folders_above(path), path)) if is_within(path, ".") else {}
+        return [self.skills[folder] for folder in folders if folder in self.skills]
+
+    def match(self, written: str, origin: Skill | None = None) -> Match:
+        """The skill that a path or a name means, seen from the skill `origin`."""
+        text = written.strip().removesuffix(f"/{SKILL_FILE}").rstrip("/")
+        if not text:
+            return Match("unresolved")
+        if origin and (skill := self.skills.get(join(origin.path, text))):
+            return Match("relative-path", (skill,))
+        if skill := self.skills.get(posixpath.normpath(text)):
+            return Match("source-path" if "/" in text else "name", (skill,))
+        last = posixpath.basename(text)
+        candidates = self._by_flat_name.get(text) or self._by_folder.get(last, [])
+        if len(candidates) != 1 and len(self._by_own_name.get(last, ())) == 1:
+            candidates = self._by_own_name[last]
+        candidates = candidates or self._by_own_name.get(last, [])
+        if len(candidates) != 1:
+            return Match("ambiguous" if candidates else "unresolved", tuple(candidates))
+        return Match("name" if last == text else "matched-by-name", tuple(candidates))
+
+    @cached_property
+    def _by_flat_name(self) -> dict[str, list[Skill]]:
+        return grouped(self.skills.values(), lambda skill: skill.flat_name)
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[Skill]]:
+        return grouped(self.skills.values(), lambda skill: skill.folder_name)
+
+    @cached_property
+    def _by_own_name(self) -> dict[str, list[Skill]]:
+        return grouped(self.skills.values(), lambda skill: self.profile(skill).frontmatter.text("name"))
+
+    def _own_file(self, path: str) -> str | None:
+        file = f"{self.root}/{path}"
+        leaves = os.path.islink(file) and not Path(os.path.realpath(file)).is_relative_to(self.root)
+        return file if os.path.exists(file) and not leaves else None
+
+    def _search(self) -> list[str]:
+        found = []
+        pending = ["."]
+        seen = 0
+        while pending:
+            folder = pending.pop()
+            entries = self._entries(folder)
+            self.names_in[folder] = {entry.name for entry in entries}
+            if (seen := seen + len(entries)) > limits.TREE_ENTRIES:
+                raise SkillscapeError(f"{self.root} holds over {limits.TREE_ENTRIES:,} files; give a nearer folder")
+            for entry in entries:
+                if entry.name == SKILL_FILE and not entry.is_dir(follow_symlinks=False):
+                    found.append(folder)
+                elif entry.name.startswith(".") or entry.name in _NOT_SEARCHED:
+                    continue
+                elif entry.is_dir(follow_symlinks=False):
+                    pending.append(join(folder, entry.name))
+                elif entry.is_symlink() and not os.path.isfile(entry):
+                    self._pass_over(join(folder, entry.name), "linked-folder", "it is a link")
+        self.notes.sort(key=lambda note: note.path)
+        return sorted(found)
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        if folder.count("/") >= limits.FOLDER_DEPTH:
+            self._pass_over(folder, "unsearched", f"it lies over {limits.FOLDER_DEPTH} folders deep")
+            return []
+        try:
+            return list(os.scandir(f"{self.root}/{folder}"))
+        except OSError as error:
+            self._pass_over(folder, "unsearched", cause(error))
+            return []
+
+    def _pass_over(self, folder: str, kind: str, why: str) -> None:
+        self.unsearched.append(folder)
+        self.notes.append(Note(kind, f"not searched for skills: {why}", folder))
+
+    def _plugin_name(self, paths: list[str]) -> str:
+        """Nothing unless the source is one plugin. Its manifest is optional, as it is for the host."""
+        if os.path.isfile(self.root / MANIFEST):
+            return read_json(self.root, MANIFEST).root.get("name").text or self.root.name
+        loadable = any(path.count("/") == 1 for path in paths)
+        return self.root.name if loadable and all(path.startswith("skills/") for path in paths) else ""
+
+    def _nested_name(self, path: str) -> str:
+        if path == ".":
+            return self.root.name
+        return path.removeprefix("skills/") if self.plugin else path
