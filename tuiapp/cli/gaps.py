@@ -136,7 +136,7 @@ def _print_survey(library: Library, history: History, output_format: str) -> Non
     from tuiapp.report.gaps.gap_data import survey_data
     from tuiapp.report.gaps.gap_pages import survey_parts
 
-    result = survey(library, history)
+    result = survey(library, history.sections_used)
     if output_format == "json":
         emit_json(survey_data(result))
     else:
@@ -163,7 +163,7 @@ def _print_answer(
     answer = search(without_controls(task), library)
     if not answer.covers:
         raise SkillscapeError(no_domain_message(answer, library))
-    advice = advise(answer.listed_skills, library, history)
+    advice = advise(answer.listed_skills, library, history.sections_used)
     drafts = [draft_issue(gap, answer, library, repository) for gap in gaps_to_draft(answer, issue, domains)]
     if output_format == "json":
         emit_json(answer_data(answer, advice, drafts))

@@ -169,6 +169,7 @@ def _record(review: Review, store: Path, output_format: str) -> None:
 def _print_summary(
     store: Path, task: str, library: Path | None, vocabularies: tuple[Path, ...], output_format: str
 ) -> None:
+    from tuiapp.features.gaps.search import search
     from tuiapp.features.reviews.store import read_history
     from tuiapp.features.reviews.summary import summarise
     from tuiapp.report.gaps.review_data import summary_data
@@ -177,10 +178,11 @@ def _print_summary(
     history = read_history(store)
     warn_of_damage(history, store)
     skills = load_library([Subject(library, False, {}, True)], vocabularies) if library else None
-    summary = summarise(history.reviews, task, skills)
+    summary = summarise(history.reviews, task)
+    answer = search(summary.task, skills) if skills and summary.task else None
     if library and not summary.task:
         note("warning: --library was not searched, because the reviews have no one task; give --task")
     if output_format == "json":
-        emit_json(summary_data(summary))
+        emit_json(summary_data(summary, answer))
     else:
-        emit_parts(summary_parts(summary), output_format)
+        emit_parts(summary_parts(summary, answer), output_format)

@@ -10,7 +10,7 @@ def sections(*sizes):
 
 
 def moves(library, history=None):
-    [plan] = survey(library, history or History()).advice.plans
+    [plan] = survey(library, (history or History()).sections_used).advice.plans
     return [(move.target, move.lines_saved, move.lines_left) for move in plan.moves]
 
 
@@ -24,7 +24,7 @@ def test_the_largest_sections_move_until_few_lines_remain(library):
         ("references/alpha-2.md", 117, 299),
         ("references/delta.md", 117, 182),
     ]
-    first, second, _third = survey(skills, History()).advice.plans[0].moves
+    first, second, _third = survey(skills, History().sections_used).advice.plans[0].moves
     assert first.tokens_saved > second.tokens_saved > 400
 
 
@@ -45,7 +45,7 @@ def test_splits_by_focus_and_by_language(library):
     mixed = sections(("Basics", 100), ("Deployment", 60), ("Monitoring", 40), ("Troubleshooting", 99))
     languages = sections(("In Go", 2), ("Python", 2), ("Rust", 2))
     skills = {"redis": mixed, "redis-ops": mixed, "cli-patterns": languages, "shiny-cli": languages}
-    assert [split.names for split in survey(library(skills), History()).advice.splits] == [
+    assert [split.names for split in survey(library(skills), History().sections_used).advice.splits] == [
         ("lang-go-cli-dev", "lang-python-cli-dev", "lang-rust-cli-dev"),
         ("redis-dev", "redis-ops"),
     ]
@@ -58,7 +58,7 @@ def test_domains_and_competing_descriptions(library):
         "manual": {"description": "Release notes from merged commits.", "disable_model_invocation": "true"},
         "zig": {"description": "Use when writing allocators.", "body": "## Docker\n"},
     }
-    found = survey(library(skills), History())
+    found = survey(library(skills), History().sections_used)
     assert [(each.keyword.name, each.covering) for each in found.domains] == [("zig", 1), ("git", 1), ("docker", 0)]
     rivals = found.rivals[0]
     assert [each.user_only for each in found.rivals] == [False, True, True]

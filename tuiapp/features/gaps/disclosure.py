@@ -1,6 +1,6 @@
 """Progressive disclosure: which sections of a long skill to move to reference files."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -9,10 +9,9 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import slug
 from tuiapp.core.base.tokens import estimate_tokens
 from tuiapp.core.files.content import read_text
+from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Facts
 from tuiapp.features.gaps.skill import Skill
-from tuiapp.features.reviews.review import Review
-from tuiapp.features.reviews.store import History
 
 LONG_LINES = 500
 GOAL_LINES = 200
@@ -22,6 +21,9 @@ _SMALLEST_MOVE = 20
 _POINTER_LINES = 3
 _REVIEWS_TO_TRUST = 3
 _KEPT = ("overview", "summary", "when-to-use", "quick-start", "quickstart", "quick-reference", "related-skills")
+
+SectionsUsed = Callable[[Component], tuple[tuple[str, ...], ...]]
+"""Gives the titles of the sections that were used, for each review of a skill that lists any."""
 
 
 class Section(Struct, frozen=True):
@@ -67,15 +69,15 @@ def sections_of(facts: Facts, deepest: int = 2) -> list[Section]:
     return [Section(each.text, each.line, end - each.line) for each, end in zip(headings, ends, strict=False)]
 
 
-def plan_disclosure(skills: Iterable[Skill], history: History, tokenizer: str) -> list[Plan]:
+def plan_disclosure(skills: Iterable[Skill], sections_used: SectionsUsed, tokenizer: str) -> list[Plan]:
     """A plan for each long skill, the longest first."""
     long = [skill for skill in skills if skill.component.facts.lines > LONG_LINES]
-    plans = (_plan(skill, tuple(history.of(skill.component)), tokenizer) for skill in long)
+    plans = (_plan(skill, sections_used(skill.component), tokenizer) for skill in long)
     return sorted(plans, key=lambda plan: (-plan.lines, plan.skill.name))
 
 
 @lru_cache(maxsize=32)  # a plan reads its file, and a task asks again on every key
-def _plan(skill: Skill, reviews: tuple[Review, ...], tokenizer: str) -> Plan:
+def _plan(skill: Skill, reviews: tuple[tuple[str, ...], ...], tokenizer: str) -> Plan:
     component = skill.component
     movable = [
         each
@@ -101,12 +103,11 @@ def _plan(skill: Skill, reviews: tuple[Review, ...], tokenizer: str) -> Plan:
     return Plan(skill, component.facts.lines, tuple(moves))
 
 
-def _never_used(sections: list[Section], reviews: tuple[Review, ...]) -> set[Section]:
+def _never_used(sections: list[Section], reviews: tuple[tuple[str, ...], ...]) -> set[Section]:
     """People shorten titles, so a section counts as used if a review names whole words of its title."""
-    listing = [review for review in reviews if review.sections]
-    if len(listing) < _REVIEWS_TO_TRUST:
+    if len(reviews) < _REVIEWS_TO_TRUST:
         return set()
-    used = {f"-{slug(title)}-" for review in listing for title in review.sections}
+    used = {f"-{slug(title)}-" for titles in reviews for title in titles}
     return {each for each in sections if not any(title in f"-{slug(each.title)}-" for title in used)}
 
 

@@ -3,14 +3,13 @@
 from msgspec import Struct
 
 from tuiapp.features.gaps.answer import Match
-from tuiapp.features.gaps.disclosure import Plan, plan_disclosure
+from tuiapp.features.gaps.disclosure import Plan, SectionsUsed, plan_disclosure
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.rivals import MOST_PAIRS, Rivals, find_rivals
 from tuiapp.features.gaps.search import Ranking
 from tuiapp.features.gaps.skill import Skill
 from tuiapp.features.gaps.splits import Split, suggest_splits
 from tuiapp.features.gaps.vocabulary import TYPES, Keyword
-from tuiapp.features.reviews.store import History
 
 
 class Domain(Struct, frozen=True):
@@ -34,16 +33,16 @@ class Survey(Struct, frozen=True):
     advice: Advice
 
 
-def survey(library: Library, history: History) -> Survey:
+def survey(library: Library, sections_used: SectionsUsed) -> Survey:
     ranking = Ranking(library)
     scored = (keyword for keyword in library.vocabulary.keywords if library.scores(keyword))
     domains = [Domain(keyword, len(ranking.covering(keyword)), ranking.matches(keyword)) for keyword in scored]
     domains.sort(key=lambda each: (TYPES.index(each.keyword.type), -each.covering, each.keyword.name))
     rivals = find_rivals(library)
     return Survey(
-        len(library.skills), domains, rivals[:MOST_PAIRS], len(rivals), advise(library.skills, library, history)
+        len(library.skills), domains, rivals[:MOST_PAIRS], len(rivals), advise(library.skills, library, sections_used)
     )
 
 
-def advise(skills: list[Skill], library: Library, history: History) -> Advice:
-    return Advice(plan_disclosure(skills, history, library.tokenizer), suggest_splits(skills, library))
+def advise(skills: list[Skill], library: Library, sections_used: SectionsUsed) -> Advice:
+    return Advice(plan_disclosure(skills, sections_used, library.tokenizer), suggest_splits(skills, library))

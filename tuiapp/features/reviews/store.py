@@ -34,6 +34,10 @@ class History(msgspec.Struct, frozen=True):
         found = (review for name in sorted(names) for review in self.by_skill.get(name, ()))
         return sorted(found, key=lambda review: review.time)
 
+    def sections_used(self, skill: Component) -> tuple[tuple[str, ...], ...]:
+        """The section titles of each of the skill's reviews that lists any."""
+        return tuple(review.sections for review in self.of(skill) if review.sections)
+
 
 def default_store() -> Path:
     from platformdirs import user_data_path

@@ -8,9 +8,6 @@ from msgspec import Struct
 
 from tuiapp.core.base.text import one_line
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.features.gaps.answer import Answer
-from tuiapp.features.gaps.library import Library
-from tuiapp.features.gaps.search import search
 from tuiapp.features.reviews.review import VERDICTS, Effectiveness, Review, Symptom, effectiveness_of
 
 
@@ -39,17 +36,15 @@ class Summary(Struct, frozen=True):
     for_task: bool
     """Whether the reviews are those of the task. If it has none, they are all of them."""
     skills: list[Usage]
-    answer: Answer | None
 
 
-def summarise(reviews: Sequence[Review], task: str, library: Library | None) -> Summary:
+def summarise(reviews: Sequence[Review], task: str) -> Summary:
     """Without a task, that of the reviews is taken if they all have the same."""
     by_task = grouped(reviews, lambda review: _key(review.task))
     task = task.strip() or (reviews[0].task if len(by_task) == 1 else "")
     own = by_task.get(_key(task), []) if task else []
     by_skill = grouped(own or reviews, lambda review: review.skill.casefold())
-    answer = search(task, library) if library and task else None
-    return Summary(task, bool(own), [_usage(by_skill[name]) for name in sorted(by_skill)], answer)
+    return Summary(task, bool(own), [_usage(by_skill[name]) for name in sorted(by_skill)])
 
 
 def _usage(reviews: list[Review]) -> Usage:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tuiapp.core.base.text import half_up
+from tuiapp.features.gaps.answer import Answer
 from tuiapp.features.reviews.review import Review, Symptom
 from tuiapp.features.reviews.summary import Summary, Usage
 from tuiapp.report.data import SCHEMA, Data
@@ -23,8 +24,7 @@ def review_data(review: Review, store: Path) -> Data:
     }
 
 
-def summary_data(summary: Summary) -> Data:
-    answer = summary.answer
+def summary_data(summary: Summary, answer: Answer | None) -> Data:
     return {
         "schema": SCHEMA,
         "task": summary.task or None,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tuiapp.core.base.text import half_up, plural
+from tuiapp.features.gaps.answer import Answer
 from tuiapp.features.reviews.review import BEST_TOTAL, Review, Symptom
 from tuiapp.features.reviews.summary import Summary, Usage
 from tuiapp.report.document import Heading, Line, Part, Table, bullets
@@ -20,7 +21,7 @@ def review_parts(review: Review, store: Path) -> Iterator[Part]:
         yield bullets(map(_advice, review.diagnosis))
 
 
-def summary_parts(summary: Summary) -> Iterator[Part]:
+def summary_parts(summary: Summary, answer: Answer | None) -> Iterator[Part]:
     yield Heading("Skill Usage Summary", 1)
     if summary.task:
         yield Line(f"Task: {summary.task}")
@@ -34,7 +35,7 @@ def summary_parts(summary: Summary) -> Iterator[Part]:
         yield Line("No reviews yet. Record one with: skillscape review SKILL")
     yield Heading("Gaps Identified")
     gaps = [f"{topic} (missing from {each.skill})" for each in summary.skills for topic in each.missing]
-    if answer := summary.answer:
+    if answer:
         gaps += [f"{gap.domain} ({gap.kind} gap): {gap.proposal}" for gap in answer.gaps]
         gaps += [f"{each.word}: no skill mentions it" for each in answer.unmentioned]
     yield bullets(gaps, checklist=True)

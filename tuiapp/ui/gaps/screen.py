@@ -179,7 +179,7 @@ class GapsScreen(FeatureScreen):
         library, task = self._library, self._input.value.strip()
         if library and task:
             self._answer = answer = search(task, library)
-            advice = advise(answer.listed_skills, library, usable_history())
+            advice = advise(answer.listed_skills, library, usable_history().sections_used)
             items = answer_rows.answer_items(answer, advice, library) if library.skills else ()
             self._found.set_title(
                 "Cover and gaps", f"{plural(len(answer.gaps), 'gap')} · focus {answer.focus}" if answer.covers else ""
@@ -194,7 +194,7 @@ class GapsScreen(FeatureScreen):
     def _survey(self, library: Library, selected: str | None) -> None:
         skill = next((each for each in library.skills if each.component.id == selected), None)
         weight = weigh(skill, library.tokenizer) if skill else None
-        self.call_later(self._show_survey, survey(library, usable_history()), weight, library)
+        self.call_later(self._show_survey, survey(library, usable_history().sections_used), weight, library)
 
     def _show_survey(self, found: Survey, weight: Weight | None, library: Library) -> None:
         if library is not self._surveyed:

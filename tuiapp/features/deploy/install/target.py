@@ -11,13 +11,10 @@ from tuiapp.core.base.errors import SkillscapeError, cause
 from tuiapp.core.files.atomic import write_atomically
 from tuiapp.features.deploy.install.system import flush
 from tuiapp.features.deploy.model.names import folders_above
+from tuiapp.features.deploy.model.request import real_path
 from tuiapp.features.deploy.model.stored import BACKUPS, Backup, Journal, Manifest, encoded, read_stored
 
 LOCK_SECONDS = 30.0
-
-
-def real_path(given: Path) -> Path:
-    return Path(os.path.realpath(os.path.expanduser(given)))
 
 
 class Target:

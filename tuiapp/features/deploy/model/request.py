@@ -1,5 +1,6 @@
 """What a user asks of a deploy or a rollback."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -38,3 +39,7 @@ class Request(Struct, frozen=True):
     """They give the listing's budget."""
     skip_bad_names: bool = False
     """Whether a name that collides, or cannot be a folder, skips that skill. Otherwise it refuses the run."""
+
+
+def real_path(given: Path) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(given)))

@@ -15,9 +15,9 @@ from tuiapp.core.discovery.skill_metadata import METADATA_FILE
 from tuiapp.core.model.scope import is_within, join
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.syntax.json_nodes import read_json
-from tuiapp.features.deploy.install.target import real_path
 from tuiapp.features.deploy.model.names import folders_above
 from tuiapp.features.deploy.model.plan import Note, ReferenceProblem, Resolution
+from tuiapp.features.deploy.model.request import real_path
 from tuiapp.features.deploy.source.profile import Profile, read_profile
 
 _NOT_SEARCHED = frozenset({"node_modules", "__pycache__"})
