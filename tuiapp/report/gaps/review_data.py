@@ -19,7 +19,7 @@ def review_data(review: Review, store: Path) -> Data:
         "total": review.total,
         "verdict": review.verdict,
         "effectiveness": review.effectiveness,
-        "advice": [_advice(symptom) for symptom in review.diagnosis],
+        "advice": [_symptom_data(symptom) for symptom in review.diagnosis],
         "store": str(store),
     }
 
@@ -29,17 +29,17 @@ def summary_data(summary: Summary, answer: Answer | None) -> Data:
         "schema": SCHEMA,
         "task": summary.task or None,
         "for_task": summary.for_task,
-        "skills": [_usage(each) for each in summary.skills],
+        "skills": [_usage_data(each) for each in summary.skills],
         "gaps": [gap_data(gap) for gap in answer.gaps] if answer and answer.covers else None,
         "unmentioned_words": [each.word for each in answer.unmentioned] if answer else None,
     }
 
 
-def _advice(symptom: Symptom) -> Data:
+def _symptom_data(symptom: Symptom) -> Data:
     return {"symptom": symptom.name, "cause": symptom.cause, "advice": symptom.advice}
 
 
-def _usage(usage: Usage) -> Data:
+def _usage_data(usage: Usage) -> Data:
     return {
         "skill": usage.skill,
         "reviews": usage.reviews,
@@ -50,5 +50,5 @@ def _usage(usage: Usage) -> Data:
         "sections": usage.sections,
         "missing": usage.missing,
         "corrections": usage.corrections,
-        "advice": [{**_advice(symptom), "reviews": count} for symptom, count in usage.symptoms],
+        "advice": [{**_symptom_data(symptom), "reviews": count} for symptom, count in usage.symptoms],
     }

@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tuiapp.core.base import limits
-from tuiapp.core.base.errors import cause
+from tuiapp.core.base.errors import SkillscapeError, cause
 from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE
+from tuiapp.core.files.edits import replaced
 from tuiapp.core.model.scope import join
 from tuiapp.features.deploy.model.contents import FileState, contents_of, digest_of, file_digest
 from tuiapp.features.deploy.model.names import convention_fault
 from tuiapp.features.deploy.model.plan import Copy, Note, SkillReference, SourceFile
 from tuiapp.features.deploy.rewriting.fields import FieldFinder, Found
-from tuiapp.features.deploy.rewriting.links import LinkFinder, PathFinder
+from tuiapp.features.deploy.rewriting.links import LinkFinder
 from tuiapp.features.deploy.rewriting.text import SourceText
 from tuiapp.features.deploy.source.library import Skill
 from tuiapp.features.deploy.source.placement import Placement
@@ -48,6 +49,9 @@ class PreparedCopy:
             except OSError as error:
                 self.problem = f"{path} cannot be read: {cause(error)}"
                 return None
+            except SkillscapeError as error:
+                self.problem = f"{path} cannot be rewritten: {error}"
+                return None
         return Copy(files=files, folders=folders, contents=contents_of(states))
 
     def _file(self, path: str, file: SourceFile) -> tuple[SourceFile, FileState]:
@@ -74,7 +78,7 @@ class PreparedCopy:
         found = list(self._references(path, text))
         self.references += (reference for reference, _edit in found)
         edits = [edit for reference, edit in found if edit and reference.replacement]
-        return text.edited(edits) if edits and self._mend else None
+        return replaced(content, edits) if edits and self._mend else None
 
     def _references(self, path: str, text: SourceText) -> Found:
         if path == METADATA_FILE:
@@ -82,8 +86,9 @@ class PreparedCopy:
         if path == SKILL_FILE:
             yield from FieldFinder(self._placement, self._skill).in_frontmatter(text)
         if _is_markdown(path):
-            yield from LinkFinder(self._placement, self._skill, path).links(text)
-            yield from ((each, None) for each in PathFinder(self._placement, self._skill, path).broken_paths(text))
+            finder = LinkFinder(self._placement, self._skill, path)
+            yield from finder.links(text)
+            yield from ((each, None) for each in finder.broken_paths(text))
 
     def _note_plugin_uses(self, path: str, text: SourceText) -> None:
         if plugin := self._placement.library.plugin:

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
+from tuiapp.core.model.edit import Replacement
+from tuiapp.core.model.span import on_line
 from tuiapp.features.deploy.model.names import convention_fault
 from tuiapp.features.deploy.model.plan import SkillReference
-from tuiapp.features.deploy.rewriting.text import Edit, SourceText
+from tuiapp.features.deploy.rewriting.text import SourceText
 from tuiapp.features.deploy.source.library import Skill
 from tuiapp.features.deploy.source.placement import Placement
 
@@ -22,7 +24,7 @@ _JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")|[\[\]{},]')
 _PLAIN_IN_YAML = re.compile(r"\w[\w.+-]*(?: [\w.+-]+)*")
 _COMMENT = re.compile(r"(?:^|\s)#")
 
-Found = Iterator[tuple[SkillReference, Edit | None]]
+Found = Iterator[tuple[SkillReference, Replacement | None]]
 
 
 class FieldFinder:
@@ -36,7 +38,8 @@ class FieldFinder:
             return
         for key, line, token in _listed_strings(text):
             reference = self._judge(key, METADATA_FILE, line, json.loads(token[0]))
-            yield reference, Edit(line, *token.span(), json.dumps(reference.replacement, ensure_ascii=False))
+            new = json.dumps(reference.replacement, ensure_ascii=False)
+            yield reference, Replacement(on_line(line, *token.span()), token[0], new)
 
     def in_frontmatter(self, text: SourceText) -> Found:
         frontmatter = self._profile.frontmatter
@@ -87,13 +90,13 @@ class _ValueFinder:
         self._key_line = self._line = key_line
         self._column = 0
 
-    def locate(self, reference: SkillReference) -> tuple[SkillReference, Edit | None]:
+    def locate(self, reference: SkillReference) -> tuple[SkillReference, Replacement | None]:
         edit = self._next(reference)
-        if reference.replacement and not (edit and _PLAIN_IN_YAML.fullmatch(edit.text)):
+        if reference.replacement and not (edit and _PLAIN_IN_YAML.fullmatch(edit.new)):
             return replace(reference, status="unmendable", replacement=""), None
         return reference, edit
 
-    def _next(self, reference: SkillReference) -> Edit | None:
+    def _next(self, reference: SkillReference) -> Replacement | None:
         for number in range(max(self._line, reference.line), len(self._lines) + 1):
             line = self._lines[number - 1]
             start = self._column if number == self._line else 0
@@ -103,7 +106,7 @@ class _ValueFinder:
                 break
             if span := _whole_value(line, reference.written, start):
                 self._line, self._column = number, span[1]
-                return Edit(number, *span, reference.replacement)
+                return Replacement(on_line(number, *span), reference.written, reference.replacement)
         return None
 
     def _ends_value(self, line: str) -> bool:

@@ -11,10 +11,12 @@ from urllib.parse import quote, unquote
 from msgspec.structs import replace
 
 from tuiapp.core.facts.links import link_targets
+from tuiapp.core.model.edit import Replacement
 from tuiapp.core.model.scope import is_within, join, parent
+from tuiapp.core.model.span import on_line
 from tuiapp.features.deploy.model.names import folders_above
 from tuiapp.features.deploy.model.plan import SkillReference
-from tuiapp.features.deploy.rewriting.text import Edit, SourceText
+from tuiapp.features.deploy.rewriting.text import SourceText
 from tuiapp.features.deploy.source.library import Skill
 from tuiapp.features.deploy.source.placement import Placement
 
@@ -22,6 +24,10 @@ _NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/#~$]")
 _MAY_LINK = re.compile(r"\][(:]")
 _PATH_PART = re.compile(r"[^#?]*")
 _UNSAFE_IN_LINK = re.compile(r"[ ()%#?<>]")
+_ENDING = r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b"
+_MAY_HOLD_PATH = re.compile(rf"/[\w.-]{{1,200}}{_ENDING}")
+_PATH = re.compile(rf"(?<![\w/.:~}}-])(?:\$\{{CLAUDE_SKILL_DIR\}}/)?((?:[\w.-]++/)++[\w.-]{{1,200}}{_ENDING})")
+_MOST_ON_A_LINE = 20
 
 
 class LinkFinder:
@@ -30,21 +36,25 @@ class LinkFinder:
         self._skill = skill
         self._file = file
 
-    def links(self, text: SourceText) -> Iterator[tuple[SkillReference, Edit]]:
+    def links(self, text: SourceText) -> Iterator[tuple[SkillReference, Replacement]]:
         """Each link outside code that does not simply land in the skill's own copy."""
         for number, line in text.lines_with(_MAY_LINK):
             for start, end in link_targets(line):
                 reference = self._judge(line[start:end], number)
                 if reference and not text.is_code(number):
-                    yield reference, Edit(number, start, end, reference.replacement)
+                    yield reference, Replacement(on_line(number, start, end), reference.written, reference.replacement)
+
+    def _stays_inside(self, path: str) -> bool:
+        """A quick test that settles most paths."""
+        return ".." not in path and join(parent(self._file), path) in self._placement.skill_files(self._skill)
 
     def _judge(self, written: str, line: int) -> SkillReference | None:
         spelled = _PATH_PART.findall(written)[0]
         if not spelled or _NOT_RELATIVE.match(spelled):
             return None
         placement, path = self._placement, unquote(spelled)
-        if ".." not in path and join(parent(self._file), path) in placement.skill_files(self._skill):
-            return None  # as most do, it stays at home
+        if self._stays_inside(path):
+            return None
         landing = join(parent(join(self._skill.path, self._file)), path)
         if not is_within(landing, "."):
             landing = os.path.relpath(placement.library.root / landing, placement.library.root)  # it may come back in
@@ -58,29 +68,6 @@ class LinkFinder:
         mended = _spelled_like(spelled, posixpath.relpath(f"/{destination}", f"/{origin}"))
         return replace(link, skill=holder.path, replacement=mended + written[len(spelled) :])
 
-
-def _spelled_like(old: str, path: str) -> str:
-    """The path with the old one's closing slash, and its way of writing spaces and other scripts."""
-    path += "/" if old.endswith("/") else ""
-    if old.isascii() and unquote(old) != old:
-        return quote(path, errors="surrogateescape")
-    return _UNSAFE_IN_LINK.sub(lambda match: match[0] if match[0] == " " and " " in old else quote(match[0]), path)
-
-
-_ENDING = r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b"
-_MAY_HOLD_PATH = re.compile(rf"/[\w.-]{{1,200}}{_ENDING}")
-_PATH = re.compile(rf"(?<![\w/.:~}}-])(?:\$\{{CLAUDE_SKILL_DIR\}}/)?((?:[\w.-]++/)++[\w.-]{{1,200}}{_ENDING})")
-_MOST_ON_A_LINE = 20
-
-
-class PathFinder:
-    """Only its author knows which folder a bare path starts from, so it is reported and never rewritten."""
-
-    def __init__(self, placement: Placement, skill: Skill, file: str) -> None:
-        self._placement = placement
-        self._skill = skill
-        self._file = file
-
     @cached_property
     def _own_bases(self) -> dict[str, str]:
         """The folders that a path may start from, each with the folder that takes its place in the target."""
@@ -93,6 +80,7 @@ class PathFinder:
         return self._own_bases | dict.fromkeys(above, ".")
 
     def broken_paths(self, text: SourceText) -> Iterator[SkillReference]:
+        """Only its author knows which folder a bare path starts from, so it is reported and never rewritten."""
         for number, line in text.lines_with(_MAY_HOLD_PATH):
             for match in islice(_PATH.finditer(line), _MOST_ON_A_LINE):
                 landing = self._broken_target(match[1])
@@ -109,8 +97,8 @@ class PathFinder:
 
     def _broken_target(self, path: str) -> str | None:
         """The file that the path means in the source, unless it still leads there in the target."""
-        if ".." not in path and join(parent(self._file), path) in self._placement.skill_files(self._skill):
-            return None  # as most do, it stays at home
+        if self._stays_inside(path):
+            return None
         library, top = self._placement.library, path.removeprefix("./").partition("/")[0]
         # It may be written from the library's or a plugin's root; but `.claude/…` and the like mean the user's project.
         for base, deployed_base in (self._own_bases if top.startswith(".") else self._bases).items():
@@ -120,3 +108,11 @@ class PathFinder:
                 place = self._placement.place(landing, self._skill)
                 return None if place and place[1] == join(deployed_base, path) else landing
         return None
+
+
+def _spelled_like(old: str, path: str) -> str:
+    """The path with the old one's closing slash, and its way of writing spaces and other scripts."""
+    path += "/" if old.endswith("/") else ""
+    if old.isascii() and unquote(old) != old:
+        return quote(path, errors="surrogateescape")
+    return _UNSAFE_IN_LINK.sub(lambda match: match[0] if match[0] == " " and " " in old else quote(match[0]), path)

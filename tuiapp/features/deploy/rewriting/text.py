@@ -1,32 +1,19 @@
-"""A file's exact text, for edits that change nothing around them."""
+"""A file's text, prepared for finding references in it."""
 
-import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
-
-from msgspec import Struct
 
 from tuiapp.core.base import limits
 from tuiapp.core.syntax.fences import find_fences
 
-_LINE_END = re.compile(r"\r\n?|\n")
-
-
-class Edit(Struct, frozen=True, order=True):
-    line: int
-    start: int
-    end: int
-    text: str
-
 
 class SourceText:
-    """Bytes that are not UTF-8, a BOM and line ends all come out as they went in."""
+    """Its lines and columns are those that `replaced` counts, whatever the BOM, line ends or encoding."""
 
     def __init__(self, content: bytes) -> None:
-        self._mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
-        self._exact = content[len(self._mark) :].decode(errors="surrogateescape")
-        self._plain = _LINE_END.sub("\n", self._exact) if "\r" in self._exact else self._exact
+        text = content.decode("utf-8-sig", errors="surrogateescape")
+        self._plain = text.replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def lines(self) -> list[str]:
@@ -63,11 +50,3 @@ class SourceText:
 
         blocks = (block for block in read_outline(self.lines, self._body_line).blocks if block.kind == "indented")
         return {line for block in blocks for line in range(block.line, block.end_line + 1)}
-
-    def edited(self, edits: Iterable[Edit]) -> bytes:
-        lines = list(self.lines)
-        for edit in sorted(set(edits), reverse=True):
-            line = lines[edit.line - 1]
-            lines[edit.line - 1] = line[: edit.start] + edit.text + line[edit.end :]
-        ends = [*_LINE_END.findall(self._exact), ""]
-        return self._mark + "".join(map(str.__add__, lines, ends)).encode(errors="surrogateescape")
