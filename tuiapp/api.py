@@ -15,7 +15,7 @@ from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.discovery.locate import locate
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.workspace import Workspace
-from tuiapp.report.chain_data import context_data, dependency_data, depth_data, detect_data
+from tuiapp.report.chain_report import context_data, dependency_data, depth_data, detect_data
 from tuiapp.report.finding_data import check_data
 from tuiapp.report.snapshot_data import snapshot_data
 

@@ -14,8 +14,7 @@ _COLOURS = {r"^  cannot run\b": "red", r"^  loop\b": "yellow"}
 def command(subject: Subject, output_format: str) -> None:
     """Show each chain of agents that start agents: its depth, its cost and whether it can run."""
     from tuiapp.core.analysis.chains.search import focused_chains
-    from tuiapp.report.chain_data import chains_data
-    from tuiapp.report.chain_text import chains_text
+    from tuiapp.report.chain_report import chains_data, chains_text
 
     # Finding nothing is a result here, so a folder without components is not refused.
     snapshot = subject.workspace().complete()

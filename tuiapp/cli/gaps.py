@@ -133,8 +133,8 @@ def emit_parts(parts: Iterable[Part], output_format: str, colours: dict[str, str
 
 def _print_survey(library: Library, history: History, output_format: str) -> None:
     from tuiapp.features.gaps.survey import survey
-    from tuiapp.report.gaps.gap_data import survey_data
-    from tuiapp.report.gaps.gap_pages import survey_parts
+    from tuiapp.report.gaps.data import survey_data
+    from tuiapp.report.gaps.text import survey_parts
 
     result = survey(library, history.sections_used)
     if output_format == "json":
@@ -152,12 +152,12 @@ def _print_answer(
     domains: tuple[str, ...],
     repository: str | None,
 ) -> None:
-    from tuiapp.features.gaps.issues import gaps_to_draft
+    from tuiapp.features.gaps.answer import gaps_to_draft
     from tuiapp.features.gaps.search import search
     from tuiapp.features.gaps.survey import advise
-    from tuiapp.report.gaps.gap_data import answer_data
-    from tuiapp.report.gaps.gap_pages import answer_parts, draft_parts
+    from tuiapp.report.gaps.data import answer_data
     from tuiapp.report.gaps.issue import draft_issue, without_controls
+    from tuiapp.report.gaps.text import answer_parts, draft_parts
     from tuiapp.report.gaps.wording import no_domain_message
 
     answer = search(without_controls(task), library)

@@ -19,11 +19,8 @@ def command(
     subject: Subject, caller: str | None, callee: str | None, depth: int | None, mentions: bool, output_format: str
 ) -> None:
     """Show who calls whom, with the line of each call."""
-    from tuiapp.core.analysis.graph.call_graph import CallGraph, Direction
-    from tuiapp.core.analysis.graph.export import extract
-    from tuiapp.report.graph_data import graph_data
-    from tuiapp.report.graph_export import graph_dot, graph_mermaid
-    from tuiapp.report.graph_text import graph_text
+    from tuiapp.core.analysis.graph.call_graph import CallGraph, Direction, extract
+    from tuiapp.report.graph_report import graph_data, graph_dot, graph_mermaid, graph_text
 
     if depth and caller is None and callee is None:
         raise click.UsageError("--depth needs --from or --to.")

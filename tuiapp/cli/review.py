@@ -156,8 +156,7 @@ def _tidied(texts: Iterable[str]) -> tuple[str, ...]:
 
 def _record(review: Review, store: Path, output_format: str) -> None:
     from tuiapp.features.reviews.store import append_review
-    from tuiapp.report.gaps.review_data import review_data
-    from tuiapp.report.gaps.review_pages import review_parts
+    from tuiapp.report.review_report import review_data, review_parts
 
     warn_of_damage(append_review(store, review), store)
     if output_format == "json":
@@ -172,8 +171,7 @@ def _print_summary(
     from tuiapp.features.gaps.search import search
     from tuiapp.features.reviews.store import read_history
     from tuiapp.features.reviews.summary import summarise
-    from tuiapp.report.gaps.review_data import summary_data
-    from tuiapp.report.gaps.review_pages import summary_parts
+    from tuiapp.report.review_report import summary_data, summary_parts
 
     history = read_history(store)
     warn_of_damage(history, store)

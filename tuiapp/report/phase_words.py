@@ -1,4 +1,4 @@
-"""How the text and Markdown reports put a phase."""
+"""Wording for phases that the reports and the explorer share."""
 
 from tuiapp.core.model.phase import Phase
 

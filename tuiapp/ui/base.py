@@ -1,4 +1,4 @@
-"""What the explorer expects of a view and of a screen."""
+"""The base classes of views and screens."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -12,8 +12,7 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.views.registry import SCREENS
-from tuiapp.ui.widgets.bars import Bar, KeyBar
-from tuiapp.ui.widgets.tabs import Tabs
+from tuiapp.ui.widgets.bars import Bar, KeyBar, Tabs
 
 Action = tuple[str, Callable[[], object]]
 """An entry of the palette."""

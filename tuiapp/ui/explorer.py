@@ -1,4 +1,4 @@
-"""The main screen: the tree, the tabs that follow it, and the way back."""
+"""The main screen: the tree, the tabs that show its selection, and the history that Esc goes back through."""
 
 from __future__ import annotations
 
@@ -22,10 +22,9 @@ from tuiapp.ui.tree import PluginTree
 from tuiapp.ui.tree_nodes import ROOT, node_of
 from tuiapp.ui.views.registry import OVERVIEW, VIEWS, Entry
 from tuiapp.ui.views.source import SourceView, place_of
-from tuiapp.ui.widgets.bars import Bar, KeyBar
+from tuiapp.ui.widgets.bars import Bar, KeyBar, Tabs
 from tuiapp.ui.widgets.filter import FilterInput
 from tuiapp.ui.widgets.rows import RowList
-from tuiapp.ui.widgets.tabs import Tabs
 
 _MOST_STEPS_BACK = 100
 

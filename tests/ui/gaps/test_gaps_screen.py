@@ -8,7 +8,7 @@ from textual.events import Key
 from tests.builders import page, plugin, write
 from tests.driving import explorer, go_to, screen_text, until
 from tuiapp.features.gaps.answer import GapKind
-from tuiapp.ui.gaps.answer_rows import GAP_MEANINGS
+from tuiapp.ui.gaps.rows import GAP_MEANINGS
 from tuiapp.ui.gaps.screen import GapsScreen
 
 FULL = "A line.\n" * 30

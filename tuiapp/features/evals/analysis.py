@@ -16,8 +16,7 @@ from tuiapp.features.evals.disk import Disk
 from tuiapp.features.evals.figures import Figures, compute_figures
 from tuiapp.features.evals.iteration import read_iteration
 from tuiapp.features.evals.model import Iteration
-from tuiapp.features.evals.notation import DECIMALS, Notation
-from tuiapp.features.evals.numbers import some
+from tuiapp.features.evals.notation import DECIMALS, Notation, some
 from tuiapp.features.evals.owners import SKILL_FILE, Skill, folder_name, results_by_skill, skill_file_for
 from tuiapp.features.evals.search import Results, find_iterations, is_named_iteration, results_of
 from tuiapp.features.evals.sections import SkillText

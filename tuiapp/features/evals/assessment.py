@@ -6,8 +6,7 @@ from tuiapp.core.base.text import plural
 from tuiapp.features.evals.figures import TOO_FEW, TREND_EVALS, Figures, compute_figures
 from tuiapp.features.evals.grid import Row, assertion_grid
 from tuiapp.features.evals.model import Iteration
-from tuiapp.features.evals.notation import DECIMALS, Notation
-from tuiapp.features.evals.numbers import settled
+from tuiapp.features.evals.notation import DECIMALS, Notation, settled
 from tuiapp.features.evals.sections import SkillText
 from tuiapp.features.evals.strengths import Strength, find_strengths
 from tuiapp.features.evals.weakness import MOST_SUGGESTIONS, Weakness

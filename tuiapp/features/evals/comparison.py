@@ -9,7 +9,7 @@ from tuiapp.features.evals.figures import TOO_FEW, TREND_EVALS, Pair, paired
 from tuiapp.features.evals.grid import Row, folded
 from tuiapp.features.evals.identity import by_id, by_likely_id, by_name, pair_up
 from tuiapp.features.evals.model import Eval
-from tuiapp.features.evals.numbers import settled
+from tuiapp.features.evals.notation import settled
 from tuiapp.features.evals.weakness import Weakness
 
 Fate = Literal["resolved", "new", "remaining", "changed", "not_retested"]

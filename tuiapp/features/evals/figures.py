@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.features.evals.model import Iteration, Measure, Side
-from tuiapp.features.evals.numbers import settled
+from tuiapp.features.evals.notation import settled
 
 TREND_EVALS = 3
 TOO_FEW = "too few evals to show a trend"

@@ -25,7 +25,7 @@ from tuiapp.features.evals.model import (
     Stored,
     mean,
 )
-from tuiapp.features.evals.numbers import decimal, settled
+from tuiapp.features.evals.notation import decimal, settled
 from tuiapp.features.evals.records import completed
 
 _NUMBERED = re.compile(r"iter(?:ation)?[-_ ]?([0-9]{1,9})", re.IGNORECASE)

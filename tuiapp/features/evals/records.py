@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.base.text import one_line, plural, printable
 from tuiapp.features.evals.model import SIDE_NAMES, Assertion, Run, side_name
-from tuiapp.features.evals.numbers import decimal
+from tuiapp.features.evals.notation import decimal
 
 Fields = Mapping[str, object]
 

@@ -9,8 +9,7 @@ from tuiapp.core.base.text import plural
 from tuiapp.features.evals.figures import Figures
 from tuiapp.features.evals.grid import Row
 from tuiapp.features.evals.model import Iteration
-from tuiapp.features.evals.notation import Notation
-from tuiapp.features.evals.numbers import amount, settled, some
+from tuiapp.features.evals.notation import Notation, amount, settled, some
 
 _CONSISTENT, _GOOD_RATE = 0.9, 0.7
 

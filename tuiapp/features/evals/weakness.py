@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tuiapp.features.evals.numbers import decimal, settled
+from tuiapp.features.evals.notation import decimal, settled
 
 Kind = Literal["regression", "side-effect", "core-failure", "repeated-failure", "low-score", "inconsistent", "costly"]
 Severity = Literal["Critical", "High", "Medium", "Low"]

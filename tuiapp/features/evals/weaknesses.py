@@ -6,8 +6,7 @@ from tuiapp.core.base.text import plural
 from tuiapp.features.evals.figures import Figures
 from tuiapp.features.evals.grid import Cell, Row
 from tuiapp.features.evals.model import Eval, Iteration
-from tuiapp.features.evals.notation import Notation
-from tuiapp.features.evals.numbers import amount, settled, some
+from tuiapp.features.evals.notation import Notation, amount, settled, some
 from tuiapp.features.evals.weakness import SEVERITY, Difficulty, Failure, Goal, Kind, Severity, Weakness, by_priority
 
 _POOR_RATE, _FAIR_RATE, _RATE_STEP = 0.5, 0.7, 0.3

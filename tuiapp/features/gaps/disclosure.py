@@ -1,4 +1,4 @@
-"""Progressive disclosure: which sections of a long skill to move to reference files."""
+"""Progressive disclosure: which sections of a long or heavy skill to move to reference files."""
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -9,6 +9,7 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import slug
 from tuiapp.core.base.tokens import estimate_tokens
 from tuiapp.core.files.content import read_text
+from tuiapp.core.host import COMPACTION_TOKENS
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Facts
 from tuiapp.features.gaps.skill import Skill
@@ -123,3 +124,25 @@ def _free_path(title: str, taken: set[str]) -> str:
     stem = f"references/{slug(title) or 'section'}"
     paths = (f"{stem}-{number}.md" if number > 1 else f"{stem}.md" for number in range(1, len(taken) + 2))
     return next(path for path in paths if path not in taken)
+
+
+HEAVY_TOKENS = COMPACTION_TOKENS
+_MOST_SECTIONS = 5
+
+
+class Weight(Struct, frozen=True):
+    skill: Skill
+    largest: list[tuple[Section, int]]
+    """Sections with their tokens, the heaviest first."""
+
+
+def weigh(skill: Skill, tokenizer: str) -> Weight | None:
+    facts = skill.component.facts
+    if facts.tokens <= HEAVY_TOKENS or facts.lines > LONG_LINES:
+        return None
+    sections = sections_of(facts)
+    if len(sections) < 2 or 2 * sum(each.lines for each in sections) < facts.lines:
+        sections = sections_of(facts, deepest=3)  # the `##` headings do not divide the bulk of it
+    lines = lines_on_disk(skill)
+    sized = [(each, estimate_tokens(each.text(lines), tokenizer)) for each in sections]
+    return Weight(skill, sorted(sized, key=lambda each: -each[1])[:_MOST_SECTIONS])

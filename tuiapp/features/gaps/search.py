@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from tuiapp.features.gaps.answer import Answer, Cover, Gap, Match, Pair, UnusedWord
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.skill import COVERS, THIN_BELOW_LINES, Skill
-from tuiapp.features.gaps.spelling import resembled
-from tuiapp.features.gaps.task import Focus, Term, read_task, word_keyword
+from tuiapp.features.gaps.task import Focus, Term, read_task, resembled, word_keyword
 from tuiapp.features.gaps.vocabulary import SUBJECTS, Keyword
 from tuiapp.features.gaps.words import number_forms
 

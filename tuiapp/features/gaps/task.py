@@ -1,4 +1,4 @@
-"""Reading a task: its keywords, its other words and its focus."""
+"""Reads a task: its keywords, even misspelt ones, its other words and its focus."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,7 @@ from msgspec import Struct
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.gaps.library import Library
-from tuiapp.features.gaps.spelling import respelled
-from tuiapp.features.gaps.vocabulary import Keyword
+from tuiapp.features.gaps.vocabulary import Keyword, Vocabulary
 from tuiapp.features.gaps.words import WORD, gerund_forms, number_forms, singular
 
 TASK_CHARACTERS = 5_000
@@ -172,3 +171,32 @@ class _Reader:
         ]
         is_title = any(word[0].isupper() for word in filler) and sum(map(str.islower, later)) * 3 <= len(later)
         return is_title or self._task.isupper()
+
+
+_SHORTEST = 5
+_LONG_ENOUGH_FOR_ANY_SLIP = 8
+
+
+def respelled(word: str, vocabulary: Vocabulary) -> Keyword | None:
+    """The keyword that the word is surely a slip for. In a short word only swapped letters count: `docket` is meant."""
+    form = _one_slip_from(word, vocabulary)
+    if form and (len(form) >= _LONG_ENOUGH_FOR_ANY_SLIP or sorted(form) == sorted(word)):
+        return None if vocabulary.needs_capital((form,)) else vocabulary.by_form[(form,)]
+    return None
+
+
+def resembled(word: str, vocabulary: Vocabulary) -> Keyword | None:
+    """The keyword that the word may be a slip for."""
+    form = _one_slip_from(word, vocabulary)
+    return vocabulary.by_form[(form,)] if form else None
+
+
+def _one_slip_from(word: str, vocabulary: Vocabulary) -> str:
+    if len(word) < _SHORTEST or (word,) in vocabulary.by_form:
+        return ""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    forms = vocabulary.spellings.get(word[0], [])
+    best = process.extractOne(word, forms, scorer=OSA.distance, score_cutoff=1)
+    return best[0] if best else ""

@@ -5,7 +5,7 @@ from tuiapp.features.evals.comparison import Comparison
 from tuiapp.features.evals.figures import Figure, Figures, Pair
 from tuiapp.features.evals.grid import Row, Tally
 from tuiapp.features.evals.model import Eval, Side
-from tuiapp.features.evals.numbers import rounded
+from tuiapp.features.evals.notation import rounded
 from tuiapp.features.evals.weakness import Weakness
 from tuiapp.report.data import SCHEMA, Data
 

@@ -10,8 +10,7 @@ from tuiapp.features.evals.assessment import Assessment
 from tuiapp.features.evals.comparison import FATES, Comparison
 from tuiapp.features.evals.figures import Figure, Pair
 from tuiapp.features.evals.model import Eval, Measure
-from tuiapp.features.evals.notation import DECIMALS, Notation
-from tuiapp.features.evals.numbers import amount, decimal, some
+from tuiapp.features.evals.notation import DECIMALS, Notation, amount, decimal, some
 from tuiapp.features.evals.weakness import Weakness
 
 EVAL_HEADER = ("Eval", "Runs", "Skill", "Baseline", "Lift", "Tokens", "Seconds")

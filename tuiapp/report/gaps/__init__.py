@@ -1,1 +1,1 @@
-"""Gaps, issue drafts and reviews, as text, Markdown and JSON."""
+"""Gaps and issue drafts, as text, Markdown and JSON."""

@@ -1,4 +1,4 @@
-"""What the user has chosen so far, and the plans for it."""
+"""The user's choices on the Deploy screen, and the plans that follow from them."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What to mend first, what changed, and what works."""
+"""The list of weaknesses, changes and strengths on the Evals screen."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from tuiapp.core.base.text import plural
 from tuiapp.features.evals.analysis import Analysis
 from tuiapp.features.evals.assessment import Assessment
-from tuiapp.features.evals.notation import PERCENTAGES
-from tuiapp.features.evals.numbers import settled
+from tuiapp.features.evals.notation import PERCENTAGES, settled
 from tuiapp.report.evals import wording as words
 from tuiapp.ui.tones import Span, bar
 from tuiapp.ui.widgets.row_layout import Column, Row, column_widths, wrapping

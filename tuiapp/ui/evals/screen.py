@@ -1,4 +1,4 @@
-"""Did the skill help, and what is to be mended first?"""
+"""The Evals screen: whether the skill helped, and what to mend first."""
 
 from typing import ClassVar
 

@@ -1,4 +1,4 @@
-"""The data behind what the panels show."""
+"""The dialogs that show the evidence, a weakness or the figures in full."""
 
 from collections.abc import Iterator
 

@@ -4,18 +4,17 @@ from collections.abc import Iterator
 
 from tuiapp.core.base.text import compact, plural
 from tuiapp.features.gaps.answer import DERIVATIVE_QUESTIONS, Gap, Match
-from tuiapp.features.gaps.disclosure import LONG_LINES, REFERENCE_LAYOUT, Plan
+from tuiapp.features.gaps.disclosure import LONG_LINES, REFERENCE_LAYOUT, Plan, Weight
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.rivals import Rivals
 from tuiapp.features.gaps.skill import POINTS, Passage, Skill
 from tuiapp.features.gaps.splits import Split
 from tuiapp.features.gaps.survey import Domain
-from tuiapp.features.gaps.weight import Weight
 from tuiapp.features.gaps.words import WORD, singular
 from tuiapp.features.reviews.review import BEST_TOTAL
 from tuiapp.features.reviews.store import latest_review
 from tuiapp.report.gaps.wording import grounds, saving
-from tuiapp.ui.gaps.listing import Details
+from tuiapp.ui.gaps.widgets import Details
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Span, glyph
 from tuiapp.ui.widgets.row_layout import BLANK, Row, paragraph

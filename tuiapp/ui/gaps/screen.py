@@ -13,19 +13,16 @@ from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.gaps.answer import Answer, Gap
-from tuiapp.features.gaps.disclosure import LONG_LINES
+from tuiapp.features.gaps.disclosure import LONG_LINES, Weight, weigh
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.search import search
 from tuiapp.features.gaps.survey import Survey, advise, survey
 from tuiapp.features.gaps.vocabulary import Vocabulary, built_in_vocabulary, load_vocabulary
-from tuiapp.features.gaps.weight import Weight, weigh
 from tuiapp.features.reviews.store import usable_history
 from tuiapp.report.gaps.issue import draft_issue
 from tuiapp.ui.base import FeatureScreen
-from tuiapp.ui.gaps import answer_rows, survey_rows
-from tuiapp.ui.gaps.draft_sheet import DraftSheet
-from tuiapp.ui.gaps.listing import ItemList
-from tuiapp.ui.gaps.task_input import TaskInput
+from tuiapp.ui.gaps import rows
+from tuiapp.ui.gaps.widgets import DraftSheet, ItemList, TaskInput
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import content
 from tuiapp.ui.widgets.rows import RowList
@@ -61,12 +58,10 @@ class GapsScreen(FeatureScreen):
 
     def __init__(self, snapshot: Snapshot, selection: Selection) -> None:
         super().__init__(snapshot, selection)
-        self._found = ItemList(*answer_rows.COLUMNS, id="answer")
-        self._domains = ItemList(*survey_rows.DOMAIN_COLUMNS, title="Coverage by domain", classes="panel survey")
-        self._rivals = ItemList(
-            *survey_rows.RIVAL_COLUMNS, title="Competing descriptions", classes="panel survey quiet"
-        )
-        self._long = ItemList(*survey_rows.LONG_COLUMNS, title="Long skills", classes="panel survey quiet lower")
+        self._found = ItemList(*rows.ANSWER_COLUMNS, id="answer")
+        self._domains = ItemList(*rows.DOMAIN_COLUMNS, title="Coverage by domain", classes="panel survey")
+        self._rivals = ItemList(*rows.RIVAL_COLUMNS, title="Competing descriptions", classes="panel survey quiet")
+        self._long = ItemList(*rows.LONG_COLUMNS, title="Long skills", classes="panel survey quiet lower")
         self._details = RowList(classes="panel quiet lower")
         self._lists = Container(self._found, self._domains, self._rivals, self._long, self._details, id="lists")
         self._input = TaskInput(self._domains, "Type a task, such as: build a kotlin sdk for twilio")
@@ -180,7 +175,7 @@ class GapsScreen(FeatureScreen):
         if library and task:
             self._answer = answer = search(task, library)
             advice = advise(answer.listed_skills, library, usable_history().sections_used)
-            items = answer_rows.answer_items(answer, advice, library) if library.skills else ()
+            items = rows.answer_items(answer, advice, library) if library.skills else ()
             self._found.set_title(
                 "Cover and gaps", f"{plural(len(answer.gaps), 'gap')} · focus {answer.focus}" if answer.covers else ""
             )
@@ -201,14 +196,12 @@ class GapsScreen(FeatureScreen):
             return
         no_domain = "No skill names a language, tool or other domain." if library.skills else _NO_SKILLS
         self._domains.set_title("Coverage by domain", plural(len(found.domains), "domain"))
-        self._domains.show_items(survey_rows.domain_items(found, library), empty=no_domain)
+        self._domains.show_items(rows.domain_items(found, library), empty=no_domain)
         cut = f"closest {len(found.rivals)} of " * (found.rival_count > len(found.rivals))
         self._rivals.set_title("Competing descriptions", cut + plural(found.rival_count, "pair"))
-        self._rivals.show_items(survey_rows.rival_items(found, library), empty="✓ No two descriptions are alike.")
+        self._rivals.show_items(rows.rival_items(found, library), empty="✓ No two descriptions are alike.")
         self._long.set_title("Long skills", f"{len(found.advice.plans)} over {LONG_LINES} lines")
-        self._long.show_items(
-            survey_rows.long_items(found, weight, library), empty="✓ No skill needs sections moved out."
-        )
+        self._long.show_items(rows.long_items(found, weight, library), empty="✓ No skill needs sections moved out.")
         self._land()
         self._explain()
 

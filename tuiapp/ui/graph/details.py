@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from tuiapp.core.analysis.chains.planning import difficulty, measured_tokens, plan
+from tuiapp.core.analysis.chains.estimates import difficulty, measured_tokens, plan
 from tuiapp.core.analysis.chains.search import Chain, abridged
 from tuiapp.core.analysis.graph.call_graph import CallGraph, Link, calling_phase
 from tuiapp.core.base.errors import Unreadable

@@ -1,4 +1,4 @@
-"""Painted sections, one below the other, and the ways through them."""
+"""Stacks painted sections one below the other, and moves the cursor through them."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

@@ -14,11 +14,10 @@ from tuiapp.core.analysis.graph.call_graph import CallGraph, Node
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.base import View
-from tuiapp.ui.graph.close_ups import add_chain, add_neighbourhood
 from tuiapp.ui.graph.details import CALL_COLUMNS, CHAIN_COLUMNS, Details, call_place
 from tuiapp.ui.graph.diagram import MARGINS, Diagram
 from tuiapp.ui.graph.overview import PLUGIN, add_overview, add_unreached
-from tuiapp.ui.graph.scene import Lens, Scene
+from tuiapp.ui.graph.scene import Lens, Scene, add_chain, add_neighbourhood
 from tuiapp.ui.graph.stack import Cursor
 from tuiapp.ui.selection import Go, Place, Selection
 from tuiapp.ui.tones import Cell, joined
