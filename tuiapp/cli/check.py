@@ -132,12 +132,10 @@ def _watch(workspace: Workspace, snapshot: Snapshot, report: _Report) -> None:
     import threading
     import time
 
-    from tuiapp.core.watch import follow
-
     def on_watch(refusal: str) -> None:
-        note(f"Polling for changes, as the system refused a watch: {refusal}" if refusal else "Watching; Ctrl+C stops.")
+        note(f"Polling for changes, as there is no watch: {refusal}" if refusal else "Watching; Ctrl+C stops.")
 
-    for latest in follow(workspace, snapshot, threading.Event(), on_watch):
+    for latest in workspace.follow(threading.Event(), on_watch):
         before, after = ({each.identity for each in state.focused_findings} for state in (snapshot, latest))
         note(f"\n{time.strftime('%H:%M:%S')}  {len(after - before)} new, {len(before - after)} fixed")
         if workspace.settings_problem:

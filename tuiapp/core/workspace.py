@@ -1,8 +1,12 @@
 """Load a root, apply changed paths, give a snapshot. An update gives exactly what a cold load gives."""
 
 import os
-from collections.abc import Container, Iterable, Mapping
+import threading
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from copy import copy
 from pathlib import Path
+
+from msgspec.structs import asdict, replace
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import SETTINGS_FILE
@@ -11,6 +15,8 @@ from tuiapp.core.discovery.layout import discover
 from tuiapp.core.discovery.locate import LOOKED_FOR
 from tuiapp.core.facts.cache import DiskCache
 from tuiapp.core.facts.store import Progress, Store
+from tuiapp.core.files.overlay import Overlay
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.settings import read_settings
 from tuiapp.core.link.linker import Linker
 from tuiapp.core.link.sketch import sketch
@@ -37,6 +43,7 @@ class Workspace:
         """Set while an edit has broken the settings file; the last good settings then stay."""
         self._all_phases = all_phases
         self._overrides = overrides or {}
+        self._unsaved: dict[str, bytes] = {}
         self._settings = read_settings(self.scope, self._overrides)
         self._store = self._new_store(cached)
         self._snapshot: Snapshot | None = None
@@ -66,10 +73,73 @@ class Workspace:
         paths = {path for absolute in changed for path in self._own_paths(absolute)}
         if any(self._moves_layout(path) for path in paths):
             return self.reload(paths, progress)
-        if edited := {path for path in paths if path in self._store}:
+        edited = {path for path in paths if path in self._store}
+        if edited or self._snapshot.scope is not self.scope:
             self._store.reread(edited, progress)
             self._snapshot = self._checker.check(*self._linker.relink(edited, self._snapshot))
         return self._snapshot
+
+    def set_unsaved(self, absolute: str, text: str | None) -> Snapshot:
+        """The snapshot with an editor's text in place of a file, which need not exist. None drops the text."""
+        for path in self._own_paths(absolute):
+            if text is None:
+                self._unsaved.pop(path, None)
+            else:
+                self._unsaved[path] = text.encode(errors="replace")
+        overlay = Overlay()
+        for path, content in self._unsaved.items():
+            overlay = overlay.write(path, content)
+        self._lay(overlay)
+        self.tree.scope = self.scope
+        # Unsaved text may be all that makes a folder exist, so the folders above it may come and go too.
+        above = (str(each) for each in Path(absolute).parents if not each.exists())
+        return self.apply([absolute, *above])
+
+    @property
+    def overlay(self) -> Overlay:
+        """The unsaved text, on which to plan a preview."""
+        return self.scope.overlay or Overlay()
+
+    def preview(self, planned: Overlay) -> Snapshot:
+        """The snapshot under another overlay. This workspace stays as it is, and lends what it has parsed."""
+        trial = copy(self)
+        trial._store = copy(self._store)
+        trial._lay(planned)
+        return trial.reload()
+
+    def follow(
+        self,
+        stop: threading.Event,
+        on_watch: Callable[[str], None] = lambda refusal: None,
+        progress: Progress | None = None,
+        chores: Iterable[None] = (),
+    ) -> Iterator[Snapshot]:
+        """Yield each new snapshot, until `stop` is set. At each quiet moment, take one step of `chores`.
+
+        `on_watch` is told "" once the watch stands, or else why there is none; the disk is then polled.
+        """
+        from tuiapp.core.files.watch import watch
+
+        told, steps = None, iter(chores)
+
+        def tell(refusal: str) -> None:
+            nonlocal told
+            if refusal != told:
+                on_watch(told := refusal)
+
+        while not stop.is_set():
+            folders, catch_up = self._watched_folders(), False
+            for batch in watch(folders, stop, tell):
+                snapshot, tree = self._snapshot, self.tree
+                paths = (batch or set()) | (self.missed_changes() if catch_up or batch is None else set())
+                if not paths:
+                    next(steps, None)
+                elif (latest := self.apply(paths, progress)) is not snapshot:
+                    yield latest
+                # Nothing reports the first files in a new folder.
+                catch_up = tree is not self.tree
+                if tree is not self.tree and self._watched_folders() != folders:
+                    break
 
     def reload(self, touched: Iterable[str] = (), progress: Progress | None = None) -> Snapshot:
         """Look at the whole disk again. Files that did not change are not parsed again."""
@@ -91,7 +161,7 @@ class Workspace:
         """Stop work that other processes are doing for it."""
         self._store.pool.close()
 
-    def watched_folders(self) -> list[str]:
+    def _watched_folders(self) -> list[str]:
         """The folders whose changes matter. Links are silent, so their targets are watched too."""
         root = str(self.scope.root)
         if self.tree.truncated:
@@ -102,7 +172,7 @@ class Workspace:
         for link, target in self.tree.symlinks.items():
             if link in self.tree.listings or link in self._store:
                 folders.add(target if link in self.tree.listings else os.path.dirname(target))
-        existing = {folder for folder in folders if os.path.isdir(folder)}
+        existing = {folder for folder in folders if folder == root or os.path.isdir(folder)}
         return sorted(
             each for each in existing if not any(each != other and is_within(each, other) for other in existing)
         )
@@ -110,7 +180,11 @@ class Workspace:
     def _new_store(self, cached: bool) -> Store:
         reading = Reading(self._settings.tokenizer, self._all_phases)
         cache = DiskCache(self.scope.root, reading) if cached else None
-        return Store(str(self.scope.root), reading, cache)
+        return Store(Reader(self.scope), reading, cache)
+
+    def _lay(self, overlay: Overlay) -> None:
+        self.scope = replace(self.scope, overlay=overlay if overlay.entries else None)
+        self._store.reader = Reader(self.scope)
 
     def _scan(self) -> None:
         self.tree, self._layout = discover(self.scope)
@@ -139,18 +213,17 @@ class Workspace:
 
     def _moves_layout(self, path: str) -> bool:
         """Whether the change is more than new content in a file that was there before."""
-        tree, absolute = self.tree, f"{self.scope.root}/{path}"
+        tree = self.tree
         if path in tree.consulted or path in tree.listings:
             return True
-        listing = tree.listings.get(parent(path))
-        if listing is None:
+        if parent(path) not in tree.listings:
             return any(is_within(each, path) for each in tree.consulted)
-        name = path.rpartition("/")[2]
-        if name == ".git":
-            return False
-        if not os.path.lexists(absolute):
-            return name in listing.files or name in listing.folders
-        target = os.path.realpath(absolute) if os.path.islink(absolute) else None
-        return target != tree.symlinks.get(path) or name not in (
-            listing.folders if os.path.isdir(absolute) else listing.files
-        )
+        return path.rpartition("/")[2] != ".git" and not tree.is_as_listed(path)
+
+
+def snapshot_at(current: Snapshot, reference: str) -> Snapshot:
+    """The scope and settings of `current`, at a commit."""
+    from tuiapp.core.files.revision import scope_at
+
+    with scope_at(current.scope, reference) as scope:
+        return replace(Workspace(scope, asdict(current.settings)).complete(), scope=current.scope)

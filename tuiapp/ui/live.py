@@ -10,7 +10,6 @@ from textual.message import Message
 
 from tuiapp.core.analysis.changes.compare import Changes, compare
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.watch import follow
 from tuiapp.core.workspace import Workspace
 from tuiapp.ui.warm_up import warm_up
 
@@ -62,10 +61,9 @@ class Live(threading.Thread):
         try:
             snapshot = self._workspace.complete(self._progress)
             self._post(Updated(snapshot, None))
-            warm_up(snapshot)
             gc.freeze()  # a full collection over a large snapshot is a pause that the user would feel
-            updates = follow(self._workspace, snapshot, self._stopping, self._on_watch, self._progress)
-            for latest in updates:
+            chores = warm_up(snapshot)
+            for latest in self._workspace.follow(self._stopping, self._on_watch, self._progress, chores):
                 self._post(Updated(latest, compare(snapshot, latest), self._workspace.settings_problem))
                 snapshot = latest
         except _Stopped:

@@ -1,5 +1,6 @@
 """Through the real watcher, the state ends as a cold load gives it."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -8,14 +9,15 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 import watchfiles
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.builders import page, plugin, write
 from tests.edits import cold, edits, perform, start
-from tuiapp.core import watch
 from tuiapp.core.discovery.locate import locate
+from tuiapp.core.files import watch
 from tuiapp.core.workspace import Workspace
 
 
@@ -27,7 +29,7 @@ class Follower:
         self.refusals = []
 
     def run(self, stop):
-        for snapshot in watch.follow(self.workspace, self.latest, stop, self.refusals.append):
+        for snapshot in self.workspace.follow(stop, self.refusals.append):
             self.latest = snapshot
 
     def settles(self):
@@ -105,7 +107,7 @@ def test_the_root_may_go_and_come_back(tmp_path, monkeypatch):
     root = plugin(tmp_path / "kit", {"skills/a/SKILL.md": page("a")})
     with following(root) as follower:
         shutil.rmtree(root)
-        assert eventually(lambda: not follower.latest.components)
+        assert eventually(lambda: any("is gone" in each.message for each in follower.latest.focused_findings))
         for name in ("b", "c"):
             plugin(root, {f"skills/{name}/SKILL.md": page(name)})
             assert follower.settles()
@@ -121,3 +123,39 @@ def test_a_refused_watch_is_reported_and_the_disk_is_polled(tmp_path, monkeypatc
         write(tmp_path, {"skills/a/SKILL.md": page("changed"), "agents/new.md": page("new")})
         assert follower.settles()
         assert follower.refusals == ["OS file watch limit reached"]
+
+
+@pytest.mark.parametrize("polling", ["false", "1"])
+@pytest.mark.parametrize("how", ["deleted", "moved", "moved with its parent"])
+def test_a_root_replaced_at_once_is_still_watched(tmp_path, monkeypatch, how, polling):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", polling)
+    kit = plugin(tmp_path / "kit", {"skills/a/SKILL.md": page("a")})
+    root = shutil.copytree(kit, tmp_path / "up/p")
+    with following(root) as follower:
+        shutil.rmtree(root) if how == "deleted" else (root if how == "moved" else root.parent).rename(tmp_path / "old")
+        shutil.copytree(kit, root)
+        time.sleep(0.5)
+        write(root, {"skills/new/SKILL.md": page("new")})
+        assert follower.settles()
+
+
+def test_polling_sees_each_save_within_one_second(tmp_path, monkeypatch):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
+    with following(plugin(tmp_path, {"skills/a/SKILL.md": page("a")})) as follower:
+        for number, name in enumerate("bcd"):
+            write(tmp_path, {"skills/a/SKILL.md": page(name)})
+            os.utime(tmp_path / "skills/a/SKILL.md", ns=(0, 10**18 + number * 10**8))
+            assert follower.settles()
+
+
+def test_a_save_does_not_wait_for_the_warm_up(tmp_path):
+    workspace, stop = Workspace(locate(plugin(tmp_path, {"skills/a/SKILL.md": page("a")}))), threading.Event()
+    workspace.load()
+
+    def chores():
+        write(tmp_path, {"skills/a/SKILL.md": page("saved")})
+        for _step in range(200):
+            yield
+        stop.set()
+
+    assert next(workspace.follow(stop, chores=chores())).components["skills/a/SKILL.md"].name == "saved"

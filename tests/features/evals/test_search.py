@@ -6,7 +6,6 @@ from tests.builders import load, page, plugin, write
 from tests.eval_builders import analysed, benchmark_run, counts, iteration
 from tuiapp.features.evals.analysis import analyse_path
 from tuiapp.features.evals.disk import Disk
-from tuiapp.features.evals.live import wait_for_change
 from tuiapp.features.evals.owners import results_by_skill, skills_of
 
 ONE = {"a": [counts(1, 2)]}
@@ -100,6 +99,6 @@ def test_waiting_ends_on_a_file_that_landed_before_the_watch_stood(tmp_path):
     iteration(tmp_path, {"b": [counts(1, 2)]})
     guard = threading.Timer(20, stop.set)
     guard.start()
-    wait_for_change(disk, stop)
+    disk.wait_for_change(stop)
     guard.cancel()
     assert not stop.is_set()

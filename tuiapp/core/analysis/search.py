@@ -6,7 +6,8 @@ from itertools import islice
 from msgspec import Struct
 
 from tuiapp.core.base.errors import Unreadable
-from tuiapp.core.files.content import decode, read_bytes
+from tuiapp.core.files.content import decode
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.scope import is_within
 from tuiapp.core.model.snapshot import Snapshot
 
@@ -48,7 +49,7 @@ class TextSearch:
     def _in_file(self, path: str, wanted: str) -> Iterator[Hit]:
         any_case = wanted.islower()
         try:
-            content = read_bytes(f"{self._snapshot.scope.root}/{path}")
+            content = Reader(self._snapshot.scope).content(path)
             if wanted.isascii() and wanted.encode() not in (content.lower() if any_case else content):
                 return
             lines = decode(content).split("\n")

@@ -10,7 +10,7 @@ from tuiapp.core.base.settings import SETTINGS_FILE, Settings
 from tuiapp.core.base.text import nearest
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief
-from tuiapp.core.files.content import read_text
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.settings import find_settings_file
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.scope import Scope, join
@@ -28,12 +28,10 @@ RULES = (UNKNOWN_RULE,)
 def check_ignored_rules(settings: Settings, scope: Scope, known: Collection[str]) -> Iterator[Finding]:
     for name in dict.fromkeys(settings.ignore_rules):
         if name not in known:
-            file = _settings_file(scope)
+            file = Path(os.path.relpath(_settings_file(scope), scope.root)).as_posix()
             near = "".join(f"; did you mean {each}?" for each in nearest(name, known, 1))
             message = f"ignore_rules names {brief(name)}, which is not a rule{near}"
-            yield UNKNOWN_RULE.at(
-                Path(os.path.relpath(file, scope.root)).as_posix(), _line_of(name, file), message, name
-            )
+            yield UNKNOWN_RULE.at(file, _line_of(name, scope, file), message, name)
 
 
 def path_filter(settings: Settings, scope: Scope) -> Callable[[str], bool]:
@@ -60,9 +58,9 @@ def _settings_file(scope: Scope) -> Path:
     return find_settings_file(scope) or scope.root / SETTINGS_FILE
 
 
-def _line_of(text: str, file: Path) -> int:
+def _line_of(text: str, scope: Scope, file: str) -> int:
     try:
-        before, found, _rest = read_text(file).partition(text or "ignore")
+        before, found, _rest = Reader(scope).text(file).partition(text or "ignore")
     except Unreadable:
         return 1
     return before.count("\n") + 1 if found else 1

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.syntax.json_nodes import read_json
 
 REGISTRY = "plugins/installed_plugins.json"
@@ -20,10 +21,11 @@ class Installed(Struct, frozen=True):
     """Of its `installPath` in the registry."""
 
 
-def installed_plugins(root: Path) -> Iterator[Installed]:
+def installed_plugins(reader: Reader) -> Iterator[Installed]:
     """Follow the registry, since old versions stay in the cache for a while."""
-    switches = read_json(root, "settings.json").root.get("enabledPlugins")
-    for key, installs in read_json(root, REGISTRY).root.get("plugins").mapping.items():
+    root = reader.root
+    switches = read_json(reader, "settings.json").root.get("enabledPlugins")
+    for key, installs in read_json(reader, REGISTRY).root.get("plugins").mapping.items():
         nodes = (each.get("installPath") for each in installs.items)
         lines = {
             root / os.path.expanduser(node.text): node.line for node in nodes if node.text and "\0" not in node.text

@@ -8,6 +8,7 @@ from tuiapp.core.discovery.manifests import MANIFEST, MARKETPLACE, Entry, read_m
 from tuiapp.core.discovery.plugins import Origin, read_plugin
 from tuiapp.core.discovery.roots import folder_name, folders_by_root, holds
 from tuiapp.core.discovery.sites import SKILL_FILE, SkillFinder, called_sites, is_sample
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.model.layout import Layout, Marketplace, Plugin, Site
 from tuiapp.core.model.scope import Scope, is_within, join
@@ -15,7 +16,7 @@ from tuiapp.core.model.snapshot import grouped
 
 
 def discover(scope: Scope) -> tuple[FileTree, Layout]:
-    registered = list(installed_plugins(scope.root)) if scope.installed else []
+    registered = list(installed_plugins(Reader(scope))) if scope.installed else []
     installed = {each.folder: each for each in registered if each.exists}
     tree = FileTree(scope, [*scope.tops, *installed])
     if scope.installed:

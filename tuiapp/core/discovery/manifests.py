@@ -34,7 +34,7 @@ class Listed(Struct, frozen=True):
 
 def load_json(tree: FileTree, path: str) -> JsonFile:
     tree.consult(path)
-    return read_json(tree.root, path)
+    return read_json(tree, path)
 
 
 def read_marketplace(tree: FileTree, folder: str) -> tuple[Marketplace, list[Entry]]:

@@ -15,14 +15,13 @@ import msgspec
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.facts.parsed import DECODER, FileRole, Parsed, content_key, parse, unreadable
-from tuiapp.core.files.content import read_bytes
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.facts import Reading
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
 
-Job = tuple[str, FileRole, Reading]
-"""An absolute path, its role and how to read it."""
+Job = tuple[Reader, str, FileRole, Reading]
 
 _MOST_PROCESSES = 8
 _FILES_PER_TASK = 8
@@ -64,9 +63,9 @@ class ParserPool:
 
 
 def _parse_file(job: Job) -> tuple[bytes, Parsed]:
-    path, role, reading = job
+    reader, path, role, reading = job
     try:
-        content = read_bytes(path)
+        content = reader.content(path)
     except Unreadable as error:
         return b"", unreadable(error)
     return content_key(content, role), parse(content, role, reading)

@@ -8,7 +8,7 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.facts.cache import DiskCache
 from tuiapp.core.facts.parsed import DECODER, FileRole, Parsed, content_key, unreadable
 from tuiapp.core.facts.pool import ParserPool
-from tuiapp.core.files.content import read_bytes, stamp
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.facts import Reading
 
 Progress = Callable[[int, int], None]
@@ -25,10 +25,10 @@ class _Entry(msgspec.Struct, gc=False):
 
 
 class Store:
-    def __init__(self, root: str, reading: Reading, cache: DiskCache | None) -> None:
+    def __init__(self, reader: Reader, reading: Reading, cache: DiskCache | None) -> None:
         self.reading = reading
         self.pool = ParserPool()
-        self._root = root
+        self.reader = reader
         self._cache = cache
         self._entries: dict[str, _Entry] = {}
 
@@ -44,7 +44,7 @@ class Store:
         wanted = {}
         for path, role in roles.items():
             entry = known.get(path)
-            if entry and entry.role == role and path not in touched and entry.stamp == self._stamp(path):
+            if entry and entry.role == role and path not in touched and entry.stamp == self.reader.stamp(path):
                 self._entries[path] = entry
             else:
                 wanted[path] = role
@@ -56,7 +56,7 @@ class Store:
         self._read({path: entry.role for path, entry in known.items()}, by_content, progress)
 
     def stale(self) -> list[str]:
-        return [path for path, entry in self._entries.items() if entry.stamp != self._stamp(path)]
+        return [path for path, entry in self._entries.items() if entry.stamp != self.reader.stamp(path)]
 
     def _read(self, roles: dict[str, FileRole], by_content: dict[bytes, Parsed], progress: Progress | None) -> None:
         # Only the first load uses the disk cache: a save should not wait for a write.
@@ -64,7 +64,7 @@ class Store:
         cached = cache.read() if cache else {}
         pending = {}
         for path, role in roles.items():
-            entry = self._entries[path] = _Entry(role, self._stamp(path))
+            entry = self._entries[path] = _Entry(role, self.reader.stamp(path))
             if not ((by_content or cached) and self._recall(path, entry, by_content, cached)):
                 pending[path] = entry
         self._parse(pending, progress)
@@ -74,7 +74,7 @@ class Store:
     def _recall(self, path: str, entry: _Entry, known: dict[bytes, Parsed], cached: dict[bytes, msgspec.Raw]) -> bool:
         """Fill the entry without parsing, if that can be done."""
         try:
-            key = content_key(read_bytes(f"{self._root}/{path}"), entry.role)
+            key = content_key(self.reader.content(path), entry.role)
             entry.key, entry.parsed = key, known.get(key) or DECODER.decode(cached[key])
         except Unreadable as error:
             entry.parsed = unreadable(error)
@@ -85,7 +85,7 @@ class Store:
     def _parse(self, pending: dict[str, _Entry], progress: Progress | None) -> None:
         if sum(entry.stamp[0] for entry in pending.values()) > _BYTES_WORTH_PROCESSES and len(pending) > 1:
             self.pool.start()
-        results = self.pool.parse([(f"{self._root}/{path}", each.role, self.reading) for path, each in pending.items()])
+        results = self.pool.parse([(self.reader, path, each.role, self.reading) for path, each in pending.items()])
         try:
             for done, (entry, result) in enumerate(zip(pending.values(), results, strict=True), 1):
                 entry.key, entry.parsed = result
@@ -93,6 +93,3 @@ class Store:
                     progress(done, len(pending))
         finally:
             self.pool.close()
-
-    def _stamp(self, path: str) -> tuple[int, ...]:
-        return stamp(f"{self._root}/{path}")

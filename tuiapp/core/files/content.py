@@ -9,13 +9,17 @@ from tuiapp.core.base.errors import PastLimit, Unreadable, cause
 from tuiapp.core.base.text import printable
 
 
-def read_bytes(path: Path | str) -> bytes:
+def check_size(size: int, most: int = limits.FILE_BYTES) -> None:
+    if size > most:
+        raise PastLimit(f"it has {size:,} bytes, and the limit is {most:,}")
+
+
+def read_bytes(path: Path | str, most: int = limits.FILE_BYTES) -> bytes:
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("it is not a regular file")
-        if status.st_size > limits.FILE_BYTES:
-            raise PastLimit(f"it has {status.st_size:,} bytes, and the limit is {limits.FILE_BYTES:,}")
+        check_size(status.st_size, most)
         with open(path, "rb", buffering=0) as file:
             return file.readall()
     except OSError as error:
@@ -48,10 +52,6 @@ def read_text(path: Path | str) -> str:
     return decode(read_bytes(path))
 
 
-def read_lines(path: Path | str) -> list[str]:
-    return split_lines(read_text(path))
-
-
 def split_lines(text: str) -> list[str]:
     """The lines as an editor numbers them. Raises `PastLimit` for too many, or for one that is too long."""
     lines = text.removesuffix("\n").split("\n")
@@ -61,3 +61,7 @@ def split_lines(text: str) -> list[str]:
         message = f"a line has {len(longest):,} characters, and the limit is {limits.LINE_CHARACTERS:,}"
         raise PastLimit(message, lines.index(longest) + 1)
     return lines
+
+
+def read_lines(path: Path | str) -> list[str]:
+    return split_lines(read_text(path))

@@ -6,26 +6,33 @@ from pathlib import Path
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import SETTINGS_FILE, Settings, make_settings
-from tuiapp.core.files.content import read_text
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.scope import Scope
 
 
 def find_settings_file(scope: Scope) -> Path | None:
     folders = (each for each in (scope.root, *scope.root.parents) if each.is_relative_to(scope.boundary))
-    return next((each / SETTINGS_FILE for each in folders if os.path.lexists(each / SETTINGS_FILE)), None)
+    reader = Reader(scope)
+    return next((each / SETTINGS_FILE for each in folders if SETTINGS_FILE in _names(reader, each)), None)
+
+
+def _names(reader: Reader, folder: Path) -> tuple[str, ...]:
+    listing = reader.scan(os.path.relpath(folder, reader.root))
+    return listing.files + listing.folders
 
 
 def read_settings(scope: Scope, overrides: Mapping[str, object]) -> Settings:
     """The nearest file from the root up to the boundary, with the flags over it."""
     file = find_settings_file(scope)
-    return make_settings({**(_values(file) if file else {}), **overrides})
+    return make_settings({**(_values(scope, file) if file else {}), **overrides})
 
 
-def _values(file: Path) -> dict[str, object]:
+def _values(scope: Scope, file: Path) -> dict[str, object]:
     import tomllib
 
     try:
-        values = {key.replace("-", "_"): value for key, value in tomllib.loads(read_text(file)).items()}
+        text = Reader(scope).text(os.path.relpath(file, scope.root))
+        values = {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
         make_settings(values)
     except (ValueError, RecursionError, SkillscapeError) as error:
         raise SkillscapeError(f"{file}: {error}") from error

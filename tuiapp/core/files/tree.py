@@ -12,7 +12,8 @@ from msgspec import Struct
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable
-from tuiapp.core.files.content import read_bytes, read_text, stamp
+from tuiapp.core.files.reader import Reader
+from tuiapp.core.files.walk import Listing
 from tuiapp.core.model.scope import Scope, is_within, join, parent
 
 if TYPE_CHECKING:
@@ -23,11 +24,6 @@ _SEARCHED_HIDDEN = frozenset({".claude", ".claude-plugin"})
 _NEVER_SEARCHED = frozenset({"node_modules", "__pycache__", "site-packages"})
 _SEARCHED_IN_CLAUDE = COMPONENT_FOLDERS | {"skill", "agent", "command", "hooks", "rules"}
 _MOST_LINK_HOPS = 3
-
-
-class Listing(Struct, frozen=True, gc=False):
-    files: tuple[str, ...] = ()
-    folders: tuple[str, ...] = ()
 
 
 class _Visit(Struct, frozen=True):
@@ -41,12 +37,11 @@ def child(folder: str, name: str) -> str:
     return name if folder == "." else f"{folder}/{name}"
 
 
-class FileTree:
+class FileTree(Reader):
     """Ask the disk through this, so that the workspace knows which changes matter."""
 
     def __init__(self, scope: Scope, tops: Iterable[str]) -> None:
-        self.scope = scope
-        self.root = scope.root
+        super().__init__(scope)
         self.listings: dict[str, Listing] = {}
         self.symlinks: dict[str, str] = {}
         """The real path of each link."""
@@ -62,17 +57,23 @@ class FileTree:
     def consult(self, path: str) -> None:
         """Note that the path is about to be read."""
         if path not in self.consulted:
-            self.consulted[path] = stamp(f"{self.root}/{path}")
+            self.consulted[path] = self.stamp(path)
 
     def stale(self) -> Iterator[str]:
         """The paths that have come, gone or changed since they were listed or consulted."""
-        yield from (path for path, known in self.consulted.items() if known != stamp(f"{self.root}/{path}"))
+        yield from (path for path, known in self.consulted.items() if known != self.stamp(path))
         for folder, listing in self.listings.items():
-            try:
-                names = set(os.listdir(f"{self.root}/{folder}"))
-            except OSError:
-                names = set()
-            yield from (child(folder, name) for name in names.symmetric_difference(listing.files + listing.folders))
+            if (now := self.scan(folder)) != listing:
+                names = {*now.files} ^ {*listing.files} | {*now.folders} ^ {*listing.folders}
+                yield from (child(folder, name) for name in names) if not now.problem else [folder]
+        yield from (link for link, target in self.symlinks.items() if self.link_target(link) != target)
+
+    def is_as_listed(self, path: str) -> bool:
+        """Whether a path in a listed folder is still the file, folder, link or nothing that it was."""
+        name, then, now = path.rpartition("/")[2], self.listing(parent(path)), self.scan(parent(path))
+        target = self.link_target(path) if name in now.links else None
+        was, is_now = ((name in each.files, name in each.folders) for each in (then, now))
+        return was == is_now and target == self.symlinks.get(path)
 
     def listing(self, folder: str) -> Listing:
         return self.listings.get(folder, _EMPTY)
@@ -96,16 +97,13 @@ class FileTree:
 
     def mode(self, path: str) -> int | None:
         self.consult(path)
-        try:
-            return os.stat(f"{self.root}/{path}").st_mode
-        except (OSError, ValueError):
-            return None
+        return super().mode(path)
 
     def read(self, path: str) -> bytes:
         """Raises `Unreadable`. Nothing is noted, so what is read here must not be kept across saves."""
         if not self.within_boundary(path):
             raise Unreadable("it lies outside the repository")
-        return read_bytes(f"{self.root}/{path}")
+        return self.content(path)
 
     def peek(self, path: str) -> bytes:
         """The first bytes of a file; none if it is unreadable or beyond the boundary."""
@@ -123,9 +121,6 @@ class FileTree:
     def is_linked(self, path: str) -> bool:
         """Whether a listed path is a symlink, or lies in a linked folder."""
         return path in self.symlinks or parent(path) in self._linked_folders
-
-    def real(self, path: str) -> str:
-        return os.path.realpath(f"{self.root}/{path}")
 
     def include(self, folder: str) -> None:
         """Search a folder that the walk passed over, because a manifest names it."""
@@ -157,24 +152,16 @@ class FileTree:
         return _Visit(folder, hops=(real,))
 
     def _list(self, folder: str) -> Listing:
-        files: list[str] = []
-        folders: list[str] = []
-        try:
-            with os.scandir(f"{self.root}/{folder}") as entries:
-                for entry in entries:
-                    if entry.is_symlink():
-                        self.symlinks[child(folder, entry.name)] = os.path.realpath(entry.path)
-                        is_folder = os.path.isdir(entry.path)
-                    else:
-                        is_folder = entry.is_dir()
-                    (folders if is_folder else files).append(entry.name)
-        except PermissionError:
+        listing = self.scan(folder)
+        if listing.locked:
             self.locked.append(folder)
-        except OSError:
+        elif listing.problem:
             self.consult(folder)
-            return _EMPTY
-        self._entries += len(files) + len(folders)
-        listing = self.listings[folder] = Listing(tuple(sorted(files)), tuple(sorted(folders)))
+            return listing
+        for name in listing.links:
+            self.symlinks[child(folder, name)] = self.link_target(child(folder, name))
+        self._entries += len(listing.files) + len(listing.folders)
+        self.listings[folder] = listing
         return listing
 
     def _descents(self, visit: _Visit, listing: Listing) -> Iterator[_Visit]:
@@ -220,7 +207,7 @@ class FileTree:
         path = child(folder, ".gitignore")
         self.consult(path)
         try:
-            text = read_text(f"{self.root}/{path}")
+            text = self.text(path)
             if not text.strip():
                 return ()
             from pathspec import GitIgnoreSpec

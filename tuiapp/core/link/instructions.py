@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.facts.parsed import parse
-from tuiapp.core.files.content import read_bytes
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.facts import Reading
 from tuiapp.core.model.layout import Instruction, Plugin
@@ -27,7 +26,7 @@ def find_instructions(plugin: Plugin, tree: FileTree, tokenizer: str) -> Iterato
         seen.add(path)
         tree.consult(path)
         try:
-            parsed = parse(read_bytes(tree.root / path), "command", Reading(tokenizer, all_phases=False))
+            parsed = parse(tree.content(path), "command", Reading(tokenizer, all_phases=False))
         except Unreadable:
             continue
         always = path not in rules or "paths" not in parsed.frontmatter.fields

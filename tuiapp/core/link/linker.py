@@ -1,6 +1,7 @@
 """Snapshots of one layout. After a save, only what the save can affect is linked again."""
 
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from itertools import chain
 
 from msgspec.structs import replace
@@ -85,6 +86,7 @@ class Linker:
     def _finish(self, keys: Iterable[str]) -> Snapshot:
         self._calls.update((key, self._resolver.calls_of(self._components[key])) for key in keys)
         components, calls = dict(self._components), dict(self._calls)
+        # The index reads later, so its copy of the tree keeps the overlay of this moment.
         return Snapshot(
             scope=self._tree.scope,
             settings=self._settings,
@@ -92,7 +94,7 @@ class Linker:
             plugins=self._plugins,
             components=components,
             calls=calls,
-            occurrences=OccurrenceIndex(self._tree, self._names, components, calls),
+            occurrences=OccurrenceIndex(copy(self._tree), self._names, components, calls),
             instructions=self._instructions,
         )
 

@@ -3,8 +3,12 @@
 import os
 import posixpath
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from tuiapp.core.files.overlay import Overlay
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -36,6 +40,8 @@ class Scope(Struct, frozen=True, kw_only=True):
     tops: tuple[str, ...] = (".",)
     """The folders to search."""
     installed: bool = False
+    overlay: "Overlay | None" = None
+    """Unsaved text and planned edits."""
 
     def covers(self, path: str) -> bool:
         """Whether the path is part of what the user asked about."""

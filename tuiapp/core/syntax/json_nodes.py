@@ -8,7 +8,7 @@ from pathlib import Path
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import PastLimit, Unreadable
 from tuiapp.core.base.text import printable
-from tuiapp.core.files.content import read_text
+from tuiapp.core.files.reader import Reader, reader_at
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import JsonFile
 from tuiapp.core.model.span import Span
@@ -16,9 +16,10 @@ from tuiapp.core.model.span import Span
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]|[^\s,:\]}]+')
 
 
-def read_json(root: Path, path: str) -> JsonFile:
+def read_json(files: Reader | Path, path: str) -> JsonFile:
+    reader = reader_at(files) if isinstance(files, Path) else files
     try:
-        return JsonFile(path, parse_json(read_text(f"{root}/{path}")))
+        return JsonFile(path, parse_json(reader.text(path)))
     except Unreadable as error:
         return JsonFile(path, Node(error.line, None), str(error))
 

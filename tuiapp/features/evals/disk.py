@@ -1,21 +1,15 @@
 """Reading folders and result files, remembering what was seen so that a change can be noticed."""
 
 import json
-import os
+import threading
 
-from msgspec import Struct
-
-from tuiapp.core.base.errors import PastLimit, Unreadable, cause
-from tuiapp.core.files.content import stamp
+from tuiapp.core.base.errors import PastLimit, Unreadable
+from tuiapp.core.files.content import read_bytes, stamp
+from tuiapp.core.files.walk import Listing, list_folder
+from tuiapp.core.files.watch import watch
 
 RESULT_BYTES = 32 * 1024 * 1024
 """Above the limit for a plugin's files, because one benchmark holds the evidence of every run."""
-
-
-class Listing(Struct, frozen=True):
-    folders: tuple[str, ...] = ()
-    files: frozenset[str] = frozenset()
-    problem: str = ""
 
 
 class Disk:
@@ -28,21 +22,14 @@ class Disk:
     def listing(self, folder: str) -> Listing:
         if folder not in self.listings:
             self.notice(folder)
-            self.listings[folder] = _list(folder)
+            self.listings[folder] = list_folder(folder)
         return self.listings[folder]
 
     def json(self, path: str) -> object:
         """Raises `Unreadable` with the cause."""
         size = self.notice(path)[0]
-        if not os.path.isfile(path):
-            raise Unreadable("it is not a regular file")
-        if size > RESULT_BYTES:
-            raise PastLimit(f"it has {size:,} bytes, and the limit is {RESULT_BYTES:,}")
         try:
-            with open(path, "rb", buffering=0) as file:
-                return json.loads(file.readall())
-        except OSError as error:
-            raise Unreadable(cause(error)) from error
+            return json.loads(read_bytes(path, RESULT_BYTES))
         except json.JSONDecodeError as error:
             problem = f"{error.msg.lower().removesuffix(' at')} at line {error.lineno}, column {error.colno}"
             raise Unreadable(f"it is not valid JSON ({problem})" if size else "it is empty") from error
@@ -58,12 +45,12 @@ class Disk:
     def changed(self) -> bool:
         return any(stamp(path) != seen for path, seen in self._stamps.items())
 
-
-def _list(folder: str) -> Listing:
-    try:
-        with os.scandir(folder) as scan:
-            entries = {each.name: os.path.isdir(each) if each.is_symlink() else each.is_dir() for each in scan}
-    except OSError as error:
-        return Listing(problem=cause(error))
-    folders = sorted(name for name, is_folder in entries.items() if is_folder)
-    return Listing(tuple(folders), frozenset(entries.keys() - folders))
+    def wait_for_change(self, stop: threading.Event) -> None:
+        """Return once something that was looked at has changed, or `stop` is set."""
+        folders = [folder for folder, listing in self.listings.items() if not listing.problem]
+        while not stop.is_set():
+            # Not recursive: the outputs of a run may be huge, and nothing in them is read.
+            for batch in watch(folders, stop, recursive=False):
+                # Two writes in one clock tick share a stamp, so an event on a result always counts.
+                if any(path.endswith(".json") for path in batch or ()) or (batch != set() and self.changed()):
+                    return

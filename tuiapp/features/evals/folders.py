@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import printable
-from tuiapp.features.evals.disk import Disk, Listing
+from tuiapp.core.files.walk import Listing
+from tuiapp.features.evals.disk import Disk
 from tuiapp.features.evals.identity import identify, natural_order
 from tuiapp.features.evals.model import SIDE_NAMES, Recorded, Run, side_name
 from tuiapp.features.evals.records import completed, fields, label, read_cost, read_run, sides

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
-from tuiapp.core.files.content import stamp
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import Scope, join
 from tuiapp.core.syntax.json_nodes import read_json
@@ -133,14 +133,14 @@ class Skill:
         component = self.component
         holders = [(component.path, node) for node in frontmatter_nodes(component.frontmatter, "tags")]
         if self._metadata_stamp and self._may_read_metadata():
-            file = read_json(self.scope.root, self._metadata)
+            file = read_json(Reader(self.scope), self._metadata)
             self.tags_problem = file.problem and f"{self.shown(file.path)}: {file.problem}; its tags are left out"
             holders.append((file.path, file.root.get("tags")))
         for path, node in holders:
             yield from (Passage(tag, path, line) for line, tag in listed(node))
 
     def _stamp_metadata(self) -> tuple[int, ...]:
-        return stamp(f"{self.scope.root}/{self._metadata}") if self._metadata in self.component.files else ()
+        return Reader(self.scope).stamp(self._metadata) if self._metadata in self.component.files else ()
 
     def _may_read_metadata(self) -> bool:
         """A link never makes us read beyond the boundary."""

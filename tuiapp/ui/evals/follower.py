@@ -12,7 +12,6 @@ from textual.message import Message
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.features.evals.analysis import Analysis, NoResults, analyse_path, analyse_skill
 from tuiapp.features.evals.disk import Disk
-from tuiapp.features.evals.live import wait_for_change
 from tuiapp.features.evals.notation import PERCENTAGES
 from tuiapp.features.evals.owners import Skill, results_by_skill
 from tuiapp.ui.live import Crashed
@@ -59,6 +58,6 @@ class Follower(threading.Thread):
                     self._post(Analysed(self.request, self.request.analyse(disk)))
                 except SkillscapeError as error:
                     self._post(Analysed(self.request, error))
-                wait_for_change(disk, self.stopping)
+                disk.wait_for_change(self.stopping)
         except Exception as error:
             self._post(Crashed(error))

@@ -11,7 +11,7 @@ from textual.containers import Container
 from tuiapp.core.analysis.skills.analysis import analyze_skill
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import plural
-from tuiapp.core.files.content import read_lines
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.base import View
@@ -162,7 +162,7 @@ class PhasesView(View):
             self._evidence.show([])
             return
         try:
-            lines = read_lines(self.snapshot.scope.root / evidence.path)
+            lines = Reader(self.snapshot.scope).lines(evidence.path)
         except Unreadable:
             lines = []
         rows = [paragraph((evidence.note, "muted"))] if evidence.note else []

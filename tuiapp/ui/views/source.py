@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import plural
-from tuiapp.core.files.content import read_lines
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot, grouped
@@ -87,7 +87,7 @@ class SourceView(View):
     def _load(self, path: str, keep: bool) -> None:
         self._path, shown = path, self.snapshot.scope.shown(path)
         try:
-            self._lines = read_lines(self.snapshot.scope.root / path)
+            self._lines = Reader(self.snapshot.scope).lines(path)
         except Unreadable as error:
             self._lines = []
             self._list.set_title(shown)

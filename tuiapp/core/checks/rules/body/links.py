@@ -9,7 +9,6 @@ from tuiapp.core.checks.rules.body.link_faults import DEAD_LINK, dead, leaves, w
 from tuiapp.core.checks.rules.hooks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, intended_variable
 from tuiapp.core.checks.wording import brief
-from tuiapp.core.files.content import read_text
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.paths import (
     SOMEONES_HOME,
@@ -209,7 +208,7 @@ class _Page:
         if self._plugin.layout not in ("plugin", "library"):
             return set()
         try:
-            text = read_text(self._tree.root / self._source)
+            text = self._tree.text(self._source)
         except Unreadable:
             return set()
         return set() if _WORKS_ELSEWHERE.search(text) else set(_INTERPRETED_SCRIPT.findall(text))

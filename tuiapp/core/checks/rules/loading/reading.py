@@ -71,6 +71,8 @@ def check_read_problems(component: Component) -> Iterator[Finding]:
 
 
 def check_search(tree: FileTree) -> Iterator[Finding]:
+    if tree.kind(".") is None:
+        yield UNREADABLE.at(tree.scope.focus, 1, f"the folder {tree.root.name} is gone, so nothing loads", "root")
     if tree.truncated:
         message = (
             f"the search stopped at its limit of {limits.TREE_ENTRIES:,} files and folders, so components may be "
@@ -83,7 +85,7 @@ def check_search(tree: FileTree) -> Iterator[Finding]:
 
 
 def check_installs(tree: FileTree) -> Iterator[Finding]:
-    for each in installed_plugins(tree.root) if tree.scope.installed else ():
+    for each in installed_plugins(tree) if tree.scope.installed else ():
         if each.enabled and not each.exists:
             message = f"the plugin {brief(each.name)} does not load: its folder {brief(each.folder)} does not exist"
             yield MISSING_INSTALL.at(REGISTRY, each.line, f"{message}; install it again, or uninstall it", each.name)

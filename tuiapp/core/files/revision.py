@@ -1,34 +1,29 @@
-"""A snapshot of the files as a commit has them. The work tree is not touched."""
+"""The files as a commit has them. The work tree is not touched."""
 
 import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import SETTINGS_FILE
-from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.core.workspace import Workspace
+from tuiapp.core.model.scope import Scope
 
 _SYMLINK = b"120000"
 _RUNNABLE = b"100755"
 
 
-def snapshot_at(current: Snapshot, reference: str) -> Snapshot:
-    """The scope and settings of `current`, at a commit."""
-    scope = current.scope
-    repository = Path(
-        os.fsdecode(
-            _git(scope.root, "rev-parse", "--show-toplevel", failure=f"{scope.root} is not in a git repository").rstrip(
-                b"\n"
-            )
-        )
-    ).resolve()
+@contextmanager
+def scope_at(scope: Scope, reference: str) -> Iterator[Scope]:
+    """The same scope in a scratch copy of a commit."""
+    top = _git(scope.root, "rev-parse", "--show-toplevel", failure=f"{scope.root} is not in a git repository")
+    repository = Path(os.fsdecode(top.rstrip(b"\n"))).resolve()
     commit = _git(
         repository,
         "rev-parse",
@@ -42,8 +37,7 @@ def snapshot_at(current: Snapshot, reference: str) -> Snapshot:
         copy = Path(scratch).resolve() / repository.name
         (copy / inside).mkdir(parents=True)
         _export(repository, commit.decode().strip(), copy, inside)
-        then = Workspace(replace(scope, root=copy / inside, boundary=copy), asdict(current.settings)).complete()
-    return replace(then, scope=scope)
+        yield replace(scope, root=copy / inside, boundary=copy, overlay=None)
 
 
 def _git(folder: Path, *arguments: str, failure: str) -> bytes:
