@@ -47,7 +47,7 @@ def test_one_file_is_checked_with_its_plugin_around_it(run, tmp_path):
 def test_ci_formats_give_escaped_paths_from_the_repository(run, tmp_path):
     root = plugin(write(tmp_path, {".git/HEAD": ""}) / "my kit,1", {SKILL: page("ship", "See [a](100%25.md).\n")})
     assert run("check", root, "--format", "github").stdout.startswith(
-        f"::warning file=my kit%2C1/{SKILL},line=5,title=dead-link::100%25.md does not exist"
+        f"::warning file=my kit%2C1/{SKILL},line=5,col=9,endColumn=18,title=dead-link::100%25.md does not exist"
     )
     sarif = json.loads(run("check", root, "--format", "sarif").stdout)
     (result,) = sarif["runs"][0]["results"]
@@ -55,7 +55,7 @@ def test_ci_formats_give_escaped_paths_from_the_repository(run, tmp_path):
     assert sarif["runs"][0]["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "dead-link"
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": f"my%20kit%2C1/{SKILL}"},
-        "region": {"startLine": 5},
+        "region": {"startLine": 5, "startColumn": 9, "endColumn": 18},
     }
 
 

@@ -9,7 +9,6 @@ import click
 
 from tuiapp.cli.options import Subject, format_option, takes_subject
 from tuiapp.cli.output import emit, emit_json, note
-from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
 
 if TYPE_CHECKING:
@@ -96,20 +95,22 @@ def _explain(name: str) -> None:
 
 def _print_fixes(snapshot: Snapshot) -> None:
     from tuiapp.core.checks.fixes import preview
+    from tuiapp.core.files.edits import diff
 
     scope = snapshot.scope
-    file_fixes = preview(scope.root, snapshot.focused_findings, scope.shown)
+    file_fixes = preview(scope.root, snapshot.focused_findings)
     for each in file_fixes:
         if each.refusal:
             note(f"{scope.shown(each.path)} cannot be fixed: {each.refusal}")
         else:
-            emit(each.diff, _DIFF_COLOURS)
+            emit(diff(each.steps, scope.shown), _DIFF_COLOURS)
     note(f"--fix would change {plural(sum(not each.refusal for each in file_fixes), 'file')}.")
 
 
 def _fixed(workspace: Workspace, snapshot: Snapshot) -> Snapshot:
     """The snapshot after the fixes. One fix may bring another fault to light, so there are a few rounds."""
     from tuiapp.core.checks.fixes import apply, preview
+    from tuiapp.core.files.edits import Refused
 
     scope = snapshot.scope
     refused: set[str] = set()
@@ -121,9 +122,9 @@ def _fixed(workspace: Workspace, snapshot: Snapshot) -> Snapshot:
             try:
                 apply(scope.root, each)
                 note(f"Fixed {scope.shown(each.path)}: {'; '.join(each.titles)}")
-            except SkillscapeError as error:
+            except Refused as error:
                 refused.add(each.path)
-                note(str(error))
+                note(f"{scope.shown(each.path)} was not fixed: {error.reason}")
         snapshot = workspace.reload(each.path for each in file_fixes)
     return snapshot
 

@@ -14,6 +14,8 @@ def finding_data(snapshot: Snapshot, finding: Finding) -> Data:
         "severity": finding.severity,
         "path": snapshot.scope.shown(finding.path),
         "line": finding.line,
+        "column": finding.span and finding.span.column,
+        "end_column": finding.span and finding.span.end_column,
         "message": finding.message,
         "fix": finding.fix and finding.fix.title,
     }

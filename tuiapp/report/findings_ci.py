@@ -28,7 +28,7 @@ def sarif_data(scope: Scope, findings: Sequence[Finding]) -> Data:
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": results}],
+        "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}],
     }
 
 
@@ -44,7 +44,10 @@ def _sarif_rule(rule: Rule) -> Data:
 
 def _sarif_result(scope: Scope, finding: Finding, rule_index: int) -> Data:
     path = _from_repository(scope, finding.path)
-    location = {"artifactLocation": {"uri": quote(os.fsencode(path))}, "region": {"startLine": finding.line}}
+    region = {"startLine": finding.line}
+    if finding.span:
+        region |= {"startColumn": finding.span.column, "endColumn": finding.span.end_column}
+    location = {"artifactLocation": {"uri": quote(os.fsencode(path))}, "region": region}
     identity = hashlib.sha256(ascii((finding.rule, path, finding.subject)).encode()).hexdigest()
     return {
         "ruleId": finding.rule,
@@ -60,9 +63,13 @@ def _sarif_result(scope: Scope, finding: Finding, rule_index: int) -> Data:
 def github_lines(scope: Scope, findings: Sequence[Finding]) -> list[str]:
     return [
         f"::{_GITHUB_LEVELS[each.severity]} file={_from_repository(scope, each.path).translate(_PROPERTY_ESCAPES)},"
-        f"line={each.line},title={each.rule}::{each.message.translate(_MESSAGE_ESCAPES)}"
+        f"line={each.line},{_github_columns(each)}title={each.rule}::{each.message.translate(_MESSAGE_ESCAPES)}"
         for each in findings
     ]
+
+
+def _github_columns(finding: Finding) -> str:
+    return f"col={finding.span.column},endColumn={finding.span.end_column}," if finding.span else ""
 
 
 def _from_repository(scope: Scope, path: str) -> str:

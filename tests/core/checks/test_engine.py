@@ -26,12 +26,17 @@ HABITS = {
 }
 
 
+def said(findings):
+    """Columns move with the indentation."""
+    return [(each.identity, each.line, each.message, each.fix and each.fix.title) for each in findings]
+
+
 @pytest.mark.parametrize("habit", HABITS)
 def test_files_as_people_save_them_give_the_same_findings(tmp_path, habit):
     clean = load(build(tmp_path / "clean", FAULTY)).findings
     saved = build(tmp_path / "my plugins é", {name: HABITS[habit](text) for name, text in FAULTY.items()})
     assert len(clean) == 10
-    assert load(saved).findings == clean
+    assert said(load(saved).findings) == said(clean)
 
 
 def test_a_finding_that_moved_keeps_its_identity(tmp_path):

@@ -6,6 +6,7 @@ from tests.builders import load, page, write
 from tests.check_builders import AGENT, COMMAND, HOOKS, MANIFEST, ROOT, SKILL, alarms, build, hooks
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.checks.fixes import apply, preview
+from tuiapp.core.files.edits import diff
 
 PRICED = page("ship", "It costs $1.\n")
 
@@ -60,7 +61,7 @@ def test_a_bom_line_ends_and_the_mode_survive(tmp_path):
     file = build(tmp_path, {SKILL: content}) / SKILL
     file.chmod(0o640)
     (fix,) = fixes_for(tmp_path)
-    assert "\n-It costs $1.  \n+It costs \\$1.  \n" in fix.diff
+    assert "\n-It costs $1.  \n+It costs \\$1.  \n" in diff(fix.steps)
     apply(tmp_path, fix)
     assert file.read_bytes() == content.replace(b"$1", b"\\$1")
     assert stat.S_IMODE(file.stat().st_mode) == 0o640
@@ -70,7 +71,7 @@ def test_the_run_bit_follows_the_read_bits(tmp_path):
     script = build(tmp_path, {HOOKS: hooks(f'"{ROOT}/a.sh"'), "a.sh": "#!/bin/sh\n"}) / "a.sh"
     script.chmod(0o640)
     (fix,) = fixes_for(tmp_path)
-    assert "old mode 100640\nnew mode 100750" in fix.diff
+    assert "old mode 100640\nnew mode 100750" in diff(fix.steps)
     apply(tmp_path, fix)
     assert stat.S_IMODE(script.stat().st_mode) == 0o750
 
@@ -111,3 +112,46 @@ def test_a_symlink_stays_a_symlink(tmp_path):
 def test_no_fix_is_offered_where_the_intent_is_in_doubt(tmp_path, files):
     (found,) = alarms(build(tmp_path, files))
     assert found.fix is None
+
+
+GROUPS = hooks()["hooks"]["PreToolUse"]
+RUN = {HOOKS: hooks(f'"{ROOT}/run.sh"')}
+SED = "```bash\nsed -i 's/$0/$1/g' f\n```\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        *(
+            {path: page("go", body, **hint)}
+            for body in ("Turn $0 off.\n", "Compare $0-$1.\n", SED)
+            for path, hint in ((COMMAND, {"argument_hint": "[a] [b]"}), (COMMAND, {}), (SKILL, {}))
+        ),
+        {COMMAND: page("go", "Show $0 per page.\n", argument_hint="[count]")},
+        {HOOKS: {"hooks": {"pretooluse": GROUPS, "preToolUse": GROUPS}}},
+        {HOOKS: {"hooks": {"PreToolUse": [{"Matcher": "Bash", "matchers": "Read", **GROUPS[0]}]}}},
+        {MANIFEST: {"name": "kit", "mcp": {}, "mcp_servers": {}}},
+        {AGENT: page("tester", allowedTools="Read", Tools="Grep")},
+        {"run.sh": b"#!/bin/sh\r\ncat <<EOF\r\nHost: a\r\nEOF\r\n", **RUN},
+        {"run.sh": b"#!/bin/sh\r\nexit\r\n\x1f\x8b\0\r\n", **RUN},
+        {"run.sh": b"#!/bin/sh\nprintf 'a\r\nb'\n", **RUN},
+    ],
+)
+def test_no_fix_could_lose_a_placeholder_a_key_or_data(tmp_path, files):
+    found = alarms(build(tmp_path, files))
+    assert found
+    assert not any(each.fix for each in found)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        (SKILL, '---\nallowed_tools: Bash(echo "allowed_tools: x")\n---\n', "\nallowed_", "\nallowed-"),
+        (SKILL, '---\n"allowed_tools": Read\n---\n', "allowed_", "allowed-"),
+        (COMMAND, page("go", "Ship $0 for $9 each.\n", argument_hint="[what]"), "$9", "\\$9"),
+        (HOOKS, '{"hooks": {"posttooluse": [], "PreToolUse": []}}', "posttooluse", "PostToolUse"),
+    ],
+)
+def test_a_fix_leaves_what_looks_alike(tmp_path, path, text, old, new):
+    mend(build(tmp_path, {path: text}))
+    assert (tmp_path / path).read_text() == text.replace(old, new)

@@ -7,6 +7,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from tuiapp.core.checks.catalog import RULES
+from tuiapp.core.checks.fixes import with_fix_of
 from tuiapp.core.checks.ignores import check_ignored_rules, path_filter
 from tuiapp.core.checks.rule import CheckContext
 from tuiapp.core.checks.rules.body.advice import check_advice
@@ -134,4 +135,6 @@ def _deduplicate(findings: Iterable[Finding]) -> tuple[Finding, ...]:
         if (place := (each.path, each.line, each.message)) not in kept:
             count = counts[each.identity] = counts.get(each.identity, 0) + 1
             kept[place] = each if count == 1 else replace(each, subject=f"{each.subject} #{count}")
+        else:
+            kept[place] = with_fix_of(kept[place], each)
     return tuple(kept.values())

@@ -1,12 +1,21 @@
 """A rule, and what it may look at."""
 
+import json
+import re
+
 from msgspec import Struct
 
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.finding import Finding, Fix, Severity
+from tuiapp.core.model.data import Node
+from tuiapp.core.model.edit import Edit
+from tuiapp.core.model.finding import Finding, Severity
 from tuiapp.core.model.layout import Plugin
+from tuiapp.core.model.span import Span, on_line
+
+Place = int | Span | Node
+"""A whole line, a span, or a value in YAML or JSON."""
 
 
 class Rule(Struct, frozen=True):
@@ -16,10 +25,42 @@ class Rule(Struct, frozen=True):
     explanation: str
     """What the host does, and how to mend it. One paragraph, with code in backticks."""
 
-    def at(self, path: str, line: int, message: str, subject: str = "", fix: Fix | None = None) -> Finding:
+    def at(self, path: str, place: Place, message: str, subject: str = "", fix: Edit | None = None) -> Finding:
+        line = place if isinstance(place, int) else place.line
+        span = None if isinstance(place, int) else _span_of(place) if isinstance(place, Node) else place
         return Finding(
-            rule=self.id, severity=self.severity, path=path, line=line, message=message, subject=subject, fix=fix
+            rule=self.id,
+            severity=self.severity,
+            path=path,
+            line=line,
+            span=span,
+            message=message,
+            subject=subject,
+            fix=fix,
         )
+
+
+def _span_of(node: Node) -> Span | None:
+    """The value if it is all on its key's line, else the key."""
+    span = node.span
+    return span if span and span.line == span.end_line == node.line and span.column < span.end_column else node.key_span
+
+
+def key_of(node: Node) -> Place:
+    return node.key_span or node
+
+
+def part_of(place: Place, part: str) -> Place:
+    """Where `part` stands within a value, if that can be told from the value's width."""
+    if not isinstance(place, Node) or not part:
+        return place
+    for item in place.items:
+        if (span := item.span) and span.line == span.end_line == place.line:
+            for written in (item.text, f"'{item.text}'", json.dumps(item.text, ensure_ascii=False)):
+                found = re.search(rf"(?<![\w-]){re.escape(part)}(?![\w-])", written)
+                if found and len(written) == span.end_column - span.column:
+                    return on_line(span.line, span.column - 1 + found.start(), span.column - 1 + found.end())
+    return place
 
 
 class CheckContext(Struct, frozen=True):

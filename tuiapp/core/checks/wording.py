@@ -1,12 +1,10 @@
 """Small helpers for the rules: near misses, and users' text inside a message."""
 
 import difflib
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from tuiapp.core.base.text import one_line
-from tuiapp.core.model.finding import Edit, Fix
 
 _LONGEST_QUOTE = 100
 
@@ -40,8 +38,3 @@ def listed(names: Sequence[str], word: str = "and", most: int = 6) -> str:
     """Such as `a, b and c`, or `a, b and 7 more`."""
     shown = [*names[: most - 1], f"{len(names) - most + 1} more"] if len(names) > most else list(names)
     return f"{', '.join(shown[:-1])} {word} {shown[-1]}" if len(shown) > 1 else "".join(shown)
-
-
-def rename_key(path: str, line: int, old: str, new: str) -> Fix:
-    """The fix for a key in YAML or JSON."""
-    return Fix(f"Rename {old} to {new}", path, (Edit(line, rf"""(?:^\s*|["'])({re.escape(old)})["']?\s*:""", new),))

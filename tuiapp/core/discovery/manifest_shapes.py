@@ -39,27 +39,25 @@ def shape_faults(
     where = f" in {owner}" if owner else ""
     if file.problem or not isinstance(node.value, dict):
         cause = file.problem or f"{owner or 'it'} must be a JSON object"
-        yield Fault("json" if file.problem else "type", file.path, node.line, owner, cause)
+        yield Fault("json" if file.problem else "type", file.path, node, owner, cause)
         return
     for key in required:
         if key not in node.value:
             yield Fault(
-                "required", file.path, node.line, f"{owner} {key}".strip(), f'the required "{key}" is missing{where}'
+                "required", file.path, node, f"{owner} {key}".strip(), f'the required "{key}" is missing{where}'
             )
     for key, value in node.value.items():
         subject = f"{owner} {key}".strip()
         if key in types and not isinstance(value.value, types[key]):
             wanted = " or ".join(_TYPE_NAMES[each] for each in types[key])
-            yield Fault(
-                "type", file.path, value.line, subject, f'"{key}"{where} has the wrong type: it must be {wanted}'
-            )
+            yield Fault("type", file.path, value, subject, f'"{key}"{where} has the wrong type: it must be {wanted}')
         elif key == "name" and _BAD_NAME.search(value.text):
             cause = f'the name "{value.text}" is invalid: write it in kebab-case, without spaces, @, : or slashes'
-            yield Fault("name", file.path, value.line, subject, cause)
+            yield Fault("name", file.path, value, subject, cause)
         elif key in ("keywords", "tags") and key in types and not all(isinstance(i.value, str) for i in value.items):
-            yield Fault("type", file.path, value.line, subject, f'"{key}"{where} must be a list of strings')
+            yield Fault("type", file.path, value, subject, f'"{key}"{where} must be a list of strings')
         elif key == "owner" and key in types and not value.get("name").text:
-            yield Fault("required", file.path, value.line, subject, 'the required "name" is missing in "owner"')
+            yield Fault("required", file.path, value, subject, 'the required "name" is missing in "owner"')
 
 
 def remote_faults(path: str, entry: Node) -> Iterator[Fault]:
@@ -68,7 +66,7 @@ def remote_faults(path: str, entry: Node) -> Iterator[Fault]:
     if not sort or sort in _MISTAKEN_SOURCES or (sort not in _REMOTE_SOURCES and sort.lower() in _REMOTE_SOURCES):
         wrong = f' has the invalid type "{sort}"; it' if sort else ""
         cause = f'the source of {name}{wrong} needs a "source" key that is one of {", ".join(_REMOTE_SOURCES)}'
-        yield Fault("required", path, source.line, f"{name} source", cause)
+        yield Fault("required", path, source, f"{name} source", cause)
     for key in _REMOTE_SOURCES.get(sort, ()):
         if not source.get(key).text:
-            yield Fault("required", path, source.line, f"{name} {key}", f'the {sort} source of {name} needs "{key}"')
+            yield Fault("required", path, source, f"{name} {key}", f'the {sort} source of {name} needs "{key}"')

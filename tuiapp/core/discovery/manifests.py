@@ -46,7 +46,7 @@ def read_marketplace(tree: FileTree, folder: str) -> tuple[Marketplace, list[Ent
     for node in listing.items if isinstance(listing.value, list) else ():
         if (name := node.get("name")).text and name.text in names:
             cause = f"the name {name.text} is a duplicate: two entries share it, so only one can be installed"
-            faults.append(Fault("conflict", file.path, name.line, f"entry {name.text}", cause))
+            faults.append(Fault("conflict", file.path, name, f"entry {name.text}", cause))
         names.add(name.text)
         faults += shape_faults(file, node, ENTRY_TYPES, ("name", "source"), f"entry {node.get('name').text}".strip())
         source = node.get("source")
@@ -65,7 +65,7 @@ def _local_source(tree: FileTree, file: JsonFile, folder: str, source: Node) -> 
     written = source.text
     if "://" in written or written.startswith(("git@", "github:")):
         cause = f'the source {written} must be an object, such as {{"source": "url", "url": "..."}}; text is a ./path'
-        return None, Fault("type", file.path, source.line, written, cause)
+        return None, Fault("type", file.path, source, written, cause)
     if (base := file.root.get("metadata").get("pluginRoot").text) and not written.startswith("."):
         written = f"./{join(base, written)}"
     return _resolve(tree, file.path, folder, "source", replace(source, value=written))
@@ -82,7 +82,7 @@ def listed_paths(tree: FileTree, file: str, node: Node, folder: str) -> tuple[li
                 Fault(
                     "required",
                     file,
-                    each.line,
+                    each,
                     name,
                     f'the command {name} must be an object with "source" or "content"',
                 )
@@ -97,7 +97,7 @@ def listed_paths(tree: FileTree, file: str, node: Node, folder: str) -> tuple[li
                 listed += [Listed(key, path, name)] if path else []
                 faults += [fault] if fault else []
             elif not (isinstance(item.value, dict) and dict in allowed and key != "commands"):
-                faults.append(Fault("type", file, item.line, key, f'each item of "{key}" must be a path, as text'))
+                faults.append(Fault("type", file, item, key, f'each item of "{key}" must be a path, as text'))
     return listed, faults
 
 
@@ -111,7 +111,7 @@ def _resolve(tree: FileTree, file: str, folder: str, key: str, item: Node) -> tu
     where = f'"{key}" path {written}'
     if written.startswith(("/", "~", "$")) or not is_within(path, folder):
         cause = f"{where} is absolute or outside the {whole}; it must be relative, start with ./ and stay inside"
-        return None, Fault("outside", file, item.line, written, cause)
+        return None, Fault("outside", file, item, written, cause)
     kind = tree.kind(path)
     if kind is None or not written or (key == "source" and kind == "file"):
         hint = (
@@ -119,23 +119,21 @@ def _resolve(tree: FileTree, file: str, folder: str, key: str, item: Node) -> tu
             if re.search(r"[\\*]", written)
             else f"paths start at the {whole} root, and letter case counts"
         )
-        return None, Fault("missing", file, item.line, written, f"{where} does not exist; {hint}")
+        return None, Fault("missing", file, item, written, f"{where} does not exist; {hint}")
     if not written.startswith("./") and not (written == "." and key in ("skills", "source")):
-        return path, Fault("bare", file, item.line, written, f"{where} must start with ./, as in ./{written}")
+        return path, Fault("bare", file, item, written, f"{where} must start with ./, as in ./{written}")
     if key == "agents" and kind == "folder":
         return path, Fault(
             "folder",
             file,
-            item.line,
+            item,
             written,
             f"{where} is a folder (directory), which the host refuses; list each .md file",
         )
     if key == "skills" and kind == "file":
-        return None, Fault(
-            "folder", file, item.line, written, f"{where} is a file; list the skill's folder (directory)"
-        )
+        return None, Fault("folder", file, item, written, f"{where} is a file; list the skill's folder (directory)")
     if key in ("hooks", "mcpServers", "lspServers") and kind == "folder":
-        return None, Fault("folder", file, item.line, written, f"{where} is a folder (directory); name a .json file")
+        return None, Fault("folder", file, item, written, f"{where} is a folder (directory); name a .json file")
     if key in ("agents", "hooks") and not path.endswith(ending := ".md" if key == "agents" else ".json"):
-        return None, Fault("folder", file, item.line, written, f"{where} must be a {ending} file")
+        return None, Fault("folder", file, item, written, f"{where} must be a {ending} file")
     return path, None

@@ -69,7 +69,7 @@ def _manifest_faults(manifest: JsonFile, entry: Entry | None) -> Iterator[Fault]
     yield from shape_faults(manifest, manifest.root, MANIFEST_TYPES, ("name",))
     if entry and (strict := entry.node.get("strict")).value is False and entry.node.mapping.keys() & PATH_KEYS:
         cause = '"strict": false with components in the entry conflicts with plugin.json; remove one of them'
-        yield Fault("conflict", entry.marketplace, strict.line, entry.node.get("name").text, cause)
+        yield Fault("conflict", entry.marketplace, strict, entry.node.get("name").text, cause)
 
 
 def _obstacle(origin: Origin, names: set[str], faults: list[Fault]) -> Obstacle | None:

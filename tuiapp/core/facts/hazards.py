@@ -8,6 +8,7 @@ from itertools import islice
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Hazard, HazardKind, Role
 from tuiapp.core.model.outline import Block, Outline
+from tuiapp.core.model.span import on_line
 
 _MOST_HAZARDS = 200
 _LONGEST_LINE = 2_000
@@ -27,6 +28,10 @@ _IN_QUOTED_PROGRAM = re.compile(
     r"\b(?:[gm]?awk|sed|perl|sh -c|bash -c)\b[^']*+(?:'[^']*+'[^']*+)*'[^']*+$|\{ ?print \$\d$"
     r"|\b(?:dirname|basename) (?:-- )?\"\$0$"
 )
+_AWK_FIELD = re.compile(r"awk\b.*\bprintf?\b[^'\"]*$")
+_AFTER_ANY_WORD = re.compile(r" ?off\b|[-–+]", re.IGNORECASE)
+_FIRST_ARGUMENT = re.compile(r"\$ARGUMENTS\[0\]")
+_USUAL_ARGUMENTS = 3
 _BESIDE_CODE = re.compile(
     r"\.replace(?:All)?\(|\blocal \w+=|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT)\b.*[1-9]$|\brewrite \^"
 )
@@ -43,7 +48,7 @@ _SAMPLE_CUE = re.compile(
     r"\b(?:examples?|samples?|illustrat\w+|syntax|e\.g\.|like this|such as|do not run|never|don't)", re.IGNORECASE
 )
 _MISSPELT_ARGUMENTS = re.compile(r"\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS\}|\{\{ ?(?:args|ARGUMENTS) ?\}\}")
-_ASKS = re.compile(r"\b(?:[Uu]se|using|[Cc]all|with|via|through) (?:the )?[`*]*AskUserQuestion")
+_ASKS = re.compile(r"\b(?:[Uu]se|using|[Cc]all|with|via|through) (?:the )?[`*]*(AskUserQuestion)")
 _DENIAL = re.compile(r"\b(?:not|never|cannot|no|unavailable|caller|orchestrator|parent|main)\b|n't", re.IGNORECASE)
 _CUT_BY_COMMENT = re.compile(r"(?:description|when_to_use):[ \t]+[^\s\"'|>#].*? (#[^\s#].*)")
 
@@ -60,14 +65,14 @@ def _cut_values(outline: Outline, frontmatter: Frontmatter) -> Iterator[Hazard]:
     for key in ("description", "when_to_use"):
         node = frontmatter.fields.get(key)
         if node and (cut := _CUT_BY_COMMENT.match(outline.lines[node.line - 1])) and cut[1] not in node.text:
-            yield Hazard("comment", node.line, cut[1])
+            yield Hazard("comment", on_line(node.line, *cut.span(1)), cut[1])
 
 
 def _questions(outline: Outline) -> Iterator[Hazard]:
     """The first line that tells an agent to put a question to the user."""
     for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
-        if "AskUserQuestion" in line and _ASKS.search(line[:_LONGEST_LINE]) and not _DENIAL.search(line):
-            yield Hazard("question", number, "AskUserQuestion")
+        if "AskUserQuestion" in line and (asks := _ASKS.search(line[:_LONGEST_LINE])) and not _DENIAL.search(line):
+            yield Hazard("question", on_line(number, *asks.span(1)), asks[1])
             return
 
 
@@ -93,16 +98,17 @@ def _in_body(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator
         block = outline.blocks[index]
         if "!`" in line or (block.text == "!" and number == block.line):
             yield from _shell(outline, index, number, line)
-        if "$ARGUMENTS[0]" in line:
-            yield Hazard("argument", number, "$0")
+        if first := _FIRST_ARGUMENT.search(line):
+            yield Hazard("argument", on_line(number, *first.span()), "$0")
         for match in _NUMBERED.finditer(line):
             if block.line not in scripts:
                 scripts[block.line] = _is_program(outline, block)
             kind = _dollar_kind(line, match, block.kind == "fence", scripts[block.line], takes_arguments)
-            yield Hazard(kind, number, match[0], block.line)
+            escapable = kind == "literal" and not _may_be_placeholder(match, frontmatter, takes_arguments)
+            yield Hazard(kind, on_line(number, *match.span()), match[0], block.line, escapable)
         slip = None if has_all_arguments or block.kind == "fence" else _MISSPELT_ARGUMENTS.search(line)
         if slip and slip[0][1:] not in frontmatter.entries("arguments", spaces=True):
-            yield Hazard("misspelt", number, slip[0])
+            yield Hazard("misspelt", on_line(number, *slip.span()), slip[0])
 
 
 def _dollar_kind(
@@ -115,6 +121,21 @@ def _dollar_kind(
     if in_program or is_price or _BESIDE_CODE.search(before):
         return "unclear" if takes_arguments else "literal"
     return "argument" if takes_arguments or not in_fence else "unclear"
+
+
+def _may_be_placeholder(match: re.Match[str], frontmatter: Frontmatter, takes_arguments: bool) -> bool:
+    """Whether a `$1` that reads as a price or as code could still be meant for an argument."""
+    line, start, end = match.string, *match.span()
+    before = line[max(0, start - 200) : start]
+    hinted = max(len(re.findall(r"[\w-]+", frontmatter.text(key))) for key in ("argument-hint", "arguments"))
+    if _AWK_FIELD.search(before) or int(match[1]) > max(hinted, _USUAL_ARGUMENTS):
+        return False
+    if frontmatter.fields.keys() & {"argument-hint", "arguments"}:
+        return True
+    if _AFTER_ANY_WORD.match(line, end) or re.search(r"\$\d[-–]$", before):
+        return takes_arguments or not _BEFORE_PRICE.search(before[-40:].rstrip("$0123456789-–"))
+    # Unlike awk, Perl and shells, sed has no $1 of its own.
+    return not _AFTER_PRICE.match(line, end) and (takes_arguments or bool(re.search(r"\bsed\b[^|]*$", before)))
 
 
 def _is_program(outline: Outline, block: Block) -> bool:
@@ -130,17 +151,18 @@ def _shell(outline: Outline, index: int, number: int, line: str) -> Iterator[Haz
     block = outline.blocks[index]
     if block.kind == "fence" and block.text == "!":
         if number == block.line:
-            yield Hazard("shell", number, outline.text_between(number + 1, block.end_line - 1)[:_LONGEST_LINE])
+            script = outline.text_between(number + 1, block.end_line - 1)[:_LONGEST_LINE]
+            yield Hazard("shell", on_line(number, 0, len(line)), script)
         return
     for match in _INLINE_SHELL.finditer(line):
         before = line[: match.start()]
         in_span = before.count("``") % 2 == 1 or before.replace("``", "").count("`") % 2 == 1
         is_sample = in_span or block.kind == "comment" or (block.kind == "fence" and _shows_sample(outline, index))
-        yield Hazard("sample-shell" if is_sample else "shell", number, match[1], block.line)
+        yield Hazard("sample-shell" if is_sample else "shell", on_line(number, *match.span()), match[1], block.line)
     if block.kind not in ("fence", "comment"):
         for match in _GLUED_SHELL.finditer(line):
             if line[: match.start()].count("`") % 2 == 0 and "``" not in line:
-                yield Hazard("inert-shell", number, match[1])
+                yield Hazard("inert-shell", on_line(number, *match.span()), match[1])
 
 
 def _shows_sample(outline: Outline, index: int) -> bool:

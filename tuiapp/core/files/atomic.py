@@ -7,13 +7,19 @@ from pathlib import Path
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace the file at `path`, keeping its mode. A symlink is replaced, not followed."""
+    """Replace the file at `path`, keeping its mode and, if allowed, its owner.
+
+    A symlink is replaced, not followed.
+    """
     scratch = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with scratch.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        with suppress(OSError, AttributeError):  # Windows has no chown
+            status = path.stat()
+            os.chown(scratch, status.st_uid, status.st_gid)
         with suppress(FileNotFoundError):
             shutil.copymode(path, scratch)
         scratch.replace(path)

@@ -32,8 +32,6 @@ def find_instructions(plugin: Plugin, tree: FileTree, tokenizer: str) -> Iterato
         always = path not in rules or "paths" not in parsed.frontmatter.fields
         imports = {join(parent(path), link.target): link for link in parsed.facts.links if link.form == "attachment"}
         absent = (link for file, link in imports.items() if tree.within_boundary(file) and not tree.kind(file))
-        yield Instruction(
-            plugin.id, path, parsed.facts.tokens, always, tuple((each.target, each.line) for each in absent)
-        )
+        yield Instruction(plugin.id, path, parsed.facts.tokens, always, tuple(absent))
         if always and hops < _MOST_HOPS:
             waiting += [(file, hops + 1) for file in imports]

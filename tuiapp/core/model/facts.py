@@ -57,10 +57,16 @@ HazardKind = Literal[
 
 class Hazard(Struct, frozen=True, array_like=True, gc=False):
     kind: HazardKind
-    line: int
+    span: Span
     text: str
     block: int = 0
     """The first line of the paragraph or fence that holds it."""
+    escapable: bool = False
+    """Whether it is a `literal` that cannot be a placeholder."""
+
+    @property
+    def line(self) -> int:
+        return self.span.line
 
 
 class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):

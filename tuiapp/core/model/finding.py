@@ -4,26 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.model.edit import Edit
+from tuiapp.core.model.span import Span
+
 Severity = Literal["error", "warning", "advice"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "advice")
-
-
-class Edit(Struct, frozen=True, gc=False):
-    """On one line, `text` takes the place of the first group of each match of `pattern`."""
-
-    line: int
-    pattern: str
-    text: str
-
-
-class Fix(Struct, frozen=True, gc=False):
-    """A certain remedy. Its file may be another than the finding's, such as a hook's script."""
-
-    title: str
-    path: str
-    edits: tuple[Edit, ...] = ()
-    make_executable: bool = False
-    drop_carriage_returns: bool = False
 
 
 class Finding(Struct, frozen=True, kw_only=True, gc=False):
@@ -31,12 +16,15 @@ class Finding(Struct, frozen=True, kw_only=True, gc=False):
     severity: Severity
     path: str
     line: int
+    span: Span | None = None
+    """What it points at on that line, unless it is about a whole line or file."""
     message: str
     subject: str = ""
     """What it is about. With the rule and the path, this tells findings apart."""
     component: str | None = None
     plugin: str | None = None
-    fix: Fix | None = None
+    fix: Edit | None = None
+    """A certain remedy. Its file may be another than the finding's, such as a hook's script."""
 
     @property
     def identity(self) -> tuple[str, str, str]:

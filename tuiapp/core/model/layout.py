@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.core.model.data import Node
+from tuiapp.core.model.facts import Link
 
 Kind = Literal["skill", "agent", "command", "hook", "mcp"]
 KINDS: tuple[Kind, ...] = ("skill", "agent", "command", "hook", "mcp")
@@ -48,7 +49,7 @@ class Fault(Struct, frozen=True, gc=False):
 
     kind: Literal["json", "required", "type", "name", "bare", "missing", "outside", "folder", "conflict"]
     path: str
-    line: int
+    node: Node
     subject: str
     message: str
 
@@ -127,5 +128,5 @@ class Instruction(Struct, frozen=True, gc=False):
     tokens: int
     always: bool
     """False for a rule with `paths`, which loads once such a file is touched."""
-    absent_imports: tuple[tuple[str, int], ...] = ()
-    """Each `@path` that names no file, with its line."""
+    absent_imports: tuple[Link, ...] = ()
+    """Each `@path` that names no file."""

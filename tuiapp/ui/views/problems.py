@@ -13,6 +13,7 @@ from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
 from tuiapp.core.checks import fixes
 from tuiapp.core.checks.catalog import RULES
+from tuiapp.core.files.edits import diff
 from tuiapp.core.model.finding import SEVERITIES, Finding
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.ui.base import View
@@ -140,15 +141,16 @@ class ProblemsView(View):
         ]
 
     def _offer(self, findings: list[Finding]) -> None:
-        root = self.snapshot.scope.root
-        previews = fixes.preview(root, findings, self.snapshot.scope.shown)
+        root, shown = self.snapshot.scope.root, self.snapshot.scope.shown
+        previews = fixes.preview(root, findings)
         if not previews:
             self.notify("No fix is certain here. Press e to edit the line.", severity="warning")
             return
         rows: list[Row] = []
         for each in previews:
             rows += [paragraph((title, "bold")) for title in each.titles]
-            rows += [paragraph((f"{each.path}: {each.refusal}", "error"))] if each.refusal else diff_rows(each.diff)
+            refusal = paragraph((f"{shown(each.path)}: {each.refusal}", "error"))
+            rows += [refusal] if each.refusal else diff_rows(diff(each.steps, shown))
 
         def apply(confirmed: bool | None) -> None:
             for each in previews if confirmed else ():

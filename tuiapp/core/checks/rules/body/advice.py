@@ -70,7 +70,7 @@ def _portability(skill: Component) -> Iterator[Finding]:
     elif folder not in (name.text, "."):
         problem = f"the name {name.text} differs from its folder, {folder}"
     if problem:
-        yield NOT_PORTABLE.at(skill.path, name.line, f"other hosts may refuse the skill: {problem}", "name")
+        yield NOT_PORTABLE.at(skill.path, name, f"other hosts may refuse the skill: {problem}", "name")
     if _MOST_DESCRIPTION < len(description.text.strip()) <= host.DESCRIPTION_CHARACTERS:
         message = f"other hosts may refuse the skill: its description has over {_MOST_DESCRIPTION:,} characters"
-        yield NOT_PORTABLE.at(skill.path, description.line, message, "description")
+        yield NOT_PORTABLE.at(skill.path, description, message, "description")

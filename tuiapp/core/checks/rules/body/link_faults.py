@@ -1,17 +1,17 @@
 """What can be wrong with a link or path to a supporting file."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from tuiapp.core.checks.fixes import rewrite
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief, meant
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
-from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.scope import parent
 from tuiapp.core.model.snapshot import Snapshot
 
@@ -44,7 +44,7 @@ def leaves(source: str, link: Link) -> Finding:
     message = (
         f"{brief(link.target)} is outside the plugin, so it is missing once the plugin is installed; move it inside"
     )
-    return LINK_LEAVES.at(source, link.line, message, link.target)
+    return LINK_LEAVES.at(source, link.span, message, link.target)
 
 
 def wrong_case(source: str, link: Link, found: str, path: str) -> Finding:
@@ -53,12 +53,15 @@ def wrong_case(source: str, link: Link, found: str, path: str) -> Finding:
     fix = None
     if link.target.endswith(wrong):
         right = link.target.removesuffix(wrong) + right
-        edit = Edit(link.line, rf"(?<![\w/.-])({re.escape(link.target)})(?![\w-])", right)
-        fix = Fix(f"Write {right}", source, (edit,)) if " " not in right and right.isascii() else None
+        fix = (
+            rewrite(f"Write {right}", source, link.span, link.target, right)
+            if " " not in right and right.isascii()
+            else None
+        )
     else:
         right = found
     message = f"{brief(link.target)} does not exist on Linux, where letter case counts; the file is {brief(right)}"
-    return LINK_CASE.at(source, link.line, message, link.target, fix)
+    return LINK_CASE.at(source, link.span, message, link.target, fix)
 
 
 def dead(source: str, link: Link, path: str, component: Component, tree: FileTree) -> Finding:
@@ -71,13 +74,13 @@ def dead(source: str, link: Link, path: str, component: Component, tree: FileTre
         remedy = "write forward slashes, not backslashes"
     else:
         remedy = "add the missing file or mend the path"
-    return DEAD_LINK.at(source, link.line, f"{brief(link.target)} does not exist; {remedy}", link.target)
+    return DEAD_LINK.at(source, link.span, f"{brief(link.target)} does not exist; {remedy}", link.target)
 
 
 def check_imports(snapshot: Snapshot) -> Iterator[Finding]:
     """What CLAUDE.md and rules import. Other @words are seldom files, and personal files are not committed."""
     for instruction in snapshot.instructions:
-        for target, line in instruction.absent_imports:
-            if target.endswith(".md") and ".local." not in target:
+        for link in instruction.absent_imports:
+            if (target := link.target).endswith(".md") and ".local." not in target:
                 message = f"the import @{target} does not exist; imports start at the folder of the importing file"
-                yield replace(DEAD_LINK.at(instruction.path, line, message, target), plugin=instruction.plugin)
+                yield replace(DEAD_LINK.at(instruction.path, link.span, message, target), plugin=instruction.plugin)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.checks.fixes import with_fix_of
 from tuiapp.core.checks.rules.body.link_faults import DEAD_LINK, dead, leaves, wrong_case
 from tuiapp.core.checks.rules.hooks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, intended_variable
@@ -57,7 +58,7 @@ def check_links(component: Component, plugin: Plugin, tree: FileTree) -> Iterato
         seen: dict[tuple[str, str, str], Finding] = {}
         for link in (each for each in facts.links if each.line not in live):
             if link.use not in ("sample", "output") and link.target not in made and (finding := page.judge(link)):
-                seen.setdefault(finding.identity, finding)
+                seen[finding.identity] = with_fix_of(seen.get(finding.identity, finding), finding)
                 if len(seen) == _MOST_FINDINGS_A_PAGE:
                     break
         yield from seen.values()
@@ -86,7 +87,7 @@ class _Page:
             )
         if link.form == "link" and SOMEONES_HOME.match(target):
             message = f"{brief(target)} is an absolute path that does not exist on other machines; make it relative"
-            return DEAD_LINK.at(self._source, link.line, message, target)
+            return DEAD_LINK.at(self._source, link.span, message, target)
         if link.form == "link":
             is_file = _HAS_ENDING.search(target) and not _WEB_ADDRESS.match(target)
             return self._relative(link) if is_file and not _PLACEHOLDER.search(target) else None
@@ -153,7 +154,7 @@ class _Page:
             is_meant = found or (link.use != "named" and self._plugin.layout != "plugin")
             if not is_meant or (name != variable and not name.startswith("CLAUDE")):
                 return None
-            return WRONG_VARIABLE.at(self._source, link.line, f"{written} {why}", written)
+            return WRONG_VARIABLE.at(self._source, link.span, f"{written} {why}", written)
         if leaves_plugin(path, self._plugin):
             return leaves(self._source, link)
         if found is None:
@@ -191,7 +192,7 @@ class _Page:
                 f"the relative path {link.target} is in the plugin, and is not found from the user's working "
                 f"directory; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}{where}"
             )
-            return RELATIVE_PATH.at(self._source, link.line, message, link.target)
+            return RELATIVE_PATH.at(self._source, link.span, message, link.target)
         return None
 
     def _not_executable(self, link: Link, path: str) -> Finding | None:
@@ -200,7 +201,7 @@ class _Page:
         message = (
             f"{brief(link.target)} is run by its path but is not executable (Permission denied); run chmod +x on it"
         )
-        return NOT_EXECUTABLE.at(self._source, link.line, message, path, make_executable(path))
+        return NOT_EXECUTABLE.at(self._source, link.span, message, path, make_executable(path))
 
     @cached_property
     def _own_scripts(self) -> set[str]:

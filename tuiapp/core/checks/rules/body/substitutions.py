@@ -10,8 +10,9 @@ from tuiapp.core.checks.rules.hooks.scripts import Launch, check_files
 from tuiapp.core.checks.wording import brief, listed
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.component import Component
+from tuiapp.core.model.edit import Edit, FileEdit, Replacement
 from tuiapp.core.model.facts import Hazard
-from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.syntax.shell import files_in_line, program_words, simple_commands
@@ -65,7 +66,7 @@ def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) ->
         message = (
             f'the description is cut at " #", which starts a YAML comment, so "{brief(each.text)}" is lost; quote it'
         )
-        yield DESCRIPTION_CUT.at(path, each.line, message, "comment")
+        yield DESCRIPTION_CUT.at(path, each.span, message, "comment")
     arguments = hazards.get("argument", [])
     placeholders = {each.text for each in arguments}
     unclear = (each for each in hazards.get("unclear", ()) if each.text not in placeholders)
@@ -74,19 +75,19 @@ def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) ->
     yield from _counted_from_one(component, arguments)
     for each in hazards.get("misspelt", ())[:1]:
         message = f"{each.text} is not a placeholder, so it is not substituted; write $ARGUMENTS"
-        yield WRONG_PLACEHOLDER.at(path, each.line, message, each.text)
+        yield WRONG_PLACEHOLDER.at(path, each.span, message, each.text)
     for first, *_others in grouped(hazards.get("sample-shell", ()), lambda each: each.block).values():
         message = (
             f"the sample !`{brief(first.text)}` is live: the host runs that shell command each time the "
             f"{component.kind} loads, even inside code; move the sample to a supporting file"
         )
-        yield LIVE_SAMPLE.at(path, first.line, message, first.text)
+        yield LIVE_SAMPLE.at(path, first.span, message, first.text)
     for each in hazards.get("inert-shell", ()):
         message = f"the shell command !`{brief(each.text)}` is not run: the ! must start the line or follow a space"
-        yield INLINE_SHELL.at(path, each.line, message, each.text)
+        yield INLINE_SHELL.at(path, each.span, message, each.text)
     for each in hazards.get("shell", ()):
         yield from _permission(component, each)
-        yield from check_files(Launch("the inline shell", path, each.line, plugin, tree), files_in_line(each.text))
+        yield from check_files(Launch("the inline shell", path, each.span, plugin, tree), files_in_line(each.text))
 
 
 def _replaced(path: str, group: list[Hazard]) -> Finding:
@@ -94,14 +95,14 @@ def _replaced(path: str, group: list[Hazard]) -> Finding:
     first = min(group, key=lambda each: each.line)
     names = sorted({each.text for each in group})
     fix = None
-    if all(each.kind == "literal" for each in group):
-        edits = (Edit(each.line, rf"(?<![\\\w$])()\{each.text}(?!\w|[.,]\d)", "\\") for each in group)
-        fix = Fix(f"Escape {listed(names)}", path, tuple(edits))
+    if all(each.escapable for each in group):
+        escapes = tuple(Replacement(each.span, each.text, f"\\{each.text}") for each in group)
+        fix = Edit(f"Escape {listed(names)}", (FileEdit(path, escapes),))
     message = (
         f"{first.text} is an argument placeholder, so the {_ORDINALS[int(first.text[1])]} word of the arguments is "
         f"substituted for it; write \\{first.text} to keep it"
     )
-    return DOLLAR_REPLACED.at(path, first.line, message, " ".join(names), fix)
+    return DOLLAR_REPLACED.at(path, first.span, message, " ".join(names), fix)
 
 
 def _counted_from_one(component: Component, arguments: list[Hazard]) -> Iterator[Finding]:
@@ -113,7 +114,7 @@ def _counted_from_one(component: Component, arguments: list[Hazard]) -> Iterator
             f"{lowest.text} is replaced by the {_ORDINALS[number]} argument, as placeholders are zero-based, and "
             f"nothing uses the first; write $0 for the first, or \\{lowest.text} to keep the text"
         )
-        yield WRONG_PLACEHOLDER.at(component.path, lowest.line, message, "zero-based")
+        yield WRONG_PLACEHOLDER.at(component.path, lowest.span, message, "zero-based")
 
 
 def _permission(component: Component, hazard: Hazard) -> Iterator[Finding]:
@@ -129,5 +130,5 @@ def _permission(component: Component, hazard: Hazard) -> Iterator[Finding]:
                 f"allowed-tools has no Bash rule for the inline shell command `{brief(command)}`, so the "
                 f"{component.kind} is aborted unless the user has given that permission; add one"
             )
-            yield INLINE_SHELL.at(component.path, hazard.line, message, hazard.text)
+            yield INLINE_SHELL.at(component.path, hazard.span, message, hazard.text)
             return

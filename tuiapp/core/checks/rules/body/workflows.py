@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tuiapp.core.analysis.skills.declared import read_declared
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rule import Place, Rule, part_of
 from tuiapp.core.checks.wording import brief, listed
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
@@ -35,14 +35,16 @@ RULES = (BROKEN_WORKFLOW, WORKFLOW_ROUTE, WORKFLOW_SIZE)
 
 
 def check_workflows(skill: Component) -> Iterator[Finding]:
-    wanted = {phase.workflow_file: phase.cues[0].line for phase in reversed(skill.phases) if phase.workflow_file}
+    wanted: dict[str, Place] = {
+        phase.workflow_file: phase.cues[0].line for phase in reversed(skill.phases) if phase.workflow_file
+    }
     if "workflows" in skill.frontmatter.fields:
         files = (name for name in read_declared(skill).workflows_declared if name.endswith((".yaml", ".yml")))
-        wanted = dict.fromkeys(files, skill.frontmatter.get("workflows").line) | wanted
-    for file, line in wanted.items():
+        wanted = {file: part_of(skill.frontmatter.get("workflows"), file) for file in files} | wanted
+    for file, place in wanted.items():
         if file not in skill.workflows and join(skill.folder, file) not in skill.files:
             message = f"the workflow file {brief(file)} does not exist; add it or mend the path"
-            yield BROKEN_WORKFLOW.at(skill.path, line, message, file)
+            yield BROKEN_WORKFLOW.at(skill.path, place, message, file)
     for file, workflow in skill.workflows.items():
         path = join(skill.folder, file)
         # Other YAML, such as a sample for a CI system, may lie in workflows/ too.

@@ -54,7 +54,7 @@ def check_chains(snapshot: Snapshot) -> Iterator[Finding]:
 def _finding(problem: Problem, chain: Chain, snapshot: Snapshot) -> Finding:
     call, rule = problem.call, _rule(problem, chain, snapshot)
     wording = "{}, so it can only name that agent in its answer" if rule is IDLE_REDIRECT else _WORDING[problem.kind]
-    finding = rule.at(call.source, call.line, wording.format(problem.message), f"{problem.kind} {problem.agent.name}")
+    finding = rule.at(call.source, call.span, wording.format(problem.message), f"{problem.kind} {problem.agent.name}")
     return replace(finding, component=call.caller, plugin=snapshot.components[call.caller].plugin)
 
 

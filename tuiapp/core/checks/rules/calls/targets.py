@@ -1,14 +1,14 @@
 """Calls that do not land."""
 
-import re
 from collections.abc import Iterator
 
+from tuiapp.core.checks.fixes import rewrite
 from tuiapp.core.checks.rule import CheckContext, Rule
 from tuiapp.core.checks.wording import brief, meant
 from tuiapp.core.link.paths import is_declared
 from tuiapp.core.model.calls import REDIRECT, Call, Wanted
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 
 MISSING_TARGET = Rule(
@@ -129,7 +129,7 @@ def _missing(call: Call, stated_kind: Wanted) -> Finding:
     else:
         rule, result = MISSING_NAME, "the model has to improvise"
     what = f"the {kind} {name}" if kind else name
-    return rule.at(call.source, call.line, f"{what} does not exist, so {result}; {remedy}", name)
+    return rule.at(call.source, call.span, f"{what} does not exist, so {result}; {remedy}", name)
 
 
 def _mistyped_prefix(call: Call, plugin: Plugin) -> Finding | None:
@@ -138,7 +138,7 @@ def _mistyped_prefix(call: Call, plugin: Plugin) -> Finding | None:
     if not colon or not is_declared(plugin) or prefix == plugin.name or not meant(prefix, (plugin.name,)):
         return None
     message = f"{call.name} is not found: the plugin's prefix is {plugin.prefix}; write {plugin.prefix}{rest}"
-    return WRONG_NAME.at(call.source, call.line, message, call.name)
+    return WRONG_NAME.at(call.source, call.span, message, call.name)
 
 
 def _misnamed(call: Call, target: Component, context: CheckContext) -> Finding | None:
@@ -148,7 +148,7 @@ def _misnamed(call: Call, target: Component, context: CheckContext) -> Finding |
             message = f"{name} is an agent, not a skill, so it is not found; start it with the Agent tool as {right}"
         else:
             message = f"{name} is a {target.kind}, not an agent, so it is not found; invoke it with the Skill tool"
-        return WRONG_KIND.at(call.source, call.line, message, name)
+        return WRONG_KIND.at(call.source, call.span, message, name)
     if call.route not in EXACT_ROUTES and call.route != "slash":
         return None  # from prose, the model finds the right name in its listing
     home = context.plugins[target.plugin]
@@ -156,20 +156,13 @@ def _misnamed(call: Call, target: Component, context: CheckContext) -> Finding |
         return None  # its names depend on how it is installed
     if call.as_written == "needs-prefix":
         message = f"the agent type {name} is not found: a plugin's agent needs its prefix; write {right}"
-        return MISSING_PREFIX.at(call.source, call.line, message, name, _rename(call, right))
+        fix = rewrite(f"Write {right}", call.source, call.span, name, right) if call.rule == "call-syntax" else None
+        return MISSING_PREFIX.at(call.source, call.span, message, name, fix)
     answers_to_it = target.kind == "skill" and home.layout != "plugin" and name == target.frontmatter.text("name")
     if call.as_written in ("wrong-prefix", "other-name") and not answers_to_it:
         message = f"{name} is not found: the host registers that {target.kind} under the name {right}; write that"
-        return WRONG_NAME.at(call.source, call.line, message, name)
+        return WRONG_NAME.at(call.source, call.span, message, name)
     return None
-
-
-def _rename(call: Call, right: str) -> Fix | None:
-    if call.rule != "call-syntax":
-        return None
-    before = r"(?:subagent_type|agent_type|Task\(|Agent\()[\W_]{0,8}?(?:(?:set to|of|is|as)\W{1,4})?"
-    pattern = rf"{before}({re.escape(call.name)})(?![\w-]|:\w)"
-    return Fix(f"Write {right}", call.source, (Edit(call.line, pattern, right),))
 
 
 def _barred(call: Call, caller: Component, target: Component, is_preloaded: bool) -> Finding | None:
@@ -181,11 +174,11 @@ def _barred(call: Call, caller: Component, target: Component, is_preloaded: bool
             f"{target.host_name} {result}: it sets disable-model-invocation, so only the user can invoke it; "
             "remove that key, or have the user type it"
         )
-        return (USER_ONLY if is_exact else in_prose).at(call.source, call.line, message, target.host_name)
+        return (USER_ONLY if is_exact else in_prose).at(call.source, call.span, message, target.host_name)
     tool = "Agent" if target.kind == "agent" else "Skill"
     # An agent's lack of the Agent tool is a finding of its chain.
     if is_preloaded or call.route == "fork" or caller.kind == target.kind == "agent" or caller.has_tool(tool):
         return None
     remedy = f"add {tool} to tools" if caller.kind == "agent" else f"take {tool} out of disallowed-tools"
     message = f"{caller.name} cannot invoke {target.host_name}: it has no {tool} tool; {remedy}"
-    return (MISSING_TOOL if is_exact else in_prose).at(call.source, call.line, message, tool)
+    return (MISSING_TOOL if is_exact else in_prose).at(call.source, call.span, message, tool)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tuiapp.core import host
 from tuiapp.core.analysis.context.listing import listed_text
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rule import Rule, key_of
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
@@ -80,7 +80,8 @@ def check_frontmatter(component: Component, plugin: Plugin) -> Iterator[Finding]
         return
     for key, line in frontmatter.repeated:
         message = f"the key {brief(key)} is written twice, and the duplicate overrides the first value; merge them"
-        yield REPEATED_KEY.at(path, line, message, key)
+        last = frontmatter.get(key)
+        yield REPEATED_KEY.at(path, key_of(last) if last.line == line else line, message, key)
     yield from _agent_identity(component, plugin) if component.kind == "agent" else _description(component)
 
 
@@ -104,7 +105,7 @@ def _agent_identity(agent: Component, plugin: Plugin) -> Iterator[Finding]:
         yield AGENT_UNDESCRIBED.at(agent.path, 1, message)
     if ":" in name.text or name.text.startswith("-"):
         message = f"the agent's name {brief(name.text)} is invalid: it must not hold a colon (:) or start with a hyphen"
-        yield AGENT_SKIPPED.at(agent.path, name.line, message, "name")
+        yield AGENT_SKIPPED.at(agent.path, name, message, "name")
 
 
 def _description(component: Component) -> Iterator[Finding]:
@@ -120,7 +121,7 @@ def _description(component: Component) -> Iterator[Finding]:
             f"{host.DESCRIPTION_CHARACTERS:,}, and the truncated part is never seen: "
             f'"{brief(whole[host.DESCRIPTION_CHARACTERS :])}"; shorten it'
         )
-        yield DESCRIPTION_CUT.at(component.path, frontmatter.get("description").line, message, "length")
+        yield DESCRIPTION_CUT.at(component.path, frontmatter.get("description"), message, "length")
     elif not parts and component.kind == "skill":
         message = "the skill has no description, so the listing shows the opening text of its body"
         yield NO_DESCRIPTION.at(component.path, 1, message)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.wording import brief, listed, meant, rename_key, squashed
+from tuiapp.core.checks.fixes import rename_key
+from tuiapp.core.checks.rule import Rule, key_of
+from tuiapp.core.checks.wording import brief, listed, meant, squashed
 from tuiapp.core.link.paths import is_declared
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
@@ -73,10 +74,10 @@ def check_keys(component: Component, plugin: Plugin) -> Iterator[Finding]:
     for key, node in fields.items():
         if key in _SHARED or key in own:
             if why := _why_ignored(component, plugin, key):
-                yield IGNORED_KEY.at(component.path, node.line, why, key)
+                yield IGNORED_KEY.at(component.path, key_of(node), why, key)
             elif node.value is not None and (wanted := _wanted_value(component, key)):
                 written = brief(component.frontmatter.text(key)) or "as written"
-                yield INVALID_VALUE.at(component.path, node.line, f"{key}: {written} is invalid; {wanted}", key)
+                yield INVALID_VALUE.at(component.path, node, f"{key}: {written} is invalid; {wanted}", key)
         elif key not in _HARMLESS and key not in _READ_BY_SKILLSCAPE:
             finding = _stray_key(component, key, _SHARED + own, foreign)
             if finding:
@@ -85,7 +86,7 @@ def check_keys(component: Component, plugin: Plugin) -> Iterator[Finding]:
                 unknown.append(key)
     if unknown:
         message = f"the host ignores {listed([brief(key) for key in unknown])} in the frontmatter"
-        yield UNKNOWN_KEY.at(component.path, fields[unknown[0]].line, message)
+        yield UNKNOWN_KEY.at(component.path, key_of(fields[unknown[0]]), message)
 
 
 def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tuple[str, ...]) -> Finding | None:
@@ -95,8 +96,8 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
     if not node.value or (squashed(key), node.text.lower()) in _SAYS_THE_DEFAULT:
         return None
     if (right := meant(key, own)) and (right not in fields or squashed(right) == squashed(key)):
-        fix = None if right in fields else rename_key(path, node.line, key, right)
-        return MISSPELT_KEY.at(path, node.line, f"the key {key} is ignored; the host reads {right}", key, fix)
+        fix = rename_key(path, fields, key, right, own)
+        return MISSPELT_KEY.at(path, key_of(node), f"the key {key} is ignored; the host reads {right}", key, fix)
     other = next((each for each in foreign if squashed(each) == squashed(key)), None)
     # In an agent's file, `agent:` is only a label.
     if other in (None, "agent") or _COUNTERPARTS.get(other or "") in fields:
@@ -105,9 +106,8 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
         message = f"{key} is ignored in an agent, so it gets every tool; restrict it with tools"
         # Only an agent's list must have commas, so a list with spaces needs more than a new name.
         certain = component.frontmatter.entries(key) == component.frontmatter.entries(key, spaces=True)
-        return IGNORED_KEY.at(
-            path, node.line, message, key, rename_key(path, node.line, key, "tools") if certain else None
-        )
+        fix = rename_key(path, fields, key, "tools", own) if certain else None
+        return IGNORED_KEY.at(path, key_of(node), message, key, fix)
     if other == "tools":
         message = (
             f"{key} is ignored in a {component.kind}: allowed-tools pre-approves tools, disallowed-tools removes them"
@@ -116,7 +116,7 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
         message = f"{key} is ignored in an agent; only skills and commands have it"
     else:
         message = f"{key} is ignored in a {component.kind}; only agents have it"
-    return IGNORED_KEY.at(path, node.line, message, key)
+    return IGNORED_KEY.at(path, key_of(node), message, key)
 
 
 def _why_ignored(component: Component, plugin: Plugin, key: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tuiapp.core import host
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rule import Rule, part_of
 from tuiapp.core.checks.wording import brief, listed, meant
 from tuiapp.core.discovery.declarations import declared_map
 from tuiapp.core.model.component import Component
@@ -66,23 +66,24 @@ def _asks_the_user(agent: Component) -> Iterator[Finding]:
     for hazard in agent.facts.hazards:
         if hazard.kind == "question" and hazard.text not in agent.frontmatter.entries("tools"):
             message = f"the agent is told to use {hazard.text}, which a subagent never gets; {_INSTEAD}"
-            yield WITHHELD_TOOL.at(agent.path, hazard.line, message)
+            yield WITHHELD_TOOL.at(agent.path, hazard.span, message)
 
 
 def _check_list(component: Component, plugin: Plugin, key: str, entries: tuple[str, ...]) -> Iterator[Finding]:
-    path, line = component.path, component.frontmatter.get(key).line
+    path, node = component.path, component.frontmatter.get(key)
     wrong = {entry: why for entry in entries if (why := _why_wrong(entry, plugin))}
     faults = listed([f"{brief(entry)} ({why})" for entry, why in wrong.items()], most=4)
     if key == "tools" and wrong and wrong.keys() == set(entries):
-        yield NO_TOOLS.at(path, line, f"the agent fails to launch, as no entry of tools resolves: {faults}")
+        yield NO_TOOLS.at(path, node, f"the agent fails to launch, as no entry of tools resolves: {faults}")
     elif wrong:
-        yield WRONG_TOOL.at(path, line, f"in {key}, no tool matches {faults}", key)
+        yield WRONG_TOOL.at(path, part_of(node, next(iter(wrong))), f"in {key}, no tool matches {faults}", key)
     names = [host.tool_name(entry) for entry in entries if entry not in wrong]
     if unknown := [name for name in names if name not in KNOWN_TOOLS and _COULD_BE_NEW.fullmatch(name)]:
-        yield UNKNOWN_TOOL.at(path, line, f"{key} names {listed(unknown)}, which may be new or may not exist", key)
+        message = f"{key} names {listed(unknown)}, which may be new or may not exist"
+        yield UNKNOWN_TOOL.at(path, part_of(node, unknown[0]), message, key)
     if key == "tools" and (withheld := [name for name in names if name in host.WITHHELD_FROM_SUBAGENTS]):
         message = f"a subagent never gets {listed(withheld)}, even if listed; {_INSTEAD}"
-        yield WITHHELD_TOOL.at(path, line, message)
+        yield WITHHELD_TOOL.at(path, part_of(node, withheld[0]), message)
 
 
 def _why_wrong(entry: str, plugin: Plugin) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.checks.rule import CheckContext, Rule
+from tuiapp.core.checks.fixes import rename_key
+from tuiapp.core.checks.rule import CheckContext, Rule, key_of
 from tuiapp.core.checks.rules.hooks.matchers import EVENTS, TOOL_EVENTS, why_no_match
 from tuiapp.core.checks.rules.hooks.scripts import Launch, check_direct_call, check_shell_command
-from tuiapp.core.checks.wording import brief, listed, meant, rename_key, squashed
+from tuiapp.core.checks.wording import brief, listed, meant, squashed
 from tuiapp.core.discovery.declarations import declared_items, declared_map
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
@@ -83,7 +84,7 @@ def check_hooks(declaration: Declaration, plugin: Plugin, context: CheckContext)
                 yield from _owned(_group(path, event, group, plugin, context), first_of_group.get(id(group)))
     for item in items:
         if item.node.mapping and (item.node is not item.group or "command" in item.node.mapping):
-            launch = Launch(f"the {item.key} hook", path, item.node.get("command").line, plugin, context.tree)
+            launch = Launch(f"the {item.key} hook", path, item.node.get("command"), plugin, context.tree)
             yield from _owned(_handler(launch, item.key, item.node, nested=item.node is not item.group), item.id)
 
 
@@ -96,36 +97,34 @@ def _wrapper(declaration: Declaration) -> Iterator[Finding]:
     wrapped = "hooks" in node.mapping
     if not isinstance(events.value, dict):
         message = f'the hooks do not load: "hooks" must be an object keyed by event, as in {{"Stop": {_ONE_GROUP}}}'
-        yield HOOK_SHAPE.at(path, events.line, message, "events")
+        yield HOOK_SHAPE.at(path, key_of(events), message, "events")
     elif declaration.whole_file and not wrapped and any(not each.text for each in events.mapping.values()):
         message = (
             'the hooks do not load: the top-level "hooks" wrapper is missing; write {"hooks": {...}} around the events'
         )
-        yield HOOK_SHAPE.at(path, node.line, message, "wrapper")
+        yield HOOK_SHAPE.at(path, node, message, "wrapper")
     elif wrapped and not declaration.whole_file:
         message = 'the hooks do not load: "hooks" is nested twice; only a hooks file has that wrapper, so remove one'
-        yield HOOK_SHAPE.at(path, events.line, message, "wrapper")
+        yield HOOK_SHAPE.at(path, key_of(events), message, "wrapper")
 
 
 def _event(path: str, event: str, groups: Node, events: dict[str, Node]) -> Iterator[Finding]:
     if event in EVENTS:
         if not isinstance(groups.value, list):
             message = f"the {event} hook does not load: its value must be a list (array) of groups, as in {_ONE_GROUP}"
-            yield HOOK_SHAPE.at(path, groups.line, message, event)
+            yield HOOK_SHAPE.at(path, key_of(groups), message, event)
     elif right := meant(event, EVENTS):
-        certain = squashed(right) == squashed(event) and right not in events
         message = f"{event} is not an event, so its hooks never run; names are case-sensitive: write {right}"
-        yield HOOK_EVENT.at(
-            path, groups.line, message, event, rename_key(path, groups.line, event, right) if certain else None
-        )
+        fix = rename_key(path, events, event, right, EVENTS) if squashed(right) == squashed(event) else None
+        yield HOOK_EVENT.at(path, key_of(groups), message, event, fix)
     elif not re.fullmatch(r"[A-Z][A-Za-z]+", event) or _OTHER_TOOLS_EVENT.match(event):
         message = (
             f"{brief(event)} is not an event, so its hooks never run; use one such as PreToolUse, Stop or SessionStart"
         )
-        yield HOOK_EVENT.at(path, groups.line, message, event)
+        yield HOOK_EVENT.at(path, key_of(groups), message, event)
     else:
         yield UNKNOWN_EVENT.at(
-            path, groups.line, f"{event} is not a known event; unless it is new, it never fires", event
+            path, key_of(groups), f"{event} is not a known event; unless it is new, it never fires", event
         )
 
 
@@ -134,21 +133,20 @@ def _group(path: str, event: str, group: Node, plugin: Plugin, context: CheckCon
     subject = f"{event} {matcher.text}".strip()
     if not isinstance(handlers.value, list) or not all(each.mapping for each in handlers.value):
         message = f'the {event} hook does not load: each group needs a nested "hooks" list (array) of handler objects'
-        yield HOOK_SHAPE.at(path, handlers.line, f"{message}, as in {_ONE_GROUP}", subject)
+        yield HOOK_SHAPE.at(path, handlers, f"{message}, as in {_ONE_GROUP}", subject)
     if not isinstance(matcher.value, str | None):
         message = f'the {event} hook does not load: its matcher must be a string, such as "Edit|Write"'
-        yield HOOK_SHAPE.at(path, matcher.line, message, f"{event} matcher")
+        yield HOOK_SHAPE.at(path, matcher, message, f"{event} matcher")
     elif matcher.text:
         members = context.components.values() if event.startswith("Subagent") else ()
         agents = [each for each in members if each.kind == "agent"]
         if why := why_no_match(event, matcher.text, plugin, agents):
-            yield HOOK_MATCHER.at(path, matcher.line, f'the {event} matcher "{brief(matcher.text)}" {why}', subject)
+            yield HOOK_MATCHER.at(path, matcher, f'the {event} matcher "{brief(matcher.text)}" {why}', subject)
     for key, node in group.mapping.items():
         if key != "matcher" and "matcher" not in group.mapping and meant(key, ("matcher",)):
             message = f'"{key}" is ignored, so the {event} hook runs every time; the host reads "matcher"'
-            yield HOOK_OPTION.at(
-                path, node.line, message, f"{event} {key}", rename_key(path, node.line, key, "matcher")
-            )
+            fix = rename_key(path, group.mapping, key, "matcher", ("matcher",))
+            yield HOOK_OPTION.at(path, key_of(node), message, f"{event} {key}", fix)
 
 
 def _handler(launch: Launch, event: str, handler: Node, nested: bool) -> Iterator[Finding]:
@@ -166,7 +164,7 @@ def _handler(launch: Launch, event: str, handler: Node, nested: bool) -> Iterato
 def _handler_shape(launch: Launch, handler: Node) -> Iterator[Finding]:
     kind = handler.get("type")
     fails = f"{launch.what} does not load"
-    at_type = replace(launch, line=kind.line)
+    at_type = replace(launch, place=kind)
     if kind.text not in _HANDLER_KEYS:
         types = listed(list(_HANDLER_KEYS), "or")
         if not kind.text:
@@ -183,7 +181,7 @@ def _handler_shape(launch: Launch, handler: Node) -> Iterator[Finding]:
 
 def _options(launch: Launch, event: str, handler: Node) -> Iterator[Finding]:
     for key, node in handler.mapping.items():
-        here = replace(launch, line=node.line)
+        here = replace(launch, place=node if key == "timeout" else key_of(node))
         if key == "timeout":
             yield from _timeout(here, node)
         elif key == "matcher" and node.text not in ("", "*"):

@@ -7,9 +7,12 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.checks.fixes import rewrite
+from tuiapp.core.checks.rule import Place, Rule, part_of
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, why_unset
 from tuiapp.core.checks.wording import brief
+from tuiapp.core.files.content import decode
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.paths import (
     SOMEONES_HOME,
@@ -20,7 +23,9 @@ from tuiapp.core.link.paths import (
     on_disk,
     project_root,
 )
-from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.data import Node
+from tuiapp.core.model.edit import Edit, FileEdit
+from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import is_within, join, parent
 from tuiapp.core.syntax.shell import FileUse, files_in_call, files_in_line, simple_commands
@@ -83,12 +88,12 @@ class Launch(Struct, frozen=True):
     what: str
     """Such as `the Stop hook`."""
     path: str
-    line: int
+    place: Place
     plugin: Plugin
     tree: FileTree
 
-    def finding(self, rule: Rule, message: str, about: str, fix: Fix | None = None) -> Finding:
-        return rule.at(self.path, self.line, message, f"{self.what} {about}", fix)
+    def finding(self, rule: Rule, message: str, about: str, fix: Edit | None = None) -> Finding:
+        return rule.at(self.path, part_of(self.place, about), message, f"{self.what} {about}", fix)
 
 
 def check_shell_command(launch: Launch, command: str) -> Iterator[Finding]:
@@ -134,13 +139,14 @@ def _unquoted(launch: Launch, command: str) -> Iterator[Finding]:
     yield launch.finding(UNQUOTED_ROOT, message, bare[0].text, _quoting(launch, command, {w.raw for w in bare}))
 
 
-def _quoting(launch: Launch, command: str, bare: set[str]) -> Fix | None:
+def _quoting(launch: Launch, command: str, bare: set[str]) -> Edit | None:
     """The fix, where the command is simple enough to be sure of it."""
     if not launch.path.endswith(".json") or re.search("[\"']", command) or not all(map(_PLAIN_WORD.fullmatch, bare)):
         return None
     quoted = _PLAIN_WORD.sub(lambda word: f'"{word[0]}"' if word[0] in bare else word[0], command)
     old, new = (json.dumps(text, ensure_ascii=False) for text in (command, quoted))
-    return Fix("Put the path in quotes", launch.path, (Edit(launch.line, f"({re.escape(old)})", new),))
+    span = launch.place.span if isinstance(launch.place, Node) else None
+    return rewrite("Put the path in quotes", launch.path, span, old, new)
 
 
 def check_files(launch: Launch, uses: Iterable[FileUse], guarded: bool = False) -> Iterator[Finding]:
@@ -217,7 +223,7 @@ def _script(launch: Launch, use: FileUse, base: str, written: str, guarded: bool
 
 
 def _runnable(launch: Launch, use: FileUse, path: str, runs: str, guarded: bool) -> Iterator[Finding]:
-    head, name = launch.tree.peek(path), path.rpartition("/")[2]
+    head = launch.tree.peek(path)
     if use.runner == "itself" and not path.endswith((".exe", ".bat", ".ps1")):
         if not guarded and not is_executable(launch.tree, path):
             message = f"{runs}, which is not executable, so it fails with Permission denied; run chmod +x on it"
@@ -228,14 +234,26 @@ def _runnable(launch: Launch, use: FileUse, path: str, runs: str, guarded: bool)
     judged = head if use.runner == "shell" or path.endswith(".sh") else head[: head.find(b"\n") + 1]
     is_read_by_line = use.runner == "shell" or head.startswith(b"#!") or path.endswith(".sh")
     if is_read_by_line and b"\r\n" in judged and not path.endswith((".cmd", ".bat", ".ps1")):
-        fix = Fix(f"Give {name} LF line ends", path, drop_carriage_returns=True)
         message = f"{runs}, which has Windows line endings (CRLF), and the carriage returns break it; save it with LF"
-        yield launch.finding(CRLF_SCRIPT, message, path, fix)
+        yield launch.finding(CRLF_SCRIPT, message, path, _line_ends(launch.tree, path))
+
+
+def _line_ends(tree: FileTree, path: str) -> Edit | None:
+    """No fix where a carriage return may be data: with a here-document, a binary payload or mixed line ends."""
+    try:
+        old = tree.read(path)
+        decode(old)
+    except Unreadable:
+        return None
+    if re.search(rb"(?<!<)<<(?!<)|(?<!\r)\n", old):
+        return None
+    change = FileEdit(path, read=old, content=old.replace(b"\r\n", b"\n"))
+    return Edit(f"Give {path.rpartition('/')[2]} LF line ends", (change,))
 
 
 def is_executable(tree: FileTree, path: str) -> bool:
     return os.name == "nt" or bool((tree.mode(path) or 0) & 0o111)
 
 
-def make_executable(path: str) -> Fix:
-    return Fix(f"Make {path.rpartition('/')[2]} executable", path, make_executable=True)
+def make_executable(path: str) -> Edit:
+    return Edit(f"Make {path.rpartition('/')[2]} executable", (FileEdit(path, executable=True),))

@@ -32,13 +32,13 @@ _WITHOUT_BRACES = re.compile(r"\$([A-Z][A-Z0-9]*_[A-Z0-9_]+)")
 def check_servers(declaration: Declaration, plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
     path, node, servers = declaration.path, declaration.node, declared_map(declaration)
     if not isinstance(servers.value, dict):
-        yield SERVER_SHAPE.at(path, servers.line, 'no server loads: "mcpServers" must be an object keyed by name')
+        yield SERVER_SHAPE.at(path, servers, 'no server loads: "mcpServers" must be an object keyed by name')
         return
     if servers is node and (problem := _wrapper_problem(node, plugin)):
-        yield SERVER_SHAPE.at(path, node.line, f"no server loads: {problem}", "wrapper")
+        yield SERVER_SHAPE.at(path, node, f"no server loads: {problem}", "wrapper")
         return
     for item in declared_items(declaration):
-        launch = Launch(f"the MCP server {brief(item.key)}", path, item.node.get("command").line, plugin, tree)
+        launch = Launch(f"the MCP server {brief(item.key)}", path, item.node.get("command"), plugin, tree)
         yield from (replace(finding, component=item.id) for finding in _server(launch, item.node))
 
 
@@ -56,7 +56,7 @@ def _wrapper_problem(node: Node, plugin: Plugin) -> str:
 
 def _server(launch: Launch, server: Node) -> Iterator[Finding]:
     for key, problem in _shape_problems(server):
-        here = replace(launch, line=server.get(key).line)
+        here = replace(launch, place=server.get(key))
         yield here.finding(SERVER_SHAPE, f"{launch.what} does not start: {problem}", key)
     command, arguments = server.get("command").text, [each.text for each in server.get("args").items]
     settings = [

@@ -47,7 +47,7 @@ def check_invocable(component: Component, plugin: Plugin) -> Iterator[Finding]:
     if component.user_only and component.frontmatter.bars_everyone:
         rule = LOCKED_LIBRARY if plugin.layout == "library" else NOT_INVOCABLE
         message = "nobody can invoke it: disable-model-invocation bars the model, user-invocable: false the user"
-        yield rule.at(component.path, component.frontmatter.get("user-invocable").line, f"{message}; remove one")
+        yield rule.at(component.path, component.frontmatter.get("user-invocable"), f"{message}; remove one")
 
 
 def check_shadows(snapshot: Snapshot) -> Iterator[Finding]:

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.fixes import rename_key, rewrite
+from tuiapp.core.checks.rule import Rule, key_of
 from tuiapp.core.checks.rules.loading.places import MISPLACED
-from tuiapp.core.checks.wording import meant, rename_key
+from tuiapp.core.checks.wording import meant
 from tuiapp.core.discovery.manifest_shapes import ENTRY_TYPES, MANIFEST_TYPES, PATH_KEYS
 from tuiapp.core.discovery.manifests import MANIFEST, MARKETPLACE, load_json
 from tuiapp.core.discovery.sites import is_sample
 from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.model.data import Node
-from tuiapp.core.model.finding import Edit, Finding, Fix
+from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Fault, Layout, Marketplace, Plugin
 from tuiapp.core.model.scope import join, parent
 
@@ -112,23 +113,20 @@ def _unlisted(plugin: Plugin) -> Iterator[Finding]:
 
 def _from_fault(fault: Fault, whole: str) -> Finding:
     if fault.kind == "json":
-        return INVALID_JSON.at(fault.path, fault.line, f"the {whole} does not load: {fault.message}")
+        return INVALID_JSON.at(fault.path, fault.node.line, f"the {whole} does not load: {fault.message}")
     fix = None
     if fault.kind == "bare":
-        # The lookahead keeps a key, and the lookbehinds a name or category, that reads the same as the path.
-        others = "".join(f'(?<!"{key}":{gap})' for key in ("name", "category") for gap in ("", " "))
-        edit = Edit(fault.line, rf'{others}"(){re.escape(fault.subject)}"(?!\s*:)', "./")
-        fix = Fix(f"Write ./{fault.subject}", fault.path, (edit,))
+        fix = rewrite(f"Write ./{fault.subject}", fault.path, fault.node.span, fault.subject, f"./{fault.subject}")
     rule = MANIFEST_PATH if fault.kind in ("bare", "missing", "outside", "folder") else MANIFEST_SHAPE
-    return rule.at(fault.path, fault.line, fault.message, fault.subject, fix)
+    return rule.at(fault.path, fault.node, fault.message, fault.subject, fix)
 
 
 def _misspelt_keys(path: str, manifest: Node, known: dict[str, tuple[type, ...]]) -> Iterator[Finding]:
     for key, node in manifest.mapping.items():
         if key not in known and (right := "mcpServers" if key.lower() == "mcp" else meant(key, _KEYS_THAT_LOAD)):
-            fix = None if right in manifest.mapping else rename_key(path, node.line, key, right)
+            fix = rename_key(path, manifest.mapping, key, right, _KEYS_THAT_LOAD)
             message = f'the unknown key "{key}" is ignored, with all that it holds; the host reads "{right}"'
-            yield MANIFEST_KEY.at(path, node.line, message, f"{manifest.get('name').text} {key}", fix)
+            yield MANIFEST_KEY.at(path, key_of(node), message, f"{manifest.get('name').text} {key}", fix)
 
 
 def _hooks_twice(path: str, manifest: Node, plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
@@ -139,7 +137,7 @@ def _hooks_twice(path: str, manifest: Node, plugin: Plugin, tree: FileTree) -> I
         if item.text and file in seen and tree.kind(file):
             why = "it is loaded by default" if file == default else "it is listed already"
             message = f'{item.text} is loaded twice, which fails as a duplicate: {why}, so remove it from "hooks"'
-            yield HOOKS_TWICE.at(path, item.line, message, item.text)
+            yield HOOKS_TWICE.at(path, item, message, item.text)
         seen.add(file)
 
 
