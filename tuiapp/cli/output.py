@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import click
 
-from tuiapp.core.base.text import printable
+from tuiapp.core.base.text import printable, without_lone_surrogates
 
 
 def emit(text: str, colours: Mapping[str, str] | None = None) -> None:
@@ -23,7 +23,7 @@ def emit_json(data: object) -> None:
 
     import msgspec
 
-    click.echo(msgspec.json.format(json.dumps(data, allow_nan=False), indent=2))
+    click.echo(msgspec.json.format(without_lone_surrogates(json.dumps(data, allow_nan=False)), indent=2))
 
 
 def note(text: str) -> None:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -137,6 +138,16 @@ def test_a_root_replaced_at_once_is_still_watched(tmp_path, monkeypatch, how, po
         time.sleep(0.5)
         write(root, {"skills/new/SKILL.md": page("new")})
         assert follower.settles()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("folder", ["kit", os.fsdecode(b"caf\xe9")], ids=["a file", "the root too"])
+def test_names_that_are_not_utf_8_are_followed(tmp_path, monkeypatch, folder):
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0.05)
+    with following(plugin(tmp_path / folder, {"skills/a/SKILL.md": page("a")})) as follower:
+        for name in "bc":
+            write(follower.root, {os.fsdecode(b"agents/caf\xe9.md"): page(name)})
+            assert follower.settles()
 
 
 def test_polling_sees_each_save_within_one_second(tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL_PICTURES = 0x2400
+_JSON_ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))")
 
 
 def printable(text: str) -> str:
@@ -16,6 +17,11 @@ def printable(text: str) -> str:
 def _picture(match: re.Match[str]) -> str:
     code = ord(match[0])
     return chr(_CONTROL_PICTURES + code) if code < 0x20 else "\ufffd"
+
+
+def without_lone_surrogates(json_text: str) -> str:
+    """Each stands for a byte of a file name that is not UTF-8, and strict readers of JSON refuse it."""
+    return _JSON_ESCAPE.sub(lambda found: r"\ufffd" if found[1] else found[0], json_text)
 
 
 def holds_any(text: str, parts: tuple[str, ...]) -> bool:

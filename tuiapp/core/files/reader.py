@@ -19,6 +19,7 @@ class Reader:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.root = scope.root
+        self._prefix = f"{scope.root}/"
 
     def content(self, path: str) -> bytes:
         """Raises `Unreadable` with the cause, as `text` and `lines` do."""
@@ -28,7 +29,7 @@ class Reader:
             return entry.content
         if entry.source is None:
             raise Unreadable(_NOT_THERE)
-        return read_bytes(f"{self.root}/{entry.source}")
+        return read_bytes(f"{self._prefix}{entry.source}")
 
     def text(self, path: str) -> str:
         return decode(self.content(path))
@@ -41,12 +42,12 @@ class Reader:
         entry = self._find(path)
         if entry.content is not None:
             return len(entry.content), hash(entry.content)
-        return stamp(f"{self.root}/{entry.source}") if entry.source else (0,)
+        return stamp(f"{self._prefix}{entry.source}") if entry.source else (0,)
 
     def mode(self, path: str) -> int | None:
         entry = self._find(path)
         try:
-            mode = os.stat(f"{self.root}/{entry.source}").st_mode if entry.source else None
+            mode = os.stat(f"{self._prefix}{entry.source}").st_mode if entry.source else None
         except (OSError, ValueError):
             mode = None
         mode = mode or (stat.S_IFDIR | 0o755 if entry.is_folder else None)
@@ -54,7 +55,7 @@ class Reader:
         return mode if mode is None or entry.mode is None else stat.S_IFMT(mode) | entry.mode
 
     def real(self, path: str) -> str:
-        return os.path.realpath(f"{self.root}/{path}")
+        return os.path.realpath(f"{self._prefix}{path}")
 
     def link_target(self, path: str) -> str:
         """The real path of what a listed link leads to."""
@@ -63,7 +64,7 @@ class Reader:
     def scan(self, folder: str) -> Listing:
         """What the folder holds now."""
         entry = self._find(folder)
-        listing = list_folder(f"{self.root}/{entry.source}") if entry.source else Listing(problem=_NOT_THERE)
+        listing = list_folder(f"{self._prefix}{entry.source}") if entry.source else Listing(problem=_NOT_THERE)
         overlaid = [path for path in self.scope.overlay.entries if parent(path) == folder] if self.scope.overlay else []
         if not overlaid:
             return listing
@@ -71,7 +72,7 @@ class Reader:
         for path in overlaid:
             name, source, mode = path.rpartition("/")[2], self._find(path).source, Reader.mode(self, path)
             files, folders, links = files - {name}, folders - {name}, links - {name}
-            if source and os.path.islink(f"{self.root}/{source}"):
+            if source and os.path.islink(f"{self._prefix}{source}"):
                 links.add(name)
             if mode or name in links:
                 (folders if stat.S_ISDIR(mode or 0) else files).add(name)

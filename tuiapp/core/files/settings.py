@@ -13,12 +13,10 @@ from tuiapp.core.model.scope import Scope
 def find_settings_file(scope: Scope) -> Path | None:
     folders = (each for each in (scope.root, *scope.root.parents) if each.is_relative_to(scope.boundary))
     reader = Reader(scope)
-    return next((each / SETTINGS_FILE for each in folders if SETTINGS_FILE in _names(reader, each)), None)
-
-
-def _names(reader: Reader, folder: Path) -> tuple[str, ...]:
-    listing = reader.scan(os.path.relpath(folder, reader.root))
-    return listing.files + listing.folders
+    files = (each / SETTINGS_FILE for each in folders)
+    return next(
+        (each for each in files if os.path.islink(each) or reader.mode(os.path.relpath(each, scope.root))), None
+    )
 
 
 def read_settings(scope: Scope, overrides: Mapping[str, object]) -> Settings:

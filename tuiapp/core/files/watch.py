@@ -26,10 +26,11 @@ def watch(
     `on_watch` is told "" once the watch stands, or else why there is none.
     """
     gone = next((f"{each} is gone" for each in folders if not os.path.isdir(each)), "")
+    polled = _must_poll() or not all(map(str.isprintable, folders))  # watchfiles takes only UTF-8 names
     try:
         if gone or not folders:
             raise OSError(gone or "there is no folder small enough to watch")
-        for number, batch in enumerate(_polls(folders, stop) if _must_poll() else _events(folders, stop, recursive)):
+        for number, batch in enumerate(_polls(folders, stop) if polled else _events(folders, stop, recursive)):
             yield batch
             if number == 0:
                 on_watch("")

@@ -9,7 +9,7 @@ from tuiapp.core.analysis.chains.search import Chain, abridged
 from tuiapp.core.analysis.graph.call_graph import CallGraph, Link, calling_phase
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import compact, plural
-from tuiapp.core.files.content import read_lines
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.calls import Call
 from tuiapp.ui.graph.boxes import CYCLE, node_glyph, short_name
 from tuiapp.ui.selection import Place
@@ -132,5 +132,5 @@ class Details:
         if call.source not in self._files:
             self._files[call.source] = []
             with suppress(Unreadable):
-                self._files[call.source] = read_lines(self._snapshot.scope.root / call.source)
+                self._files[call.source] = Reader(self._snapshot.scope).lines(call.source)
         return "".join(self._files[call.source][call.line - 1 : call.line]).strip()

@@ -8,6 +8,7 @@ import yaml
 
 from tuiapp.core.analysis.skills.fields import Fields, analysis_fields, phase_fields
 from tuiapp.core.base.errors import SkillscapeError, Unreadable
+from tuiapp.core.base.text import without_lone_surrogates
 from tuiapp.core.files.atomic import write_atomically
 from tuiapp.core.files.content import read_text
 from tuiapp.core.model.component import Component
@@ -99,5 +100,7 @@ def _document(scope: Scope, component: Component) -> Fields:
 
 def _dump(fields: Fields) -> str:
     # Through JSON, equal values become separate ones, which YAML would otherwise write as aliases.
-    plain = json.loads(json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION, **fields}))
+    plain = json.loads(
+        without_lone_surrogates(json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION, **fields}))
+    )
     return yaml.dump(plain, Dumper=_DUMPER, sort_keys=False, allow_unicode=True, width=120)
