@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import asdict
+
 from tuiapp.core import host
 from tuiapp.core.analysis.context.cost import TIERS, Cost, Costing, cost_up, is_counted, reach_tokens, unknown_cost
 from tuiapp.core.analysis.context.listing import BUILT_IN_CHARACTERS, Listing
@@ -119,11 +121,9 @@ def context_data(snapshot: Snapshot) -> Data:
         "window": snapshot.settings.window,
         "approximate": True,
         "error_percent": ERROR_PERCENT,
-        "total": _cost_data(costing.total),
-        "plugins": [
-            {"name": each.name, "path": shown(each.path), **_cost_data(cost)} for each, cost in costing.plugins
-        ],
-        "instructions": [{"path": shown(each.path), **_cost_data(cost)} for each, cost in costing.instructions],
+        "total": asdict(costing.total),
+        "plugins": [{"name": each.name, "path": shown(each.path), **asdict(cost)} for each, cost in costing.plugins],
+        "instructions": [{"path": shown(each.path), **asdict(cost)} for each, cost in costing.instructions],
         "components": [_component_data(snapshot, each, cost) for each, cost in costing.components],
         "listing": {
             "characters": listing.characters,
@@ -136,10 +136,6 @@ def context_data(snapshot: Snapshot) -> Data:
             ],
         },
     }
-
-
-def _cost_data(cost: Cost) -> Data:
-    return {tier: getattr(cost, tier) for tier in TIERS} | {"unknowns": cost.unknowns}
 
 
 def _component_data(snapshot: Snapshot, component: Component, cost: Cost) -> Data:

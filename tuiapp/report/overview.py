@@ -1,6 +1,5 @@
 """Everything under PATH at a glance: in brief, or with each component's phases and calls."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tuiapp.core.analysis.chains.search import abridged, focused_chains
@@ -8,10 +7,9 @@ from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import SEVERITIES
-from tuiapp.core.model.layout import KINDS
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.report.document import Heading, Items, Line, Part, Properties, Table, as_text
-from tuiapp.report.phase_words import line_range, short_title, tangle_words
+from tuiapp.report.wording import kind_counts, line_range, short_title, tangle_words
 
 _TOP = 5
 
@@ -47,9 +45,8 @@ def _counts(snapshot: Snapshot) -> Iterator[Part]:
     else:
         name = snapshot.marketplaces[0].name if snapshot.marketplaces else snapshot.scope.root.name
         yield Heading("Installed skills and plugins" if snapshot.scope.installed else name, 1)
-    kinds = Counter(each.kind for each in snapshot.focused)
     counts = [plural(len(plugins), "plugin")] if len(plugins) > 1 else []
-    counts += [plural(kinds[kind], "MCP server" if kind == "mcp" else kind) for kind in KINDS if kinds[kind]]
+    counts += kind_counts(snapshot.focused)
     unloaded = sum(not each.loads for each in snapshot.focused)
     yield Line((", ".join(counts) or "No components") + (f"; {unloaded:,} will not load" if unloaded else ""))
 

@@ -10,7 +10,7 @@ from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.document import Heading, Items, Line, Part, Properties, Row, Table
-from tuiapp.report.phase_words import line_range, short_title, tangle_words
+from tuiapp.report.wording import line_range, short_title, tangle_words
 
 _MOST_ANTI_PATTERNS = 30
 _COUNTED = {

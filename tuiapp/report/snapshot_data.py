@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict
 
-from tuiapp.core.analysis.chains.search import find_chains
+from tuiapp.core.analysis.chains.search import chains_through
 from tuiapp.core.analysis.skills.declared import layout_of
 from tuiapp.core.analysis.skills.fields import analysis_fields, phase_fields
 from tuiapp.core.model.calls import Call
@@ -23,8 +23,6 @@ def snapshot_data(snapshot: Snapshot, components: list[Component]) -> Data:
     whole = components is snapshot.focused
     own = (finding for each in components for finding in snapshot.findings_by_component.get(each.id, ()))
     findings = snapshot.focused_findings if whole else own
-    ids = {component.id for component in components}
-    chains = (chain for chain in find_chains(snapshot) if not ids.isdisjoint(chain.component_ids))
     plugins = {component.plugin for component in components}
     return {
         "schema": SCHEMA,
@@ -36,7 +34,7 @@ def snapshot_data(snapshot: Snapshot, components: list[Component]) -> Data:
         "components": [component_data(snapshot, each) for each in components],
         "edges": [edge_data(snapshot, call) for each in components for call in snapshot.calls.get(each.id, ())],
         "findings": [finding_data(snapshot, each) for each in findings],
-        "chains": [chain_data(snapshot, each) for each in chains],
+        "chains": [chain_data(snapshot, each) for each in chains_through(snapshot, components)],
     }
 
 

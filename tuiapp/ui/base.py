@@ -55,6 +55,7 @@ class View(Widget):
 class FeatureScreen(Screen[None]):
     """A screen of its own. It is kept once opened, so that `Go` can leave it and Esc can come back."""
 
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "app.leave", "back")]
 
     def __init__(self, snapshot: Snapshot, selection: Selection) -> None:

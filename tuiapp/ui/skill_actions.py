@@ -10,7 +10,7 @@ from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.report.phase_words import measure_title
+from tuiapp.report.wording import measure_title
 from tuiapp.ui.base import Action
 from tuiapp.ui.dialogs.sheet import Confirm, Sheet
 from tuiapp.ui.selection import Place, Selection

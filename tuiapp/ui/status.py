@@ -1,19 +1,8 @@
 """The text of the title bar and the status line."""
 
-from collections import Counter
-
-from tuiapp.core.base.text import plural
-from tuiapp.core.model.component import Component
-from tuiapp.core.model.layout import KINDS
 from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.report.wording import kind_counts
 from tuiapp.ui.tones import Span, badges, bar, joined, plain
-
-KIND_NOUNS = {"mcp": "MCP server"}
-
-
-def kind_counts(components: list[Component]) -> list[str]:
-    counts = Counter(each.kind for each in components)
-    return [plural(counts[kind], KIND_NOUNS.get(kind, kind)) for kind in KINDS if counts[kind]]
 
 
 def title_left(snapshot: Snapshot, room: int) -> list[Span]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from tuiapp.core.base.errors import SkillscapeError, Unreadable
 from tuiapp.core.base.text import printable
+from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.files.content import read_text
 from tuiapp.features.evals.assessment import Assessment, assess
 from tuiapp.features.evals.benchmark import BENCHMARK
@@ -17,7 +18,7 @@ from tuiapp.features.evals.figures import Figures, compute_figures
 from tuiapp.features.evals.iteration import read_iteration
 from tuiapp.features.evals.model import Iteration
 from tuiapp.features.evals.notation import DECIMALS, Notation, some
-from tuiapp.features.evals.owners import SKILL_FILE, Skill, folder_name, results_by_skill, skill_file_for
+from tuiapp.features.evals.owners import Skill, folder_name, results_by_skill, skill_file_for
 from tuiapp.features.evals.search import Results, find_iterations, is_named_iteration, results_of
 from tuiapp.features.evals.sections import SkillText
 

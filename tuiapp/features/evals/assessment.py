@@ -6,11 +6,10 @@ from tuiapp.core.base.text import plural
 from tuiapp.features.evals.figures import TOO_FEW, TREND_EVALS, Figures, compute_figures
 from tuiapp.features.evals.grid import Row, assertion_grid
 from tuiapp.features.evals.model import Iteration
-from tuiapp.features.evals.notation import DECIMALS, Notation, settled
+from tuiapp.features.evals.notation import DECIMALS, Notation, denoised
 from tuiapp.features.evals.sections import SkillText
 from tuiapp.features.evals.strengths import Strength, find_strengths
-from tuiapp.features.evals.weakness import MOST_SUGGESTIONS, Weakness
-from tuiapp.features.evals.weaknesses import find_weaknesses
+from tuiapp.features.evals.weakness import MOST_SUGGESTIONS, Weakness, find_weaknesses
 
 MADE_UP = "These results are made up, as an example: no eval was run."
 
@@ -36,7 +35,7 @@ class Assessment(Struct, frozen=True):
     @property
     def all_clear(self) -> str:
         """What to say in place of weaknesses."""
-        perfect = settled(self.figures.pass_rate.value or 0) == 1
+        perfect = denoised(self.figures.pass_rate.value or 0) == 1
         ceiling = " Everything passed, so these evals cannot show further gains." if perfect else ""
         return f"No weakness found in this data.{ceiling}"
 

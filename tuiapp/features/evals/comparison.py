@@ -9,7 +9,7 @@ from tuiapp.features.evals.figures import TOO_FEW, TREND_EVALS, Pair, paired
 from tuiapp.features.evals.grid import Row, folded
 from tuiapp.features.evals.identity import by_id, by_likely_id, by_name, pair_up
 from tuiapp.features.evals.model import Eval
-from tuiapp.features.evals.notation import settled
+from tuiapp.features.evals.notation import denoised
 from tuiapp.features.evals.weakness import Weakness
 
 Fate = Literal["resolved", "new", "remaining", "changed", "not_retested"]
@@ -43,7 +43,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     def direction(self) -> str:
         if not self.pass_rate or self.shared_evals < TREND_EVALS:
             return TOO_FEW
-        change = settled(self.pass_rate.change)
+        change = denoised(self.pass_rate.change)
         return "improving" if change > 0 else "declining" if change < 0 else "unchanged"
 
 
@@ -127,7 +127,7 @@ class _Retest:
     def _fate_of_eval(self, earlier: Weakness, later: Eval) -> Fate:
         if earlier.kind == "regression" and later.lift is None:
             return "not_retested"
-        if earlier.kind == "low-score" and settled(later.skill.pass_rate or 0) < 1:
+        if earlier.kind == "low-score" and denoised(later.skill.pass_rate or 0) < 1:
             return "changed"
         # Deleting the assertions that failed raises a score without mending anything.
         listed = any(run.assertions for run in later.skill.runs)

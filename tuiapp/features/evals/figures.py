@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.features.evals.model import Iteration, Measure, Side
-from tuiapp.features.evals.notation import settled
+from tuiapp.features.evals.notation import denoised
 
 TREND_EVALS = 3
 TOO_FEW = "too few evals to show a trend"
@@ -38,7 +38,7 @@ class Figure(Struct, frozen=True):
     @property
     def trend(self) -> float | None:
         """The value, if enough evals are behind it to say something of the skill as a whole."""
-        return settled(self.value) if self.value is not None and self.evals >= TREND_EVALS else None
+        return denoised(self.value) if self.value is not None and self.evals >= TREND_EVALS else None
 
 
 class Figures(Struct, frozen=True, kw_only=True):
@@ -99,14 +99,14 @@ def _compared(iteration: Iteration, measure: Measure) -> Figure:
 def _cost_effectiveness(lift: Figure, overhead: Figure) -> Figure:
     if lift.value is None or overhead.value is None:
         return Figure(reason=lift.reason or overhead.reason)
-    if settled(overhead.value) <= 0:
+    if denoised(overhead.value) <= 0:
         return Figure(reason="no extra tokens")
     return Figure(lift.value / overhead.value, evals=overhead.evals)
 
 
 def _deviation(iteration: Iteration, rates: list[float]) -> tuple[float | None, Literal["stored", "sample"] | None]:
     stored, stored_mean = iteration.stored_skill.deviation, iteration.stored_skill.means.pass_rate
-    agrees = stored_mean is not None and (not rates or settled(abs(stored_mean - fmean(rates))) <= _STORED_TOLERANCE)
+    agrees = stored_mean is not None and (not rates or denoised(abs(stored_mean - fmean(rates))) <= _STORED_TOLERANCE)
     if stored is not None and agrees:
         return stored, "stored"
     return (stdev(rates), "sample") if rates else (None, None)

@@ -25,7 +25,7 @@ from tuiapp.features.evals.model import (
     Stored,
     mean,
 )
-from tuiapp.features.evals.notation import decimal, settled
+from tuiapp.features.evals.notation import decimal, denoised
 from tuiapp.features.evals.records import completed
 
 _NUMBERED = re.compile(r"iter(?:ation)?[-_ ]?([0-9]{1,9})", re.IGNORECASE)
@@ -124,7 +124,7 @@ def _may_be_same(run: Run, other: Run) -> bool:
     pairs = ((run.pass_rate, other.pass_rate), (run.tokens, other.tokens))
     verdicts = [[each.passed for each in one.assertions] for one in (run, other)]
     same_verdicts = not all(verdicts) or verdicts[0] == verdicts[1]
-    same_figures = all(a is None or b is None or settled(a - b) == 0 for a, b in pairs)
+    same_figures = all(a is None or b is None or denoised(a - b) == 0 for a, b in pairs)
     return same_verdicts and same_figures and not is_numbered(run)
 
 

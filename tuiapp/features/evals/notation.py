@@ -47,7 +47,7 @@ class Percentages(Notation):
 DECIMALS, PERCENTAGES = Notation(), Percentages()
 
 
-def settled(value: float) -> float:
+def denoised(value: float) -> float:
     """The value without binary noise, so that a mean of exactly 0.7 is not above 0.7."""
     return round(value, 9) + 0.0
 

@@ -9,13 +9,13 @@ from msgspec import Struct
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import slug
+from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.evals.benchmark import BENCHMARK, stated_skill
 from tuiapp.features.evals.disk import Disk
 from tuiapp.features.evals.search import RESULT_WORDS, Results, find_iterations, is_named_iteration, results_of
 
-SKILL_FILE = "SKILL.md"
 _SUFFIX = re.compile(r"[-_.](?:evals?[-_])?(?:workspace|evals?|results|benchmarks?)$", re.IGNORECASE)
 _LEVELS_UP = 5
 

@@ -9,7 +9,7 @@ from tuiapp.core.base.text import plural
 from tuiapp.features.evals.figures import Figures
 from tuiapp.features.evals.grid import Row
 from tuiapp.features.evals.model import Iteration
-from tuiapp.features.evals.notation import Notation, amount, settled, some
+from tuiapp.features.evals.notation import Notation, amount, denoised, some
 
 _CONSISTENT, _GOOD_RATE = 0.9, 0.7
 
@@ -35,14 +35,14 @@ def _overall(figures: Figures, whole: tuple[str], write: Notation) -> Iterator[S
             amounts = f"{amount(overhead.means.value, measure)} against {amount(overhead.means.reference, measure)}"
             evidence = f"overhead {write.overhead(overhead.value)} over {overhead.evals} evals ({amounts})"
             yield Strength("saving", f"Fewer {measure}", evidence, whole)
-    if (figures.consistency.trend or 0) >= _CONSISTENT and settled(rate) > _GOOD_RATE:
+    if (figures.consistency.trend or 0) >= _CONSISTENT and denoised(rate) > _GOOD_RATE:
         evidence = f"{write.rate(figures.consistency.value)} over {figures.consistency.evals} evals"
         yield Strength("consistency", "Consistent", f"{evidence}, at a pass rate of {write.rate(rate)}", whole)
 
 
 def _evals(iteration: Iteration, write: Notation) -> Iterator[Strength]:
-    for each in sorted(iteration.evals, key=lambda each: -settled(each.lift or 0)):
-        if settled(each.lift or 0) > 0:
+    for each in sorted(iteration.evals, key=lambda each: -denoised(each.lift or 0)):
+        if denoised(each.lift or 0) > 0:
             rates = f"{write.rate(each.skill.pass_rate)} against {write.rate(each.baseline.pass_rate)}"
             files = tuple(dict.fromkeys(each.skill.files + each.baseline.files))
             yield Strength("eval-lift", each.name, f"lift {write.lift(each.lift)} ({rates})", files)

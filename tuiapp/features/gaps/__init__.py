@@ -1,1 +1,1 @@
-"""Which skills cover a task, which are missing, and how well a skill worked."""
+"""Which skills cover a task, and which are missing."""

@@ -61,11 +61,11 @@ def closing_lines(outcome: Outcome) -> Iterator[str]:
 def counts_line(plan: Plan, brief: bool = False) -> str:
     counts: Counter[str] = Counter()
     for word, count in plan.counts().items():
-        counts[worded(word, plan.action)] += count
+        counts[action_label(word, plan.action)] += count
     return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count or not brief) or "no skills"
 
 
-def worded(word: str, run: RunKind) -> str:
+def action_label(word: str, run: RunKind) -> str:
     """An action, or its past tense, as it is called in that kind of run. Pruning is an option of a deploy."""
     return _IN_ROLLBACK.get(word, word) if run == "rollback" else word
 
@@ -95,7 +95,7 @@ def _step_lines(outcome: Outcome, verbose: bool) -> Iterator[str]:
     # What needs a look comes last, where a long run leaves it on screen.
     steps.sort(key=lambda step: step.action in ("skip", "fail", "leave"))
     rows = (
-        (worded(_action_word(step, outcome.dry_run), outcome.plan.action), step.name, step_remark(step))
+        (action_label(_action_word(step, outcome.dry_run), outcome.plan.action), step.name, step_remark(step))
         for step in steps
     )
     for step, line in zip(steps, text_table(rows, indent="  "), strict=True):

@@ -1,5 +1,7 @@
 """An eval analysis as JSON data. Figures have four decimals; one that cannot be computed is null."""
 
+from msgspec.structs import asdict
+
 from tuiapp.features.evals.analysis import Analysis, Point
 from tuiapp.features.evals.comparison import Comparison
 from tuiapp.features.evals.figures import Figure, Figures, Pair
@@ -33,10 +35,7 @@ def evals_data(analysis: Analysis) -> Data:
         "warnings": analysis.warnings,
         "evals": [_eval(each) for each in iteration.evals],
         "assertions": [_assertion(row) for row in assessment.grid],
-        "strengths": [
-            {"kind": each.kind, "subject": each.subject, "evidence": each.evidence, "files": each.files}
-            for each in assessment.strengths
-        ],
+        "strengths": [asdict(each) for each in assessment.strengths],
         "weaknesses": [_weakness(each) for each in assessment.weaknesses],
         "suggestions": [_suggestion(number, each) for number, each in enumerate(assessment.suggestions, 1)],
         "suggestions_cut": assessment.suggestions_cut,
@@ -126,9 +125,7 @@ def _comparison(comparison: Comparison) -> Data:
         "pass_rate": _change(comparison.pass_rate),
         "tokens": _change(comparison.tokens),
         **{fate: [_heading(each) for each in weaknesses] for fate, weaknesses in comparison.weaknesses.items()},
-        "flipped": [
-            {"assertion": each.assertion, "eval": each.eval, "passes": each.passes} for each in comparison.flips
-        ],
+        "flipped": [asdict(each) for each in comparison.flips],
         "evals_not_retested": comparison.evals_not_retested,
     }
 

@@ -9,7 +9,7 @@ from tuiapp.core.base.text import plural, printable
 from tuiapp.features.gaps.answer import Answer, Gap
 from tuiapp.features.gaps.library import Library
 from tuiapp.report.document import Heading, Line, Part, Table, Verbatim, as_markdown, bullets
-from tuiapp.report.gaps.wording import grounds
+from tuiapp.report.gaps.wording import match_evidence
 
 REMINDER = "Skip one-off and very niche needs. Skillscape never runs the command."
 
@@ -49,7 +49,7 @@ def _body(gap: Gap, answer: Answer, library: Library) -> Iterator[Part]:
     )
     yield bullets(
         f"Closest for {cover.term.keyword.name}: "
-        + (f"{library.label(cover.best[0].skill)} ({grounds(cover.best[0])})" if cover.best else "nothing")
+        + (f"{library.label(cover.best[0].skill)} ({match_evidence(cover.best[0])})" if cover.best else "nothing")
         for cover in answer.covers
         if cover.term in gap.terms
     )

@@ -9,7 +9,15 @@ from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.survey import Advice, Survey
 from tuiapp.report.document import Heading, Line, Part, Table, Verbatim, bullets
 from tuiapp.report.gaps.issue import REMINDER, Draft
-from tuiapp.report.gaps.wording import UNUSED_WORDS, cover_state, grounds, rivalry, saving, term_kind, unused_note
+from tuiapp.report.gaps.wording import (
+    UNUSED_WORDS,
+    cover_state,
+    match_evidence,
+    rivalry,
+    saving,
+    term_kind,
+    unused_note,
+)
 
 
 def answer_parts(answer: Answer, advice: Advice, library: Library) -> Iterator[Part]:
@@ -82,7 +90,12 @@ def _cover_parts(answer: Answer, library: Library) -> Iterator[Part]:
 
 def _match_row(match: Match, library: Library) -> tuple[object, ...]:
     passage = match.evidence[0].passage
-    return match.score, library.label(match.skill), grounds(match), f"{match.skill.shown(passage.path)}:{passage.line}"
+    return (
+        match.score,
+        library.label(match.skill),
+        match_evidence(match),
+        f"{match.skill.shown(passage.path)}:{passage.line}",
+    )
 
 
 def _advice_parts(advice: Advice, library: Library) -> Iterator[Part]:

@@ -27,7 +27,7 @@ def cover_state(cover: Cover) -> str:
     return "only in headings" if cover.best else "no skill"
 
 
-def grounds(match: Match) -> str:
+def match_evidence(match: Match) -> str:
     """The words and fields behind a score: `Helm in name, description`."""
     fields: dict[str, tuple[str, list[str]]] = {}
     for each in match.evidence:

@@ -7,7 +7,7 @@ from tuiapp.core.base.text import plural
 from tuiapp.core.model.scope import is_within
 from tuiapp.features.deploy.install.recovery import PastRun
 from tuiapp.features.deploy.model.plan import Action, Plan, State, Step
-from tuiapp.report.deploy.text import note_text, step_remark, summary_lines, worded
+from tuiapp.report.deploy.text import action_label, note_text, step_remark, summary_lines
 from tuiapp.ui.dialogs.sheet import diff_rows
 from tuiapp.ui.tones import Cell, Span, glyph, joined
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph, wrapping
@@ -46,8 +46,8 @@ def skill_cells(step: Step, planned: Step | None, chosen: bool) -> list[Cell]:
 
 
 def action_counts(plan: Plan) -> list[Span]:
-    counts = Counter(worded(step.action, plan.action) for step in plan.steps)
-    tones = {worded(action, plan.action): tone for action, tone in _ACTION_TONES.items()}
+    counts = Counter(action_label(step.action, plan.action) for step in plan.steps)
+    tones = {action_label(action, plan.action): tone for action, tone in _ACTION_TONES.items()}
     return joined((f"{word} {counts[word]:,}", tone) for word, tone in tones.items() if counts[word])
 
 
@@ -97,7 +97,7 @@ def plan_rows(plan: Plan) -> Iterator[Row]:
             forced = step.action in ("update", "prune") and (step.differing or step.state == "conflict") and step.reason
             remark = step_remark(step) + ("; forced, after a backup" if forced else "")
             yield wrapping(
-                [(worded(step.action, plan.action), tone), [(step.name, ""), (f"  {remark}".rstrip(), "warning")]]
+                [(action_label(step.action, plan.action), tone), [(step.name, ""), (f"  {remark}".rstrip(), "warning")]]
             )
     if warnings := [note_text(note) for note in plan.notes if note.path]:
         yield from (BLANK, *(paragraph([glyph("warning"), (line, "muted")]) for line in warnings))

@@ -33,7 +33,6 @@ _ON_SKILLS = frozenset({"choose", "choose_all", "group", "filter", "deploy"})
 class DeployScreen(FeatureScreen):
     TITLE = "Deploy"
     AUTO_FOCUS = "#skills"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("d", "deploy", "deploy"),
         Binding("space", "choose", "pick"),

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widgets import Input
 
-from tuiapp.ui.dialogs.dialog import Dialog
+from tuiapp.ui.dialogs.sheet import Dialog
 from tuiapp.ui.selection import Go
 from tuiapp.ui.widgets.bars import KeyBar
 from tuiapp.ui.widgets.filter import ListInput

@@ -1,16 +1,18 @@
-"""A list over the screen, to read or to confirm."""
+"""The base of all dialogs, and lists to read or to confirm."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
 
-from tuiapp.ui.dialogs.dialog import Dialog
 from tuiapp.ui.selection import Go
 from tuiapp.ui.widgets.bars import KeyBar
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph
 from tuiapp.ui.widgets.rows import RowList
+
+R = TypeVar("R")
 
 _DIFF_TONES = {"+": "success", "-": "error", "@": "accent"}
 
@@ -21,6 +23,13 @@ def diff_rows(diff: str) -> list[Row]:
         paragraph((line, "bold" if line.startswith(("+++ ", "--- ")) else _DIFF_TONES.get(line[:1], "muted")))
         for line in lines
     ]
+
+
+class Dialog(ModalScreen[R]):
+    def action_close(self, result: R) -> None:
+        """Keys and messages may still be queued when it closes, and must not close the screen below."""
+        if self.is_active:
+            self.dismiss(result)
 
 
 class Sheet(Dialog[bool]):

@@ -49,7 +49,7 @@ def notice(analysis: Analysis) -> tuple[Cell, Cell]:
     return [(" ", ""), *parts], hint if warnings else ""
 
 
-def held_over(error: NoResults) -> Cell:
+def stale_notice(error: NoResults) -> Cell:
     return f" ▲ Showing the last readable results. {error.warnings[0]}", "warning"
 
 

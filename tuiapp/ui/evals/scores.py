@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tuiapp.core.base.text import plural
 from tuiapp.features.evals.analysis import Analysis
 from tuiapp.features.evals.assessment import Assessment
-from tuiapp.features.evals.notation import PERCENTAGES, settled
+from tuiapp.features.evals.notation import PERCENTAGES, denoised
 from tuiapp.report.evals import wording as words
 from tuiapp.ui.tones import Span, bar
 from tuiapp.ui.widgets.row_layout import Column, Row, column_widths, wrapping
@@ -72,7 +72,7 @@ class PairedBars(RowList):
             return bar(share or 0, column_widths(self.columns, self._room)[1], tone)
 
         indent = " " * len(name[0][0])
-        change = settled(lift or 0)
+        change = denoised(lift or 0)
         tone = "success" if change > 0 else "error" if change < 0 else "muted"
         yield Row(lambda: [name, drawn(rate, "primary"), PERCENTAGES.rate(rate), (PERCENTAGES.lift(lift), tone)], key)
         if baseline is not None:

@@ -126,7 +126,7 @@ class EvalsScreen(FeatureScreen):
         if isinstance(outcome, Analysis):
             self._draw(outcome)
         elif self.analysis and isinstance(outcome, NoResults) and outcome.warnings:
-            self._notice.show(header.held_over(outcome))  # most likely a file that is being written
+            self._notice.show(header.stale_notice(outcome))  # most likely a file that is being written
         elif self._request.iteration:
             self._follow(replace(self._request, iteration=None))
         else:

@@ -13,7 +13,7 @@ from tuiapp.features.gaps.survey import Domain
 from tuiapp.features.gaps.words import WORD, singular
 from tuiapp.features.reviews.review import BEST_TOTAL
 from tuiapp.features.reviews.store import latest_review
-from tuiapp.report.gaps.wording import grounds, saving
+from tuiapp.report.gaps.wording import match_evidence, saving
 from tuiapp.ui.gaps.widgets import Details
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Span, glyph
@@ -77,7 +77,7 @@ def domain_details(domain: Domain, library: Library) -> Details:
     for index, match in enumerate(domain.best):
         cell = [*skill_cell(match.skill, library), (f"  {match.score}", "bold")]
         rows.append(paragraph(cell, index, place_of_match(match)))
-        rows.append(paragraph((f"  {grounds(match)}", "muted")))
+        rows.append(paragraph((f"  {match_evidence(match)}", "muted")))
     return Details(f"Best for {domain.keyword.name}", rows)
 
 

@@ -10,7 +10,15 @@ from tuiapp.features.gaps.disclosure import Plan, Weight
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.splits import Split
 from tuiapp.features.gaps.survey import Advice, Survey
-from tuiapp.report.gaps.wording import NO_DOMAIN, UNUSED_WORDS, cover_state, grounds, saving, term_kind, unused_note
+from tuiapp.report.gaps.wording import (
+    NO_DOMAIN,
+    UNUSED_WORDS,
+    cover_state,
+    match_evidence,
+    saving,
+    term_kind,
+    unused_note,
+)
 from tuiapp.ui.gaps import details
 from tuiapp.ui.gaps.widgets import Item
 from tuiapp.ui.tones import Cell, Span, bar
@@ -69,7 +77,7 @@ def _keyword(cover: Cover) -> Row:
 def _match(word: str, match: Match, library: Library) -> Item:
     skill = match.skill
     score = (str(match.score), "bold" if match.covers else "muted")
-    cells: list[Cell] = [score, details.skill_cell(skill, library), (grounds(match), "muted")]
+    cells: list[Cell] = [score, details.skill_cell(skill, library), (match_evidence(match), "muted")]
     row = Row(cells, ("match", word, skill.component.id), details.place_of_match(match))
     return Item(row, partial(details.match_details, match, library))
 

@@ -34,7 +34,6 @@ _NO_SKILLS = "There are no skills here. Agents and commands are not searched."
 class GapsScreen(FeatureScreen):
     TITLE = "Gaps"
     AUTO_FOCUS = "TaskInput"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     DEFAULT_CSS = """
     GapsScreen {
         #task { height: 3; border: round $faint; }
@@ -68,13 +67,13 @@ class GapsScreen(FeatureScreen):
         self._frame = Container(self._input, id="task")
         self._frame.border_title = "Task"
         self._explained = self._browsed = self._domains
-        self._landed_for: str | None = None
+        self._shown_selection: str | None = None
         self._library: Library | None = None
         self._surveyed: Library | None = None
         self._answer: Answer | None = None
 
     @property
-    def _steered(self) -> ItemList:
+    def _active_list(self) -> ItemList:
         """The list that the arrows move in while the user types."""
         return self._found if self._input.value.strip() else self._browsed
 
@@ -117,17 +116,17 @@ class GapsScreen(FeatureScreen):
 
     @on(Input.Changed)
     def _typed(self) -> None:
-        self._steer()
+        self._activate_list()
         self._draw(keep=False)
 
-    def _steer(self) -> None:
-        steered = self._steered
-        if self._input.rows is not steered:
-            self._input.rows = steered
-            self._lists.set_class(steered is self._found, "-asked")
-            self._lists.set_class(steered is self._long, "-landed")
+    def _activate_list(self) -> None:
+        active = self._active_list
+        if self._input.rows is not active:
+            self._input.rows = active
+            self._lists.set_class(active is self._found, "-asked")
+            self._lists.set_class(active is self._long, "-landed")
             for each in (self._domains, self._long):
-                each.set_class(each is not steered, "quiet")
+                each.set_class(each is not active, "quiet")
             self.refresh_bindings()
 
     @on(Input.Submitted)
@@ -145,7 +144,7 @@ class GapsScreen(FeatureScreen):
     def _explain(self) -> None:
         if self.focused is self._details:
             return
-        self._explained = self.focused if isinstance(self.focused, ItemList) else self._steered
+        self._explained = self.focused if isinstance(self.focused, ItemList) else self._active_list
         details = self._explained.details
         self._details.set_title(details.title if details else "Details")
         self._details.show(details.rows if details else [], keep=False, empty="The data behind the selected row.")
@@ -202,15 +201,15 @@ class GapsScreen(FeatureScreen):
         self._rivals.show_items(rows.rival_items(found, library), empty="✓ No two descriptions are alike.")
         self._long.set_title("Long skills", f"{len(found.advice.plans)} over {LONG_LINES} lines")
         self._long.show_items(rows.long_items(found, weight, library), empty="✓ No skill needs sections moved out.")
-        self._land()
+        self._show_selected_skill()
         self._explain()
 
-    def _land(self) -> None:
+    def _show_selected_skill(self) -> None:
         """On the selected skill, if it is long or heavy. Once for a selection, so that a save leaves the cursor."""
         selected = self.selection.component
-        if selected != self._landed_for:
-            self._landed_for = selected
+        if selected != self._shown_selection:
+            self._shown_selection = selected
             is_listed = self._long.select(("plan", selected), centre=True)
             self._browsed = self._long if is_listed else self._domains
-            self._steer()
+            self._activate_list()
             self.set_focus(self._input)

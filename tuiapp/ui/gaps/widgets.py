@@ -69,8 +69,8 @@ class TaskInput(ListInput):
 
 class DraftSheet(Sheet):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "copy_command", "copy the gh command"),
-        Binding("b", "copy_body", "copy the body"),
+        Binding("y", "copy('command')", "copy the gh command"),
+        Binding("b", "copy('body')", "copy the body"),
     ]
     HINT = "y copy the gh command · b copy the body · esc close"
 
@@ -82,12 +82,6 @@ class DraftSheet(Sheet):
         )
         self._draft = draft
 
-    def action_copy_command(self) -> None:
-        self._copy(self._draft.command, "command")
-
-    def action_copy_body(self) -> None:
-        self._copy(self._draft.body, "body")
-
-    def _copy(self, text: str, what: str) -> None:
-        self.app.copy_to_clipboard(text)
+    def action_copy(self, what: str) -> None:
+        self.app.copy_to_clipboard(self._draft.body if what == "body" else self._draft.command)
         self.notify(f"Sent the {what} to your terminal's clipboard.")

@@ -10,23 +10,22 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region, Size, Spacing
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from tuiapp.core.base.text import one_line
 from tuiapp.ui.graph.drawing.shapes import Room, Section
 from tuiapp.ui.graph.drawing.sheet import Cells, Run
 from tuiapp.ui.graph.stack import Cursor, Stack
 from tuiapp.ui.graph.strips import Window, row_strip
-from tuiapp.ui.tones import Cell, content, plain
+from tuiapp.ui.tones import plain
+from tuiapp.ui.widgets.lines import Pane
 
 MARGINS = 2
 _ROWS_IN_A_STACK = 14
 
 
-class Diagram(Widget, can_focus=True):
+class Diagram(Pane, can_focus=True):
     """It pans by itself, because a `ScrollView` lays out the whole screen again whenever its picture changes size."""
 
-    ALLOW_SELECT = False
     DEFAULT_CSS = "Diagram { background: $background; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "open"),
@@ -63,7 +62,6 @@ class Diagram(Widget, can_focus=True):
         self.cursor: Cursor | None = None
         self.pan = Offset(0, 0)
         self._pane = Size(0, 0)
-        self._titles: tuple[Cell, Cell] = "", ""
         self._downwards = downwards
         self._sections: Sequence[Section] = ()
         self._empty = ""
@@ -72,11 +70,6 @@ class Diagram(Widget, can_focus=True):
         self._dragged = False
         self._window: Window | None = None
         self._top = 0
-
-    def set_title(self, title: Cell, subtitle: Cell = "") -> None:
-        if (title, subtitle) != self._titles:
-            self._titles = title, subtitle
-            self.border_title, self.border_subtitle = content(title), content(subtitle)
 
     def show(self, sections: Sequence[Section], cursor: Cursor | None, *, stay: bool = False, empty: str = "") -> None:
         """The cursor goes to what is left of `cursor`, or the first box. With `stay` it keeps its place on screen."""

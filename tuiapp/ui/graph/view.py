@@ -111,13 +111,13 @@ class GraphView(View):
 
     def action_depth(self, step: int) -> None:
         if step < 0 or (self._scene and self._scene.goes_deeper):
-            self._look(replace(self.lens, depth=max(1, self.lens.depth + step)))
+            self._set_lens(replace(self.lens, depth=max(1, self.lens.depth + step)))
 
     def action_mentions(self) -> None:
-        self._look(replace(self.lens, mentions=not self.lens.mentions))
+        self._set_lens(replace(self.lens, mentions=not self.lens.mentions))
 
     def action_kind(self) -> None:
-        self._look(replace(self.lens, kind=_KINDS[(_KINDS.index(self.lens.kind) + 1) % len(_KINDS)]))
+        self._set_lens(replace(self.lens, kind=_KINDS[(_KINDS.index(self.lens.kind) + 1) % len(_KINDS)]))
 
     def action_unreached(self) -> None:
         self._lit, self._only_unreached = None, not self._only_unreached
@@ -133,10 +133,10 @@ class GraphView(View):
         width = max(1, event.size.width - self.diagram.gutter.width - MARGINS)
         lens = replace(self.lens, room=max(8, event.size.height * 3 // 5 - 1), width=width)
         if lens != self.lens:
-            self._look(lens)
+            self._set_lens(lens)
 
     def on_diagram_resized(self) -> None:
-        self._entitle()
+        self._update_title()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self._chain_list:
@@ -192,7 +192,7 @@ class GraphView(View):
         if place:
             self.post_message(Go(place))
 
-    def _look(self, lens: Lens) -> None:
+    def _set_lens(self, lens: Lens) -> None:
         self.lens = lens
         self._draw(self.diagram.cursor)
 
@@ -212,12 +212,12 @@ class GraphView(View):
         scene = self._scene = Scene(graph, self.lens, plugins.pop() if len(plugins) == 1 else None)
         self._title, empty = self._fill(scene, selection, centre, keys)
         self.diagram.show(scene.sections, cursor, stay=stay, empty=empty)
-        self._entitle()
+        self._update_title()
         self.set_class(bool(self._lit), "-lit")
         self._describe(keep=stay)
         self.refresh_bindings()
 
-    def _entitle(self) -> None:
+    def _update_title(self) -> None:
         if self._scene:
             self.diagram.set_title(f"Graph · {self._title}", self._legend(self._scene))
 
@@ -261,7 +261,7 @@ class GraphView(View):
     def _list_chains(self, details: Details, keys: list[str]) -> None:
         """The chains that these take part in, or start."""
         graph = details.graph
-        near = {*keys, *(each for key in keys for each, link in graph.callees.get(key, {}).items() if link.invokes)}
+        near = {*keys, *(each for key in keys for each in graph.invoked(key))}
         chains = find_chains(self.snapshot)
         self._chains = {chain.id: chain for chain in chains if not near.isdisjoint(chain.component_ids)}
         self._lit = self._lit if self._lit in self._chains else None

@@ -25,7 +25,6 @@ from tuiapp.ui.widgets.rows import RowList
 class WorkflowScreen(FeatureScreen):
     TITLE = "Workflow"
     AUTO_FOCUS = "Diagram"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     DEFAULT_CSS = """
     WorkflowScreen #body, WorkflowScreen Diagram, WorkflowScreen RowList { width: 1fr; height: 1fr; }
     WorkflowScreen #beside { layout: horizontal; height: 6; }

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from textual.app import ComposeResult
 
-from tuiapp.core.analysis.chains.search import Chain, find_chains
+from tuiapp.core.analysis.chains.search import Chain, chains_through
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot, grouped
-from tuiapp.report.phase_words import measure_title
+from tuiapp.report.wording import kind_counts, measure_title
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
-from tuiapp.ui.status import kind_counts
 from tuiapp.ui.tones import Cell, badges, bar, glyph, joined
 from tuiapp.ui.views.cells import named, owner_of, place_of_finding, tangle_cell
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph
@@ -43,12 +42,11 @@ class OverviewView(View):
         self._list.set_title(selection.title(snapshot), badges(findings, advice=True))
         rows = list(self._about(selection, components))
         if snapshot.complete:
-            ids = {each.id for each in components}
             rows += [
                 *self._problems(findings),
                 *self._tangled(components),
                 *self._heaviest(components),
-                *self._chains([each for each in find_chains(snapshot) if not ids.isdisjoint(each.component_ids)]),
+                *self._chains(chains_through(snapshot, components)),
                 *self._declared(components),
             ]
         else:
@@ -125,7 +123,7 @@ class OverviewView(View):
         ]
         return self._section("Heaviest", "≈ tokens in the body", rows)
 
-    def _chains(self, chains: list[Chain]) -> list[Row]:
+    def _chains(self, chains: tuple[Chain, ...]) -> list[Row]:
         rows = []
         for chain in heapq.nlargest(self._most, chains, key=lambda each: (each.depth, len(each.agents))):
             path = joined((agent.name.rpartition(":")[2] for agent in chain.longest_path), " → ")

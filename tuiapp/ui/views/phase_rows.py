@@ -13,7 +13,7 @@ from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.reviews.store import latest_review
-from tuiapp.report.phase_words import measure_title
+from tuiapp.report.wording import measure_title
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell, bar, glyph, joined
 from tuiapp.ui.views.cells import place_of_finding, tangle_cell
@@ -43,7 +43,7 @@ class Evidence(Struct, frozen=True):
 
 
 def review_note(component: Component) -> Cell:
-    review = latest_review(component) if component.kind == "skill" else None
+    review = latest_review(component)
     return (f"review: {review.verdict}", "accent") if review else ""
 
 

@@ -13,7 +13,7 @@ from tuiapp.core.analysis.skills.analysis import SkillAnalysis, analyze_skill
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.report.phase_words import measure_title
+from tuiapp.report.wording import measure_title
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import Cell

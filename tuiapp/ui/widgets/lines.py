@@ -26,8 +26,19 @@ class Line(Struct, frozen=True):
 BLANK_LINE = Line([])
 
 
-class LinePane(Widget):
+class Pane(Widget):
+    """A widget that paints its own lines, in a border with a title."""
+
     ALLOW_SELECT = False
+    _titles: tuple[list[Span], list[Span]] = [], []
+
+    def set_title(self, title: Cell, subtitle: Cell = "") -> None:
+        if (titles := (spans(title), spans(subtitle))) != self._titles:
+            self._titles = titles
+            self.border_title, self.border_subtitle = content(title), content(subtitle)
+
+
+class LinePane(Pane):
     DEFAULT_CSS = "LinePane { width: 1fr; height: 1fr; }"
 
     def __init__(self, id: str | None, classes: str) -> None:
@@ -35,7 +46,6 @@ class LinePane(Widget):
         self.top = 0
         """The first line that shows."""
         self.header: Line | None = None
-        self._titles: tuple[list[Span], list[Span]] = [], []
         self._on_screen: list[tuple[Line, bool]] = []
         """Each line on screen, and whether the scrollbar's thumb is beside it."""
         self._strips: dict[int, Strip] = {}
@@ -53,11 +63,6 @@ class LinePane(Widget):
     @property
     def page_height(self) -> int:
         return self.size.height - (self.header is not None)
-
-    def set_title(self, title: Cell, subtitle: Cell = "") -> None:
-        if (titles := (spans(title), spans(subtitle))) != self._titles:
-            self._titles = titles
-            self.border_title, self.border_subtitle = content(title), content(subtitle)
 
     def scroll_to_line(self, line: int) -> None:
         self.top = max(0, min(line, self.line_count - max(1, self.page_height)))

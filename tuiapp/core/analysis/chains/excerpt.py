@@ -42,10 +42,7 @@ def chain_excerpt(graph: CallGraph, chain: Chain, folding: Folding) -> tuple[Exc
 def _inner_links(graph: CallGraph, chain: Chain) -> dict[str, list[str]]:
     inside = chain.component_ids | set(map(node_id, chain.agents))
     inside |= {each for key in inside for each in graph.callees.get(key, ()) if graph.nodes[each].kind == "prompt"}
-    return {
-        key: [each for each, link in graph.callees.get(key, {}).items() if each in inside and link.invokes]
-        for key in inside
-    }
+    return {key: [each for each in graph.invoked(key) if each in inside] for key in inside}
 
 
 def _spanning_tree(spine: list[str], callees: dict[str, list[str]]) -> dict[str, list[str]]:

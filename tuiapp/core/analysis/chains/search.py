@@ -8,7 +8,9 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.core.analysis.graph.agent_graph import Agent, AgentGraph, Edge, agent_graph, needs_agent_tool, tool_owners
+from tuiapp.core.analysis.graph.traversal import distances
 from tuiapp.core.model.calls import Call
+from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 
 Shape = Literal["linear", "branching", "recursive"]
@@ -79,8 +81,12 @@ def find_chains(snapshot: Snapshot) -> tuple[Chain, ...]:
 
 def focused_chains(snapshot: Snapshot) -> tuple[Chain, ...]:
     """The chains that pass through what the user asked about."""
-    focused = {component.id for component in snapshot.focused}
-    return tuple(chain for chain in find_chains(snapshot) if not focused.isdisjoint(chain.component_ids))
+    return chains_through(snapshot, snapshot.focused)
+
+
+def chains_through(snapshot: Snapshot, components: Iterable[Component]) -> tuple[Chain, ...]:
+    ids = {component.id for component in components}
+    return tuple(chain for chain in find_chains(snapshot) if not ids.isdisjoint(chain.component_ids))
 
 
 def _all_chains(snapshot: Snapshot) -> tuple[Chain, ...]:
@@ -103,14 +109,13 @@ def _entry_points(graph: AgentGraph) -> list[str]:
 def _unreached_in_turn(graph: AgentGraph, names: Iterable[str]) -> list[str]:
     found = []
     reached: set[str] = set()
+
+    def fresh_callees(caller: str) -> list[str]:
+        return [edge.callee.name for edge in graph[caller] if edge.callee.name not in reached]
+
     for name in (each for each in names if each not in reached):
         found.append(name)
-        reached.add(name)
-        queue = [name]
-        for caller in queue:
-            fresh = [edge.callee.name for edge in graph[caller] if edge.callee.name not in reached]
-            reached.update(fresh)
-            queue += fresh
+        reached.update(distances([name], fresh_callees))
     return found
 
 

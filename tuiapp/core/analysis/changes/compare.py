@@ -1,5 +1,6 @@
 """Phases, complexity, calls, tokens and problems, before and after."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -114,13 +115,11 @@ def _callees(snapshot: Snapshot, key: str) -> dict[str, Callee]:
 
 def _only_in(findings: Iterable[Finding], others: Iterable[Finding]) -> tuple[Finding, ...]:
     """Those that `others` lacks. A second finding of the same identity counts too."""
-    known: dict[object, int] = {}
-    for each in others:
-        known[each.identity] = known.get(each.identity, 0) + 1
+    known = Counter(each.identity for each in others)
     extra = []
     for each in findings:
-        left = known[each.identity] = known.get(each.identity, 0) - 1
-        if left < 0:
+        known[each.identity] -= 1
+        if known[each.identity] < 0:
             extra.append(each)
     return tuple(extra)
 

@@ -1,13 +1,14 @@
 """The call graph: components and the other things that they call, with one link for each pair."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Literal
 
 from msgspec import Struct
 
 from tuiapp.core.analysis.graph.agent_graph import built_in_agent
+from tuiapp.core.analysis.graph.traversal import distances
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Heading
@@ -57,26 +58,15 @@ class CallGraph:
     def neighbours(self, key: str, direction: Direction) -> dict[str, Link]:
         return (self.callees if direction == "callees" else self.callers).get(key, {})
 
-    def distances(self, starts: Iterable[str], direction: Direction, depth: int | None = None) -> dict[str, int]:
-        """How many links away each node is, nearest first, up to `depth`."""
-        found = dict.fromkeys(starts, 0)
-        queue = list(found)
-        for key in queue:
-            if found[key] == depth:
-                break
-            for other in self.neighbours(key, direction):
-                if other not in found:
-                    found[other] = found[key] + 1
-                    queue.append(other)
-        return found
+    def invoked(self, key: str) -> list[str]:
+        """The nodes that it calls, without those that it only mentions."""
+        return [each for each, link in self.callees.get(key, {}).items() if link.invokes]
 
     @cached_property
     def cycles(self) -> dict[str, frozenset[str]]:
         """For each component on a cycle of calls, all that share a cycle with it."""
         inner = self.callees.keys() & self.callers.keys()
-        pairs = [
-            (key, each) for key in inner for each, link in self.callees[key].items() if each in inner and link.invokes
-        ]
+        pairs = [(key, each) for key in inner for each in self.invoked(key) if each in inner]
         if len(pairs) < 2:
             return {}
         import networkx as nx
@@ -92,12 +82,7 @@ class CallGraph:
     def unreached(self) -> frozenset[str]:
         """The components that no call leads to from anything that a user can type."""
         components = [self.snapshot.components[key] for key in self.nodes if key in self.snapshot.components]
-        queue = [each.id for each in components if _can_be_typed(each)]
-        reached = set(queue)
-        for key in queue:
-            fresh = [each for each, link in self.callees.get(key, {}).items() if link.invokes and each not in reached]
-            reached.update(fresh)
-            queue += fresh
+        reached = distances((each.id for each in components if _can_be_typed(each)), self.invoked)
         return frozenset(each.id for each in components if each.id not in reached)
 
     def name(self, key: str, home: str | None = None) -> str:
@@ -163,14 +148,11 @@ def reachable(snapshot: Snapshot, component_id: str) -> list[str]:
 
     The component itself is left out, even if a loop leads back to it.
     """
-    found = [component_id]
-    seen = {component_id}
-    for key in found:
-        for call in snapshot.calls.get(key, ()):
-            if call.relation == "invokes" and call.target and call.target not in seen:
-                seen.add(call.target)
-                found.append(call.target)
-    return found[1:]
+
+    def callees(key: str) -> list[str]:
+        return [call.target for call in snapshot.calls.get(key, ()) if call.relation == "invokes" and call.target]
+
+    return list(distances([component_id], callees))[1:]
 
 
 class Extract(Struct, frozen=True):
@@ -190,7 +172,7 @@ def extract(graph: CallGraph, starts: dict[Direction, str], depth: int | None = 
     nodes: dict[str, Node] = {}
     links: dict[tuple[str, str], Link] = {}
     for keys, direction, limit in walks:
-        for key, distance in graph.distances(keys, direction, limit).items():
+        for key, distance in distances(keys, partial(graph.neighbours, direction=direction), limit).items():
             nodes[key] = graph.nodes[key]
             if distance != limit:
                 links.update(((link.source, link.target), link) for link in graph.neighbours(key, direction).values())

@@ -1,10 +1,11 @@
 """As much of a directed graph as one diagram can hold, with a rank for each node. It knows nothing of components."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
-Neighbours = Callable[[str], Iterable[str]]
+from tuiapp.core.analysis.graph.traversal import Neighbours
+
 Pair = tuple[str, str]
 
 _FEW_CROSS_LINKS, _MOST_CROSS_LINKS = 6, 16

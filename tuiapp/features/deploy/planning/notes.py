@@ -12,8 +12,7 @@ from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.model.scope import join
 from tuiapp.features.deploy.model.names import folders_above
 from tuiapp.features.deploy.model.plan import ListingCost, Note, SkillReference, Step
-from tuiapp.features.deploy.source.library import Library
-from tuiapp.features.deploy.source.profile import Profile, read_profile
+from tuiapp.features.deploy.source.library import Library, Profile, read_profile
 
 _MOST_NAMED = 3
 

@@ -1,5 +1,10 @@
-"""Wording for phases that the reports and the explorer share."""
+"""Wording for components and phases that the reports and the explorer share."""
 
+from collections import Counter
+
+from tuiapp.core.base.text import plural
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.layout import KINDS
 from tuiapp.core.model.phase import Phase
 
 _MEASURES = {
@@ -31,3 +36,8 @@ def line_range(phase: Phase) -> str:
 def tangle_words(phase: Phase) -> str:
     """Such as `42 (conditionals)`: the score, and its dominant measure."""
     return f"{phase.tangle:.0f} ({measure_title(phase.dominant)})" if phase.dominant else "-"
+
+
+def kind_counts(components: list[Component]) -> list[str]:
+    counts = Counter(each.kind for each in components)
+    return [plural(counts[kind], "MCP server" if kind == "mcp" else kind) for kind in KINDS if counts[kind]]
