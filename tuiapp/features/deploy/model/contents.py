@@ -1,5 +1,6 @@
 """What a folder holds, and its hash."""
 
+import errno
 import hashlib
 import os
 import stat
@@ -7,6 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
+
+from tuiapp.core.files.walk import walk
 
 _CLUTTER = frozenset({".etag_cache.json", ".DS_Store", ".git", "__pycache__"})
 _CHUNK_BYTES = 1 << 16
@@ -59,16 +62,14 @@ def read_contents(path: Path) -> Contents | None:
         return contents_of({ITSELF: _state(str(path), status)})
     files = {}
     has_repository = False
-    pending = [""]
-    while pending:
-        prefix = pending.pop()
-        for entry in list(os.scandir(f"{path}/{prefix}")):
-            if is_clutter(entry.name):
-                has_repository |= entry.name == ".git"
-            elif entry.is_dir(follow_symlinks=False):
-                pending.append(f"{prefix}{entry.name}/")
-            else:
-                files[prefix + entry.name] = _state(entry.path, entry.stat(follow_symlinks=False))
+    for prefix, listing in walk(str(path), lambda folder: not is_clutter(os.path.basename(folder))):
+        if listing.problem:  # a folder that cannot be read must not count as empty
+            raise OSError(errno.EIO, listing.problem, f"{path}/{prefix}")
+        has_repository |= ".git" in (*listing.files, *listing.folders)
+        for name in dict.fromkeys((*listing.files, *listing.links)):
+            if not is_clutter(name):
+                file = f"{path}/{prefix}{name}"
+                files[prefix + name] = _state(file, os.lstat(file))
     return contents_of(files, has_repository)
 
 

@@ -9,11 +9,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from tuiapp.core.base import limits
-from tuiapp.core.base.errors import SkillscapeError, Unreadable, cause
+from tuiapp.core.base.errors import SkillscapeError, Unreadable
 from tuiapp.core.discovery.manifests import MANIFEST
 from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
 from tuiapp.core.files.content import decode, read_bytes, read_text
+from tuiapp.core.files.walk import walk
 from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.scope import is_within, join
 from tuiapp.core.model.snapshot import grouped
@@ -131,35 +132,28 @@ class Library:
 
     def _search(self) -> list[str]:
         found = []
-        pending = ["."]
         seen = 0
-        while pending:
-            folder = pending.pop()
-            entries = self._entries(folder)
-            self.names_in[folder] = {entry.name for entry in entries}
-            if (seen := seen + len(entries)) > limits.TREE_ENTRIES:
+        for prefix, listing in walk(str(self.root), self._enters):
+            folder = prefix.removesuffix("/") or "."
+            names = self.names_in[folder] = {*listing.files, *listing.folders}
+            if listing.problem:
+                self._pass_over(folder, "unsearched", listing.problem)
+            if (seen := seen + len(names)) > limits.TREE_ENTRIES:
                 raise SkillscapeError(f"{self.root} holds over {limits.TREE_ENTRIES:,} files; give a nearer folder")
-            for entry in entries:
-                if entry.name == SKILL_FILE and not entry.is_dir(follow_symlinks=False):
-                    found.append(folder)
-                elif entry.name.startswith(".") or entry.name in _NOT_SEARCHED:
-                    continue
-                elif entry.is_dir(follow_symlinks=False):
-                    pending.append(join(folder, entry.name))
-                elif entry.is_symlink() and not os.path.isfile(entry):
-                    self._pass_over(join(folder, entry.name), "linked-folder", "it is a link")
+            if SKILL_FILE in listing.files or SKILL_FILE in listing.links:
+                found.append(folder)
+            for name in listing.links:
+                if name != SKILL_FILE and _is_searched(name) and not os.path.isfile(self.root / folder / name):
+                    self._pass_over(prefix + name, "linked-folder", "it is a link")
         self.notes.sort(key=lambda note: note.path)
         return sorted(found)
 
-    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
-        if folder.count("/") >= limits.FOLDER_DEPTH:
+    def _enters(self, folder: str) -> bool:
+        if not _is_searched(posixpath.basename(folder)):
+            return False
+        if too_deep := folder.count("/") >= limits.FOLDER_DEPTH:
             self._pass_over(folder, "unsearched", f"it lies over {limits.FOLDER_DEPTH} folders deep")
-            return []
-        try:
-            return list(os.scandir(f"{self.root}/{folder}"))
-        except OSError as error:
-            self._pass_over(folder, "unsearched", cause(error))
-            return []
+        return not too_deep
 
     def _pass_over(self, folder: str, kind: str, why: str) -> None:
         self.unsearched.append(folder)
@@ -195,3 +189,7 @@ def read_profile(skill_file: str | None, metadata_file: str | None = None) -> Pr
         except Unreadable as error:
             problem = str(error)
     return Profile(frontmatter, opening, metadata, problem)
+
+
+def _is_searched(name: str) -> bool:
+    return not name.startswith(".") and name not in _NOT_SEARCHED
