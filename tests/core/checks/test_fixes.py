@@ -149,6 +149,7 @@ def test_no_fix_could_lose_a_placeholder_a_key_or_data(tmp_path, files):
         (SKILL, '---\nallowed_tools: Bash(echo "allowed_tools: x")\n---\n', "\nallowed_", "\nallowed-"),
         (SKILL, '---\n"allowed_tools": Read\n---\n', "allowed_", "allowed-"),
         (COMMAND, page("go", "Ship $0 for $9 each.\n", argument_hint="[what]"), "$9", "\\$9"),
+        (SKILL, page("ship", "About $1-3M a head.\n"), "$1", "\\$1"),
         (HOOKS, '{"hooks": {"posttooluse": [], "PreToolUse": []}}', "posttooluse", "PostToolUse"),
     ],
 )

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from tuiapp.core.discovery.manifests import Listed, load_json
 from tuiapp.core.files.tree import FileTree, child
+from tuiapp.core.host.paths import DEFAULT_FILES
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.layout import Declaration, JsonFile, Obstacle, Plugin
@@ -15,7 +16,6 @@ from tuiapp.core.model.scope import join
 DeclaredKind = Literal["hook", "mcp"]
 
 KEYS: dict[DeclaredKind, str] = {"hook": "hooks", "mcp": "mcpServers"}
-_DEFAULT_FILES: dict[DeclaredKind, str] = {"hook": "hooks/hooks.json", "mcp": ".mcp.json"}
 _STRAY_FILES: dict[DeclaredKind, tuple[str, ...]] = {
     "hook": (
         *("hooks.json", "hooks/hook.json", "hook/hooks.json", "hooks/Hooks.json", "Hooks/hooks.json"),
@@ -29,7 +29,7 @@ def plugin_declarations(
     tree: FileTree, folder: str, manifests: list[tuple[str, Node]], listed: list[Listed]
 ) -> Iterator[Declaration]:
     for kind, key in KEYS.items():
-        paths = [*_present(tree, folder, (_DEFAULT_FILES[kind],)), *(each.path for each in listed if each.key == key)]
+        paths = [*_present(tree, folder, (DEFAULT_FILES[kind],)), *(each.path for each in listed if each.key == key)]
         found = [_from_file(tree, kind, path) for path in dict.fromkeys(paths) if _is_json(tree, path)]
         for file, manifest in manifests:
             found += [Declaration(kind, file, item, False) for item in manifest.get(key).items if item.mapping]
@@ -40,7 +40,7 @@ def plugin_declarations(
 
 
 def _strays(tree: FileTree, kind: DeclaredKind, folder: str, has_manifest: bool) -> Iterator[Declaration]:
-    right = _DEFAULT_FILES[kind]
+    right = DEFAULT_FILES[kind]
     for path in _present(tree, folder, _STRAY_FILES[kind]):
         reason = f"{path.removeprefix(f'{folder}/')} is in the wrong place; the host reads {right} at the plugin root"
         yield _from_file(tree, kind, path, Obstacle("misplaced", reason))

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from tuiapp.core.discovery.declarations import project_declarations
-from tuiapp.core.discovery.installed import REGISTRY, Installed, installed_plugins
-from tuiapp.core.discovery.manifests import MANIFEST, MARKETPLACE, Entry, read_marketplace
+from tuiapp.core.discovery.installed import Installed, installed_plugins
+from tuiapp.core.discovery.manifests import Entry, read_marketplace
 from tuiapp.core.discovery.plugins import Origin, read_plugin
 from tuiapp.core.discovery.roots import folder_name, folders_by_root, holds
-from tuiapp.core.discovery.sites import SKILL_FILE, SkillFinder, called_sites, is_sample
+from tuiapp.core.discovery.sites import SkillFinder, called_sites, is_sample
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.tree import FileTree, child
+from tuiapp.core.host.paths import MANIFEST, MARKETPLACE, REGISTRY, SKILL_FILE
 from tuiapp.core.model.layout import Layout, Marketplace, Plugin, Site
 from tuiapp.core.model.scope import Scope, is_within, join
 from tuiapp.core.model.snapshot import grouped

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from tuiapp.core.base.errors import SkillscapeError
-from tuiapp.core.files.tree import COMPONENT_FOLDERS
+from tuiapp.core.host.paths import COMPONENT_FOLDERS
 from tuiapp.core.model.scope import Scope
 
 LOOKED_FOR = ".claude-plugin/, .claude/, SKILL.md files, agents/, commands/ and hooks/"

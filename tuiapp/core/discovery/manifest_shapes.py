@@ -3,31 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from tuiapp.core.host.manifests import REMOTE_SOURCES
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import Fault, JsonFile
 
 _TYPE_NAMES = {str: "a string", list: "a list (array)", dict: "an object", bool: "true or false"}
-PATH_KEYS: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(("skills", "agents", "outputStyles", "workflows"), (str, list)),
-    **dict.fromkeys(("commands", "hooks", "mcpServers", "lspServers"), (str, list, dict)),
-}
-MANIFEST_TYPES: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(("name", "displayName", "version", "description", "homepage", "repository", "license"), (str,)),
-    **dict.fromkeys(("author", "metadata", "userConfig", "settings", "experimental"), (dict,)),
-    **dict.fromkeys(("keywords", "dependencies", "channels"), (list,)),
-    "defaultEnabled": (bool,),
-    **PATH_KEYS,
-}
-ENTRY_TYPES = MANIFEST_TYPES | {"source": (str, dict), "category": (str,), "tags": (list,), "strict": (bool,)}
-MARKETPLACE_TYPES: dict[str, tuple[type, ...]] = {"name": (str,), "owner": (dict,), "plugins": (list,)}
-_REMOTE_SOURCES = {
-    "github": ("repo",),
-    "url": ("url",),
-    "git-subdir": ("url", "path"),
-    "npm": ("package",),
-    "archive": ("url",),
-    "command": ("command",),
-}
 _MISTAKEN_SOURCES = frozenset({"git", "gitlab", "local", "path", "file", "directory", "relative", "http", "https"})
 _BAD_NAME = re.compile(r"^$|[\s@:/\\]")
 
@@ -63,10 +43,10 @@ def shape_faults(
 def remote_faults(path: str, entry: Node) -> Iterator[Fault]:
     source, name = entry.get("source"), entry.get("name").text
     sort = source.get("source").text
-    if not sort or sort in _MISTAKEN_SOURCES or (sort not in _REMOTE_SOURCES and sort.lower() in _REMOTE_SOURCES):
+    if not sort or sort in _MISTAKEN_SOURCES or (sort not in REMOTE_SOURCES and sort.lower() in REMOTE_SOURCES):
         wrong = f' has the invalid type "{sort}"; it' if sort else ""
-        cause = f'the source of {name}{wrong} needs a "source" key that is one of {", ".join(_REMOTE_SOURCES)}'
+        cause = f'the source of {name}{wrong} needs a "source" key that is one of {", ".join(REMOTE_SOURCES)}'
         yield Fault("required", path, source, f"{name} source", cause)
-    for key in _REMOTE_SOURCES.get(sort, ()):
+    for key in REMOTE_SOURCES.get(sort, ()):
         if not source.get(key).text:
             yield Fault("required", path, source, f"{name} {key}", f'the {sort} source of {name} needs "{key}"')

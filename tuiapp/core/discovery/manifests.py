@@ -5,15 +5,15 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tuiapp.core.discovery.manifest_shapes import ENTRY_TYPES, MARKETPLACE_TYPES, PATH_KEYS, remote_faults, shape_faults
+from tuiapp.core.discovery.manifest_shapes import remote_faults, shape_faults
 from tuiapp.core.files.tree import FileTree
+from tuiapp.core.host.manifests import ENTRY_TYPES, MARKETPLACE_TYPES, PATH_KEYS
+from tuiapp.core.host.paths import MANIFEST as MANIFEST
+from tuiapp.core.host.paths import MARKETPLACE
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import Fault, JsonFile, Marketplace
 from tuiapp.core.model.scope import is_within, join
 from tuiapp.core.syntax.json_nodes import read_json
-
-MANIFEST = ".claude-plugin/plugin.json"
-MARKETPLACE = ".claude-plugin/marketplace.json"
 
 
 class Entry(Struct, frozen=True):

@@ -6,11 +6,13 @@ from msgspec import Struct
 
 from tuiapp.core.discovery.declarations import plugin_declarations
 from tuiapp.core.discovery.installed import Installed
-from tuiapp.core.discovery.manifest_shapes import MANIFEST_TYPES, PATH_KEYS, shape_faults
-from tuiapp.core.discovery.manifests import MANIFEST, MARKETPLACE, Entry, Listed, listed_paths, load_json
+from tuiapp.core.discovery.manifest_shapes import shape_faults
+from tuiapp.core.discovery.manifests import Entry, Listed, listed_paths, load_json
 from tuiapp.core.discovery.roots import folder_name, holds
 from tuiapp.core.discovery.sites import SkillFinder, called_sites
 from tuiapp.core.files.tree import FileTree
+from tuiapp.core.host.manifests import MANIFEST_TYPES, PATH_KEYS
+from tuiapp.core.host.paths import MANIFEST, MARKETPLACE
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import Fault, JsonFile, Marketplace, Obstacle, Plugin, Site
 from tuiapp.core.model.scope import is_within, join

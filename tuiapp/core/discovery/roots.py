@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from tuiapp.core.discovery.manifests import MANIFEST, MARKETPLACE
-from tuiapp.core.discovery.sites import SKILL_FILE, has_frontmatter, is_sample
+from tuiapp.core.discovery.sites import has_frontmatter, is_sample
 from tuiapp.core.files.tree import FileTree, child
+from tuiapp.core.host.paths import DEFAULT_FILES, MANIFEST, MARKETPLACE, SKILL_FILE
 from tuiapp.core.model.scope import parent
 from tuiapp.core.model.snapshot import grouped
 
@@ -46,7 +46,7 @@ def _looks_like_plugin(tree: FileTree, folder: str, others_declared: bool) -> bo
         return False
     if ".claude-plugin" in listing.folders and not holds(tree, folder, MARKETPLACE):
         return True
-    if holds(tree, folder, "hooks/hooks.json"):
+    if holds(tree, folder, DEFAULT_FILES["hook"]):
         return True
     if any(holds(tree, skills, f"{name}/{SKILL_FILE}") for name in tree.listing(skills).folders):
         return True

@@ -29,7 +29,7 @@ _IN_QUOTED_PROGRAM = re.compile(
     r"|\b(?:dirname|basename) (?:-- )?\"\$0$"
 )
 _AWK_FIELD = re.compile(r"awk\b.*\bprintf?\b[^'\"]*$")
-_AFTER_ANY_WORD = re.compile(r" ?off\b|[-–+]", re.IGNORECASE)
+_AFTER_ANY_WORD = re.compile(r" ?off\b|\+|[-–](?!\d+[KMB]\b)", re.IGNORECASE)
 _FIRST_ARGUMENT = re.compile(r"\$ARGUMENTS\[0\]")
 _USUAL_ARGUMENTS = 3
 _BESIDE_CODE = re.compile(

@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 
-from tuiapp.core import host
 from tuiapp.core.base.tokens import FAMILIES, count_pieces
+from tuiapp.core.host.context import COMPACTION_TOKENS
 from tuiapp.core.model.outline import Outline
 
 
@@ -37,7 +37,7 @@ _STRIDES = (256, 16, 1)
 
 
 def first_lost_line(outline: Outline, tokenizer: str) -> int | None:
-    budget = host.COMPACTION_TOKENS / FAMILIES[tokenizer]
+    budget = COMPACTION_TOKENS / FAMILIES[tokenizer]
     line = outline.body_line
     for stride in _STRIDES:
         while (pieces := count_pieces(outline.text_between(line, line + stride - 1)) + 1) <= budget:

@@ -14,12 +14,12 @@ from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.walk import Listing
+from tuiapp.core.host.paths import COMPONENT_FOLDERS as COMPONENT_FOLDERS
 from tuiapp.core.model.scope import Scope, is_within, join, parent
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-COMPONENT_FOLDERS = frozenset({"skills", "agents", "commands"})
 _SEARCHED_HIDDEN = frozenset({".claude", ".claude-plugin"})
 _NEVER_SEARCHED = frozenset({"node_modules", "__pycache__", "site-packages"})
 _SEARCHED_IN_CLAUDE = COMPONENT_FOLDERS | {"skill", "agent", "command", "hooks", "rules"}

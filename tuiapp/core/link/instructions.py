@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.facts.parsed import parse
 from tuiapp.core.files.tree import FileTree
+from tuiapp.core.host.context import IMPORT_HOPS
+from tuiapp.core.host.paths import PROJECT_INSTRUCTIONS
 from tuiapp.core.model.facts import Reading
 from tuiapp.core.model.layout import Instruction, Plugin
 from tuiapp.core.model.scope import join, parent
-
-_MOST_HOPS = 4
 
 
 def find_instructions(plugin: Plugin, tree: FileTree, tokenizer: str) -> Iterator[Instruction]:
     if plugin.layout not in ("project", "user"):
         return
-    names = ("../CLAUDE.md", "CLAUDE.md", "../CLAUDE.local.md") if plugin.layout == "project" else ("CLAUDE.md",)
+    names = PROJECT_INSTRUCTIONS if plugin.layout == "project" else ("CLAUDE.md",)
     memory = [path for name in names if tree.kind(path := join(plugin.path, name)) == "file"]
     rules = [path for path in tree.files_below(join(plugin.path, "rules")) if path.endswith(".md")]
     waiting = [(path, 0) for path in (*(memory or [join(plugin.path, "../AGENTS.md")]), *rules)]
@@ -33,5 +33,5 @@ def find_instructions(plugin: Plugin, tree: FileTree, tokenizer: str) -> Iterato
         imports = {join(parent(path), link.target): link for link in parsed.facts.links if link.form == "attachment"}
         absent = (link for file, link in imports.items() if tree.within_boundary(file) and not tree.kind(file))
         yield Instruction(plugin.id, path, parsed.facts.tokens, always, tuple(absent))
-        if always and hops < _MOST_HOPS:
+        if always and hops < IMPORT_HOPS:
             waiting += [(file, hops + 1) for file in imports]

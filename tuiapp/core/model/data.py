@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.host.frontmatter import BOOLEANS
 from tuiapp.core.model.span import Span
 
 
@@ -48,7 +49,6 @@ class Node(Struct, frozen=True, array_like=True, gc=False):
 
 FrontmatterState = Literal["ok", "absent", "misplaced", "unclosed", "broken"]
 
-_BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _SPACED_ENTRY = re.compile(r"(?:[^,\s(]|\([^)]*\)?)+")
 _COMMA_ENTRY = re.compile(r"(?:[^,\n(]|\([^)]*\)?)+")
 
@@ -75,7 +75,7 @@ class Frontmatter(Struct, frozen=True, array_like=True, gc=False):
         return node.text.strip()
 
     def flag(self, key: str) -> bool | None:
-        return _BOOLEANS.get(self.text(key).lower())
+        return BOOLEANS.get(self.text(key).lower())
 
     @property
     def bars_everyone(self) -> bool:

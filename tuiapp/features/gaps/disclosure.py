@@ -9,12 +9,13 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import slug
 from tuiapp.core.base.tokens import estimate_tokens
 from tuiapp.core.files.content import read_text
-from tuiapp.core.host import COMPACTION_TOKENS
+from tuiapp.core.host.context import COMPACTION_TOKENS
+from tuiapp.core.host.frontmatter import ADVISED_LINES
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Facts
 from tuiapp.features.gaps.skill import Skill
 
-LONG_LINES = 500
+LONG_LINES = ADVISED_LINES
 GOAL_LINES = 200
 REFERENCE_LAYOUT = 'Give each reference file a title, a "When to Load This Reference" section and a "Content" section.'
 

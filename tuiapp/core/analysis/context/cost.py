@@ -5,18 +5,17 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from tuiapp.core import host
 from tuiapp.core.analysis.context.listing import Listing, build_listing, is_listed, listing_entry
 from tuiapp.core.analysis.graph.call_graph import reachable
 from tuiapp.core.base.tokens import estimate_tokens
+from tuiapp.core.host.context import HOOK_OUTPUT_CHARACTERS
+from tuiapp.core.host.hooks import INJECTS_OUTPUT
 from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.layout import Instruction, Plugin
 from tuiapp.core.model.snapshot import Snapshot, grouped
 
 Tier = Literal["always", "on_invocation", "on_demand"]
 TIERS: tuple[Tier, ...] = ("always", "on_invocation", "on_demand")
-
-_INJECTS_OUTPUT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
 
 
 class Cost(Struct, frozen=True, gc=False):
@@ -66,8 +65,8 @@ def unknown_cost(component: Component) -> str:
     """What a hook or server adds, as far as files can tell."""
     if component.kind == "mcp":
         return "unknown: its tool names load at the start"
-    what = "output" if component.frontmatter.text("event") in _INJECTS_OUTPUT else "additionalContext"
-    return f"unknown: up to {host.HOOK_OUTPUT_CHARACTERS:,} characters of {what} each time"
+    what = "output" if component.frontmatter.text("event") in INJECTS_OUTPUT else "additionalContext"
+    return f"unknown: up to {HOOK_OUTPUT_CHARACTERS:,} characters of {what} each time"
 
 
 def is_counted(snapshot: Snapshot, component: Component) -> bool:

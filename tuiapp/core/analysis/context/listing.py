@@ -4,16 +4,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from tuiapp.core import host
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.base.text import one_line
+from tuiapp.core.host.context import BUILT_IN_CHARACTERS as BUILT_IN_CHARACTERS
+from tuiapp.core.host.context import CHARACTERS_PER_TOKEN, DESCRIPTION_CHARACTERS, LISTING_SHARE
 from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.data import Frontmatter
-
-BUILT_IN_CHARACTERS = 6_400
-"""What the host's own skills take of the budget, roughly."""
-_BUDGET_SHARE = 0.01
-_CHARACTERS_PER_TOKEN = 4
 
 
 class ListingEntry(Struct, frozen=True):
@@ -37,7 +33,7 @@ class Listing(Struct, frozen=True):
 
 def listing_budget(settings: Settings) -> int:
     """In characters."""
-    return round(settings.window * _BUDGET_SHARE * _CHARACTERS_PER_TOKEN)
+    return round(settings.window * LISTING_SHARE * CHARACTERS_PER_TOKEN)
 
 
 def listed_text(component: Component) -> str:
@@ -58,7 +54,7 @@ def entry_characters(name: str, frontmatter: Frontmatter, opening: str = "") -> 
 @per_component
 def listing_entry(component: Component) -> ListingEntry:
     text = listed_text(component)
-    return ListingEntry(component, _line(component.host_name, text), text[host.DESCRIPTION_CHARACTERS :])
+    return ListingEntry(component, _line(component.host_name, text), text[DESCRIPTION_CHARACTERS:])
 
 
 def build_listing(components: Iterable[Component], settings: Settings) -> Listing:
@@ -71,4 +67,4 @@ def _description(frontmatter: Frontmatter, opening: str) -> str:
 
 
 def _line(name: str, description: str) -> str:
-    return f"- {name}: {description[: host.DESCRIPTION_CHARACTERS]}"
+    return f"- {name}: {description[:DESCRIPTION_CHARACTERS]}"

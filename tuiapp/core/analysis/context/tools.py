@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tuiapp.core import host
+from tuiapp.core.host.tools import TOOLS, WITHHELD_FROM_SUBAGENTS, tool_name
 from tuiapp.core.model.component import Component
 
 
@@ -27,11 +27,11 @@ def agent_tools(agent: Component) -> AgentTools:
     listed = frontmatter.entries("tools")
     inherits = frontmatter.get("tools").value is None or "*" in listed
     denied = frontmatter.entries("disallowedTools")
-    candidates = (*host.TOOLS, *(each for each in denied if "(" not in each)) if inherits else listed
+    candidates = (*TOOLS, *(each for each in denied if "(" not in each)) if inherits else listed
     withheld = {}
     for entry in candidates:
-        name = host.tool_name(entry)
-        if name in host.WITHHELD_FROM_SUBAGENTS:
+        name = tool_name(entry)
+        if name in WITHHELD_FROM_SUBAGENTS:
             withheld[entry] = "subagents never get it"
         elif not agent.has_tool(name) or any(_covers(each, name) for each in denied):
             withheld[entry] = "disallowedTools removes it"

@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from tuiapp.core.base.errors import SkillscapeError, Unreadable, cause
 from tuiapp.core.base.text import nearest
-from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.files.content import read_text
+from tuiapp.core.host.paths import SKILL_FILE
 from tuiapp.features.deploy.model.plan import Note
 from tuiapp.features.deploy.model.request import Selection
 from tuiapp.features.deploy.source.library import Library, Skill

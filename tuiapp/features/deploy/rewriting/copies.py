@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import SkillscapeError, cause
-from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE
 from tuiapp.core.files.edits import replaced
+from tuiapp.core.host.paths import SKILL_FILE
 from tuiapp.core.model.scope import join
 from tuiapp.features.deploy.model.contents import FileState, contents_of, digest_of, file_digest
 from tuiapp.features.deploy.model.names import convention_fault

@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
+from tuiapp.core.host.paths import SKILL_FILE
 from tuiapp.core.model.edit import Replacement
 from tuiapp.core.model.span import on_line
 from tuiapp.features.deploy.model.names import convention_fault

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable, cause
-from tuiapp.core.discovery.sites import SKILL_FILE
+from tuiapp.core.host.paths import SKILL_FILE
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.features.deploy.model.contents import is_clutter

@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core import host
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief, listed
+from tuiapp.core.host.context import COMPACTION_TOKENS, DESCRIPTION_CHARACTERS
+from tuiapp.core.host.frontmatter import ADVISED_LINES, PORTABLE_DESCRIPTION
 from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
-
-_MOST_LINES = 500
-_MOST_DESCRIPTION = 1_024
 
 LONG_SKILL = Rule(
     "long-skill",
     "advice",
     "A long skill or command",
     f"The whole body stays in context once it is invoked, and compaction keeps only its first "
-    f"{host.COMPACTION_TOKENS:,} tokens. The Agent Skills specification advises fewer than {_MOST_LINES} lines. Move "
+    f"{COMPACTION_TOKENS:,} tokens. The Agent Skills specification advises fewer than {ADVISED_LINES} lines. Move "
     f"detail to supporting files.",
 )
 NOT_PORTABLE = Rule(
@@ -26,7 +24,7 @@ NOT_PORTABLE = Rule(
     "advice",
     "A skill that other hosts would refuse",
     "The Agent Skills specification is stricter than Claude Code. It requires a `name` of up to 64 lower-case letters, "
-    f"digits and single hyphens that equals the folder's name, and a description of at most {_MOST_DESCRIPTION:,} "
+    f"digits and single hyphens that equals the folder's name, and a description of at most {PORTABLE_DESCRIPTION:,} "
     "characters.",
 )
 UNREFERENCED = Rule(
@@ -49,9 +47,9 @@ def check_advice(component: Component) -> Iterator[Finding]:
     if facts.lost_from:
         message = f"the body has about {facts.tokens:,} tokens, and compaction drops all from this line on"
         yield LONG_SKILL.at(path, facts.lost_from, f"{message}; move detail to supporting files")
-    elif component.kind == "skill" and facts.lines > _MOST_LINES:
-        message = f"the skill has {facts.lines:,} lines, and under {_MOST_LINES} is advised"
-        yield LONG_SKILL.at(path, _MOST_LINES, f"{message}; move detail to supporting files")
+    elif component.kind == "skill" and facts.lines > ADVISED_LINES:
+        message = f"the skill has {facts.lines:,} lines, and under {ADVISED_LINES} is advised"
+        yield LONG_SKILL.at(path, ADVISED_LINES, f"{message}; move detail to supporting files")
     if path.endswith("SKILL.md") and component.frontmatter.state == "ok":
         yield from _portability(component)
     unused = [from_folder(page.path, component.folder) for page in component.support if not page.referred]
@@ -71,6 +69,6 @@ def _portability(skill: Component) -> Iterator[Finding]:
         problem = f"the name {name.text} differs from its folder, {folder}"
     if problem:
         yield NOT_PORTABLE.at(skill.path, name, f"other hosts may refuse the skill: {problem}", "name")
-    if _MOST_DESCRIPTION < len(description.text.strip()) <= host.DESCRIPTION_CHARACTERS:
-        message = f"other hosts may refuse the skill: its description has over {_MOST_DESCRIPTION:,} characters"
+    if PORTABLE_DESCRIPTION < len(description.text.strip()) <= DESCRIPTION_CHARACTERS:
+        message = f"other hosts may refuse the skill: its description has over {PORTABLE_DESCRIPTION:,} characters"
         yield NOT_PORTABLE.at(skill.path, description, message, "description")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from tuiapp.core import host
 from tuiapp.core.analysis.context.listing import listed_text
 from tuiapp.core.checks.rule import Rule, key_of
 from tuiapp.core.checks.wording import brief
+from tuiapp.core.host.context import DESCRIPTION_CHARACTERS
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
@@ -49,7 +49,7 @@ DESCRIPTION_CUT = Rule(
     "description-cut",
     "warning",
     "A description that is cut",
-    f"The listing cuts `description` plus `when_to_use` at {host.DESCRIPTION_CHARACTERS:,} characters, and YAML ends "
+    f"The listing cuts `description` plus `when_to_use` at {DESCRIPTION_CHARACTERS:,} characters, and YAML ends "
     "an unquoted value at ` #`. The model never sees the rest, which often holds the words that should trigger the "
     "skill. Shorten it, or put it in quotes.",
 )
@@ -114,12 +114,12 @@ def _description(component: Component) -> Iterator[Finding]:
         return
     parts = [text for key in ("description", "when_to_use") if (text := frontmatter.text(key))]
     whole = listed_text(component)
-    if len(whole) > host.DESCRIPTION_CHARACTERS:
+    if len(whole) > DESCRIPTION_CHARACTERS:
         what = "description and when_to_use have" if len(parts) > 1 else "description has"
         message = (
             f"the {what} {len(whole):,} characters, too long for the listing: it is cut at "
-            f"{host.DESCRIPTION_CHARACTERS:,}, and the truncated part is never seen: "
-            f'"{brief(whole[host.DESCRIPTION_CHARACTERS :])}"; shorten it'
+            f"{DESCRIPTION_CHARACTERS:,}, and the truncated part is never seen: "
+            f'"{brief(whole[DESCRIPTION_CHARACTERS:])}"; shorten it'
         )
         yield DESCRIPTION_CUT.at(component.path, frontmatter.get("description"), message, "length")
     elif not parts and component.kind == "skill":

@@ -6,6 +6,18 @@ from collections.abc import Iterator
 from tuiapp.core.checks.fixes import rename_key
 from tuiapp.core.checks.rule import Rule, key_of
 from tuiapp.core.checks.wording import brief, listed, meant, squashed
+from tuiapp.core.host.frontmatter import (
+    AGENT_CHOICES,
+    AGENT_KEYS,
+    HARMLESS_KEYS,
+    MODEL_ALIASES,
+    MODELS,
+    NOT_IN_PLUGIN_AGENTS,
+    SHARED_KEYS,
+    SKILL_CHOICES,
+    SKILL_KEYS,
+    SWITCHES,
+)
 from tuiapp.core.link.paths import is_declared
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
@@ -42,44 +54,26 @@ UNKNOWN_KEY = Rule(
 )
 RULES = (IGNORED_KEY, MISSPELT_KEY, INVALID_VALUE, UNKNOWN_KEY)
 
-_SHARED = ("name", "description", "model", "effort", "background", "hooks")
-_SKILL_ONLY = (
-    *("when_to_use", "argument-hint", "arguments", "disable-model-invocation", "user-invocable", "allowed-tools"),
-    *("disallowed-tools", "context", "agent", "paths", "shell"),
-)
-_AGENT_ONLY = (
-    *("tools", "disallowedTools", "skills", "maxTurns", "memory", "isolation", "omitClaudeMd", "permissionMode"),
-    *("mcpServers", "initialPrompt"),
-)
-_HARMLESS = frozenset({"license", "compatibility", "metadata", "color", "experimental"})
 _READ_BY_SKILLSCAPE = frozenset({"inputs", "outputs", "workflows"})
-_NOT_IN_PLUGIN_AGENTS = frozenset({"permissionMode", "hooks", "mcpServers", "initialPrompt"})
 _SAYS_THE_DEFAULT = frozenset({("userinvocable", "true"), ("disablemodelinvocation", "false"), ("context", "fork")})
 _COUNTERPARTS = {"allowed-tools": "tools", "tools": "allowed-tools"}
 
-_EFFORTS = ("low", "medium", "high", "xhigh", "max")
-_SKILL_CHOICES = {"effort": _EFFORTS, "context": ("fork", "inline"), "shell": ("bash", "powershell")}
-_AGENT_CHOICES = {"effort": _EFFORTS, "memory": ("user", "project", "local"), "isolation": ("worktree", "remote")}
-_SWITCHES = frozenset({"disable-model-invocation", "user-invocable", "background", "omitClaudeMd"})
-_MODELS = ("sonnet", "opus", "haiku", "fable", "inherit")
-_MODEL = re.compile(
-    rf"(?:{'|'.join(_MODELS)}|opusplan|default|best)(?:\[\w+\])?|\S*(?:claude-|[/:$])\S*", re.IGNORECASE
-)
+_MODEL = re.compile(rf"(?:{'|'.join(MODELS + MODEL_ALIASES)})(?:\[\w+\])?|\S*(?:claude-|[/:$])\S*", re.IGNORECASE)
 
 
 def check_keys(component: Component, plugin: Plugin) -> Iterator[Finding]:
     fields = component.frontmatter.fields
-    own, foreign = (_AGENT_ONLY, _SKILL_ONLY) if component.kind == "agent" else (_SKILL_ONLY, _AGENT_ONLY)
+    own, foreign = (AGENT_KEYS, SKILL_KEYS) if component.kind == "agent" else (SKILL_KEYS, AGENT_KEYS)
     unknown = []
     for key, node in fields.items():
-        if key in _SHARED or key in own:
+        if key in SHARED_KEYS or key in own:
             if why := _why_ignored(component, plugin, key):
                 yield IGNORED_KEY.at(component.path, key_of(node), why, key)
             elif node.value is not None and (wanted := _wanted_value(component, key)):
                 written = brief(component.frontmatter.text(key)) or "as written"
                 yield INVALID_VALUE.at(component.path, node, f"{key}: {written} is invalid; {wanted}", key)
-        elif key not in _HARMLESS and key not in _READ_BY_SKILLSCAPE:
-            finding = _stray_key(component, key, _SHARED + own, foreign)
+        elif key not in HARMLESS_KEYS and key not in _READ_BY_SKILLSCAPE:
+            finding = _stray_key(component, key, SHARED_KEYS + own, foreign)
             if finding:
                 yield finding
             else:
@@ -122,7 +116,7 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
 def _why_ignored(component: Component, plugin: Plugin, key: str) -> str:
     text = component.frontmatter.text(key)
     if component.kind == "agent":
-        if key in _NOT_IN_PLUGIN_AGENTS and is_declared(plugin) and text != "default":
+        if key in NOT_IN_PLUGIN_AGENTS and is_declared(plugin) and text != "default":
             remedy = "declare them for the whole plugin, or " if key in ("hooks", "mcpServers") else ""
             return f"{key} is ignored in a plugin's agent; {remedy}move the agent to .claude/agents/"
     elif key == "agent" and text and not component.forks:
@@ -142,15 +136,15 @@ def _wanted_value(component: Component, key: str) -> str:
     """What the key takes, if its value is something else."""
     frontmatter = component.frontmatter
     text = frontmatter.text(key)
-    choices = (_AGENT_CHOICES if component.kind == "agent" else _SKILL_CHOICES).get(key)
+    choices = (AGENT_CHOICES if component.kind == "agent" else SKILL_CHOICES).get(key)
     if choices and text.lower() not in choices and not (key == "effort" and text.isdigit()):
         return f"the host ignores it and takes {listed(choices, 'or')}"
-    if key in _SWITCHES and frontmatter.flag(key) is None:
+    if key in SWITCHES and frontmatter.flag(key) is None:
         return "the host takes true or false"
     if key == "maxTurns" and not (text.isdigit() and text.strip("0")):
         return "the host takes a whole number above 0"
     if key == "model" and not _MODEL.fullmatch(text[:200]):
-        return f"there is no such model: use {', '.join(_MODELS)} or a full model ID"
+        return f"there is no such model: use {', '.join(MODELS)} or a full model ID"
     if key in ("name", "description", "when_to_use") and not isinstance(frontmatter.get(key).value, str):
         return "YAML reads it as a list or map, not as a string; put the text in quotes"
     return ""

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core import host
 from tuiapp.core.checks.rule import Rule, part_of
 from tuiapp.core.checks.wording import brief, listed, meant
 from tuiapp.core.discovery.declarations import declared_map
+from tuiapp.core.host.tools import KNOWN_TOOLS, WITHHELD_FROM_SUBAGENTS, tool_name
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
@@ -40,14 +40,6 @@ UNKNOWN_TOOL = Rule(
 )
 RULES = (NO_TOOLS, WRONG_TOOL, WITHHELD_TOOL, UNKNOWN_TOOL)
 
-KNOWN_TOOLS = (
-    *host.TOOLS,
-    *host.TOOL_ALIASES,
-    *("BashOutput", "CronCreate", "CronDelete", "CronList", "EnterWorktree", "ExitPlanMode", "ExitWorktree"),
-    *("KillBash", "KillShell", "ListMcpResourcesTool", "LS", "LSP", "Monitor", "NotebookRead", "PowerShell"),
-    *("ReadMcpResourceTool", "SendMessage", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop"),
-    *("TaskUpdate", "TeamCreate", "TeamDelete", "TodoRead", "ToolSearch", "Workflow"),
-)
 _COULD_BE_NEW = re.compile(r"[A-Z][A-Za-z0-9]*")
 _INSTEAD = "have it return its question to the caller"
 _NO_TOOL_WORDS = frozenset({"All", "None", "Inherit", "Default"})
@@ -77,11 +69,11 @@ def _check_list(component: Component, plugin: Plugin, key: str, entries: tuple[s
         yield NO_TOOLS.at(path, node, f"the agent fails to launch, as no entry of tools resolves: {faults}")
     elif wrong:
         yield WRONG_TOOL.at(path, part_of(node, next(iter(wrong))), f"in {key}, no tool matches {faults}", key)
-    names = [host.tool_name(entry) for entry in entries if entry not in wrong]
+    names = [tool_name(entry) for entry in entries if entry not in wrong]
     if unknown := [name for name in names if name not in KNOWN_TOOLS and _COULD_BE_NEW.fullmatch(name)]:
         message = f"{key} names {listed(unknown)}, which may be new or may not exist"
         yield UNKNOWN_TOOL.at(path, part_of(node, unknown[0]), message, key)
-    if key == "tools" and (withheld := [name for name in names if name in host.WITHHELD_FROM_SUBAGENTS]):
+    if key == "tools" and (withheld := [name for name in names if name in WITHHELD_FROM_SUBAGENTS]):
         message = f"a subagent never gets {listed(withheld)}, even if listed; {_INSTEAD}"
         yield WITHHELD_TOOL.at(path, part_of(node, withheld[0]), message)
 

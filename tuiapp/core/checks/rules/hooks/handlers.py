@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from tuiapp.core.checks.fixes import rename_key
 from tuiapp.core.checks.rule import CheckContext, Rule, key_of
-from tuiapp.core.checks.rules.hooks.matchers import EVENTS, TOOL_EVENTS, why_no_match
+from tuiapp.core.checks.rules.hooks.matchers import why_no_match
 from tuiapp.core.checks.rules.hooks.scripts import Launch, check_direct_call, check_shell_command
 from tuiapp.core.checks.wording import brief, listed, meant, squashed
 from tuiapp.core.discovery.declarations import declared_items, declared_map
+from tuiapp.core.host.hooks import EVENTS, HANDLER_KEYS, HANDLER_OPTIONS, TOOL_EVENTS
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Declaration, Plugin
@@ -54,14 +55,6 @@ UNKNOWN_EVENT = Rule(
 )
 RULES = (HOOK_EVENT, HOOK_SHAPE, HOOK_MATCHER, HOOK_OPTION, UNKNOWN_EVENT)
 
-_HANDLER_KEYS = {
-    "command": ("command",),
-    "http": ("url",),
-    "mcp_tool": ("server", "tool"),
-    "prompt": ("prompt",),
-    "agent": ("prompt",),
-}
-_OPTIONS = ("matcher", "timeout", "statusMessage", "async", "shell", "args")
 _OTHER_TOOLS_EVENT = re.compile(
     r"(?:Before|After|On)[A-Z]|(?:Pre|Post)(?:Commit|Push|Edit|Write|Bash|Tool|Install|Prompt|Response|Session)"
     r"|Session(?:Stop|Begin)|(?:User)?Prompt(?:Submit)?$|ToolUse|Start(?:up)?$"
@@ -165,15 +158,15 @@ def _handler_shape(launch: Launch, handler: Node) -> Iterator[Finding]:
     kind = handler.get("type")
     fails = f"{launch.what} does not load"
     at_type = replace(launch, place=kind)
-    if kind.text not in _HANDLER_KEYS:
-        types = listed(list(_HANDLER_KEYS), "or")
+    if kind.text not in HANDLER_KEYS:
+        types = listed(list(HANDLER_KEYS), "or")
         if not kind.text:
             yield at_type.finding(HOOK_SHAPE, f'{fails}: its "type" is missing; use {types}', "type")
-        elif meant(kind.text, tuple(_HANDLER_KEYS)) or handler.mapping.keys() & {"command", "script", "url", "prompt"}:
+        elif meant(kind.text, tuple(HANDLER_KEYS)) or handler.mapping.keys() & {"command", "script", "url", "prompt"}:
             yield at_type.finding(HOOK_SHAPE, f'{fails}: the type "{brief(kind.text)}" is invalid; use {types}', "type")
         else:
             yield at_type.finding(UNKNOWN_EVENT, f"{launch.what} has the unknown type {brief(kind.text)}", "type")
-    for key in _HANDLER_KEYS.get(kind.text, ()):
+    for key in HANDLER_KEYS.get(kind.text, ()):
         if not handler.get(key).text.strip():
             message = f'{fails}: a handler of type {kind.text} needs "{key}" as a string, and it is missing'
             yield at_type.finding(HOOK_SHAPE, message, key)
@@ -189,7 +182,7 @@ def _options(launch: Launch, event: str, handler: Node) -> Iterator[Finding]:
             yield here.finding(HOOK_OPTION, message, key)
         elif key == "if" and event in EVENTS and event not in TOOL_EVENTS:
             yield here.finding(HOOK_OPTION, f'{launch.what} never runs: "if" works on tool events alone', key)
-        elif key not in _OPTIONS and (right := meant(key, _OPTIONS)) and right not in handler.mapping:
+        elif key not in HANDLER_OPTIONS and (right := meant(key, HANDLER_OPTIONS)) and right not in handler.mapping:
             yield here.finding(HOOK_OPTION, f'"{key}" is ignored in {launch.what}; the host reads "{right}"', key)
 
 

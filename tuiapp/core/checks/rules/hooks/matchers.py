@@ -3,32 +3,13 @@
 import re
 import warnings
 
-from tuiapp.core.checks.rules.frontmatter.tools import KNOWN_TOOLS, plugin_tool_name
+from tuiapp.core.checks.rules.frontmatter.tools import plugin_tool_name
 from tuiapp.core.checks.wording import listed, meant
 from tuiapp.core.host.built_ins import BUILT_IN_AGENTS
+from tuiapp.core.host.hooks import AGENT_EVENTS, SOURCES, TOOL_EVENTS, WITHOUT_MATCHER
+from tuiapp.core.host.tools import KNOWN_TOOLS
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
-
-TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied")
-_AGENT_EVENTS = ("SubagentStart", "SubagentStop")
-_WITHOUT_MATCHER = (
-    *("UserPromptSubmit", "Stop", "PostToolBatch", "TeammateIdle", "TaskCreated", "TaskCompleted", "WorktreeCreate"),
-    *("WorktreeRemove", "MessageDisplay", "CwdChanged"),
-)
-_SOURCES = {
-    "SessionStart": ("startup", "resume", "clear", "compact", "fork"),
-    "Setup": ("init", "maintenance"),
-    "PreCompact": ("manual", "auto"),
-    "PostCompact": ("manual", "auto"),
-}
-EVENTS = (
-    *TOOL_EVENTS,
-    *_AGENT_EVENTS,
-    *_WITHOUT_MATCHER,
-    *_SOURCES,
-    *("UserPromptExpansion", "SessionEnd", "Notification", "StopFailure", "ConfigChange", "DirectoryAdded"),
-    *("FileChanged", "InstructionsLoaded", "Elicitation", "ElicitationResult", "PreModelSwitch", "PostModelSwitch"),
-)
 
 _LONGEST_MATCHER = 1_000
 _PLAIN_NAMES = re.compile(r"[\w\s|,-]+")
@@ -44,7 +25,7 @@ def why_no_match(event: str, matcher: str, plugin: Plugin, agents: list[Componen
     """What is wrong with a matcher, if anything."""
     if matcher.strip() in ("", "*", ".*") or len(matcher) > _LONGEST_MATCHER:
         return ""
-    if event in _WITHOUT_MATCHER:
+    if event in WITHOUT_MATCHER:
         return f"is ignored: {event} has nothing to match, so the hook runs every time; test in the script"
     if event == "FileChanged":
         return ""
@@ -55,7 +36,7 @@ def why_no_match(event: str, matcher: str, plugin: Plugin, agents: list[Componen
         return 'never matches: a matcher tests the tool name alone; put a rule such as Bash(git *) under "if"'
     if problem := _regex_problem(matcher):
         return f"is not a valid regular expression ({problem}), so it never matches"
-    if event in _AGENT_EVENTS:
+    if event in AGENT_EVENTS:
         return _first_fault({part: _wrong_agent_pattern(part, plugin, agents) for part in matcher.split("|")})
     for server in re.findall(r"mcp__[\w-]+?__", matcher) if event in TOOL_EVENTS else ():
         if (right := plugin_tool_name(server, plugin)) and "mcp__plugin_" not in matcher:
@@ -74,13 +55,13 @@ def _first_fault(faults: dict[str, str]) -> str:
 def _wrong_name(event: str, name: str, names: list[str], plugin: Plugin, agents: list[Component]) -> str:
     if event in TOOL_EVENTS:
         return _wrong_tool(name, plugin, names)
-    if event in _AGENT_EVENTS:
+    if event in AGENT_EVENTS:
         return _wrong_agent(name, plugin, agents)
-    sources = _SOURCES.get(event)
+    sources = SOURCES.get(event)
     if not sources or name in sources:
         return ""
     why = f"{event} is matched against {listed(sources, 'or')}"
-    if other := next((each for each, known in _SOURCES.items() if name in known), None):
+    if other := next((each for each, known in SOURCES.items() if name in known), None):
         return f"{why}; {name} belongs to the {other} event"
     may_be_new = name.islower() and not meant(name, sources) and not set(names).isdisjoint(sources)
     return "" if may_be_new else why

@@ -11,6 +11,7 @@ from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE
 from tuiapp.core.checks.wording import brief, meant
 from tuiapp.core.discovery.declarations import declared_items, declared_map
 from tuiapp.core.files.tree import FileTree
+from tuiapp.core.host.manifests import REMOTE_SERVER_TYPES
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Declaration, Plugin
@@ -25,7 +26,6 @@ SERVER_SHAPE = Rule(
 )
 RULES = (SERVER_SHAPE,)
 
-_REMOTE_TYPES = ("http", "sse", "ws", "streamable-http")
 _WITHOUT_BRACES = re.compile(r"\$([A-Z][A-Z0-9]*_[A-Z0-9_]+)")
 
 
@@ -76,11 +76,11 @@ def _server(launch: Launch, server: Node) -> Iterator[Finding]:
 
 def _shape_problems(server: Node) -> Iterator[tuple[str, str]]:
     kind, fields = server.get("type").text, server.mapping
-    if kind in _REMOTE_TYPES:
+    if kind in REMOTE_SERVER_TYPES:
         if not isinstance(server.get("url").value, str):
             yield "url", f'a server of type {kind} needs "url", and it is missing'
     elif kind not in ("", "stdio"):
-        if fields.keys() & {"command", "url"} or meant(kind, _REMOTE_TYPES):
+        if fields.keys() & {"command", "url"} or meant(kind, REMOTE_SERVER_TYPES):
             yield "type", f'the type "{brief(kind)}" is invalid; use stdio, http, sse or ws'
     elif "url" in fields and "command" not in fields:
         yield "url", '"url" without a remote "type" fails; add "type": "http" (or sse or ws)'

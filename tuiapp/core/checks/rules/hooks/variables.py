@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import meant
+from tuiapp.core.host.paths import HOST_VARIABLES
 from tuiapp.core.model.layout import Plugin
 
 WRONG_VARIABLE = Rule(
@@ -18,7 +19,6 @@ WRONG_VARIABLE = Rule(
 )
 RULES = (WRONG_VARIABLE,)
 
-HOST_VARIABLES = ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR", "CLAUDE_SKILL_DIR")
 _VARIABLE = re.compile(r"\$\{?(user_config\.[\w-]+|\w++)(?!:?[-=?+])")
 _INVENTED = re.compile(r"(?:CLAUDE_(?:CODE_)?)?(PLUGIN)_(?:ROOT|DIR|PATH|HOME)|CLAUDE_(PROJECT|SKILL)_(?:ROOT|PATH)")
 

@@ -7,10 +7,11 @@ from tuiapp.core.checks.fixes import rename_key, rewrite
 from tuiapp.core.checks.rule import Rule, key_of
 from tuiapp.core.checks.rules.loading.places import MISPLACED
 from tuiapp.core.checks.wording import meant
-from tuiapp.core.discovery.manifest_shapes import ENTRY_TYPES, MANIFEST_TYPES, PATH_KEYS
-from tuiapp.core.discovery.manifests import MANIFEST, MARKETPLACE, load_json
+from tuiapp.core.discovery.manifests import load_json
 from tuiapp.core.discovery.sites import is_sample
 from tuiapp.core.files.tree import FileTree, child
+from tuiapp.core.host.manifests import ENTRY_TYPES, MANIFEST_TYPES, PATH_KEYS
+from tuiapp.core.host.paths import DEFAULT_FILES, MANIFEST, MARKETPLACE
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Fault, Layout, Marketplace, Plugin
@@ -130,7 +131,7 @@ def _misspelt_keys(path: str, manifest: Node, known: dict[str, tuple[type, ...]]
 
 
 def _hooks_twice(path: str, manifest: Node, plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
-    default = join(plugin.path, "hooks/hooks.json")
+    default = join(plugin.path, DEFAULT_FILES["hook"])
     seen = {default}
     for item in manifest.get("hooks").items:
         file = join(plugin.path, item.text)
