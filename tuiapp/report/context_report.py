@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from tuiapp.core import host
 from tuiapp.core.analysis.context.cost import TIERS, Cost, Costing, cost_up, is_counted, reach_tokens, unknown_cost
-from tuiapp.core.analysis.context.listing import BUILT_IN_CHARACTERS, Listing
+from tuiapp.core.analysis.context.listing import Listing
 from tuiapp.core.analysis.context.tools import agent_tools
 from tuiapp.core.base.text import plural
 from tuiapp.core.base.tokens import ERROR_PERCENT
+from tuiapp.core.host.context import BUILT_IN_CHARACTERS, HOOK_OUTPUT_CHARACTERS
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.data import SCHEMA, Data
@@ -147,7 +147,7 @@ def _component_data(snapshot: Snapshot, component: Component, cost: Cost) -> Dat
         "counted": is_counted(snapshot, component),
     }
     if not component.is_markdown:
-        cap = host.HOOK_OUTPUT_CHARACTERS if component.kind == "hook" else None
+        cap = HOOK_OUTPUT_CHARACTERS if component.kind == "hook" else None
         return data | dict.fromkeys(TIERS) | {"unknown": unknown_cost(component), "cap_characters": cap}
     data |= {tier: getattr(cost, tier) for tier in TIERS}
     data |= {"can_reach": reach_tokens(snapshot, component), "lost_from_line": component.facts.lost_from}

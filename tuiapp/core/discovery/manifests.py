@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from tuiapp.core.discovery.manifest_shapes import remote_faults, shape_faults
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.host.manifests import ENTRY_TYPES, MARKETPLACE_TYPES, PATH_KEYS
-from tuiapp.core.host.paths import MANIFEST as MANIFEST
 from tuiapp.core.host.paths import MARKETPLACE
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import Fault, JsonFile, Marketplace

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from tuiapp.core.discovery.manifests import Listed
 from tuiapp.core.files.tree import FileTree, child
-from tuiapp.core.host.paths import SKILL_FILE as SKILL_FILE
+from tuiapp.core.host.paths import SKILL_FILE
 from tuiapp.core.model.layout import Kind, Obstacle, Plugin, Site
 from tuiapp.core.model.scope import is_within, join, parent
 

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from tuiapp.core.base.errors import SkillscapeError, Unreadable
 from tuiapp.core.base.text import printable
-from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.files.content import read_text
+from tuiapp.core.host.paths import SKILL_FILE
 from tuiapp.features.evals.assessment import Assessment, assess
 from tuiapp.features.evals.benchmark import BENCHMARK
 from tuiapp.features.evals.comparison import Comparison, compare

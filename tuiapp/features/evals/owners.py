@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import slug
-from tuiapp.core.discovery.sites import SKILL_FILE
+from tuiapp.core.host.paths import SKILL_FILE
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.evals.benchmark import BENCHMARK, stated_skill

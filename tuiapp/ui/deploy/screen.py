@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.discovery.locate import config_folder
-from tuiapp.core.discovery.sites import SKILL_FILE
+from tuiapp.core.host.paths import SKILL_FILE
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.deploy.model.plan import Step
 from tuiapp.features.deploy.planning.selection import Group, groups

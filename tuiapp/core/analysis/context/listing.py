@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.base.text import one_line
-from tuiapp.core.host.context import BUILT_IN_CHARACTERS as BUILT_IN_CHARACTERS
-from tuiapp.core.host.context import CHARACTERS_PER_TOKEN, DESCRIPTION_CHARACTERS, LISTING_SHARE
+from tuiapp.core.host.context import BUILT_IN_CHARACTERS, CHARACTERS_PER_TOKEN, DESCRIPTION_CHARACTERS, LISTING_SHARE
 from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.data import Frontmatter
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Iterator, Sequence, Set
 from pathlib import Path
 
-from tuiapp.core.analysis.context.listing import BUILT_IN_CHARACTERS, entry_characters, listing_budget
+from tuiapp.core.analysis.context.listing import entry_characters, listing_budget
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.base.text import plural
-from tuiapp.core.discovery.manifests import MANIFEST
-from tuiapp.core.discovery.sites import SKILL_FILE
+from tuiapp.core.host.context import BUILT_IN_CHARACTERS
+from tuiapp.core.host.paths import MANIFEST, SKILL_FILE
 from tuiapp.core.model.scope import join
 from tuiapp.features.deploy.model.names import folders_above
 from tuiapp.features.deploy.model.plan import ListingCost, Note, SkillReference, Step

@@ -10,11 +10,10 @@ from msgspec import Struct
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import SkillscapeError, Unreadable
-from tuiapp.core.discovery.manifests import MANIFEST
-from tuiapp.core.discovery.sites import SKILL_FILE
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
 from tuiapp.core.files.content import decode, read_bytes, read_text
 from tuiapp.core.files.walk import walk
+from tuiapp.core.host.paths import MANIFEST, SKILL_FILE
 from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.scope import is_within, join
 from tuiapp.core.model.snapshot import grouped
