@@ -54,6 +54,22 @@ def test_pathological_markdown_is_read(tmp_path, name):
     assert snapshot.components["skills/odd/SKILL.md"].facts.tokens > 0
 
 
+@pytest.mark.parametrize("word", ["word ", "[", "`a` ", "/a "])
+def test_a_long_line_spoils_only_itself(tmp_path, word):
+    line = word * limits.LINE_CHARACTERS + "."
+    body = f"## Step 1: A\n{line}\n## Step 2: B\nInvoke the `good` skill.\n"
+    files = {"skills/a/SKILL.md": page("a", body), "skills/b/SKILL.md": page("b", description=f"Use {line}")}
+    snapshot = load(kit(tmp_path, files))
+    a, b = (snapshot.components[path] for path in files)
+    assert a.description and b.description and len(a.phases) == 2
+    assert a.facts.tokens > 10_000
+    assert [each.target for each in snapshot.invocations] == ["skills/good/SKILL.md"]
+    assert [(each.path, each.line) for each in snapshot.findings if each.rule == "past-limit"] == [
+        (a.path, a.frontmatter.body_line + 1),
+        (b.path, 3),
+    ]
+
+
 def test_a_huge_file(tmp_path):
     root = kit(tmp_path, {"skills/bad/SKILL.md": page("bad")})
     os.truncate(root / "skills/bad/SKILL.md", 100 * 2**20)

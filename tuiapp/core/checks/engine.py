@@ -97,6 +97,7 @@ def _of_component(component: Component, calls: tuple[Call, ...], context: CheckC
     yield from reading.check_read_problems(component)
     if loading.is_fragment(component) or any(each.path == component.path for each in component.read_problems):
         return
+    yield from reading.check_long_lines(component, context.tree)
     yield from check_frontmatter(component, plugin)
     yield from check_keys(component, plugin)
     yield from invocation.check_invocable(component, plugin)

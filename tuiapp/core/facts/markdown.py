@@ -7,9 +7,10 @@ from tuiapp.core.facts.links import find_links
 from tuiapp.core.facts.tokens import BodyTokens, first_lost_line
 from tuiapp.core.facts.traits import find_traits
 from tuiapp.core.facts.workflows.cues import may_cue
-from tuiapp.core.files.content import split_lines
+from tuiapp.core.files.content import long_lines, split_lines
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Facts, Heading, Reading, Role
+from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.syntax.frontmatter import read_frontmatter
 from tuiapp.core.syntax.markdown import read_outline
@@ -19,10 +20,18 @@ _LONGEST_LABEL = 250
 
 def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter, Facts]:
     lines = [line.rstrip() for line in split_lines(text.replace("\N{NO-BREAK SPACE}", " "))]
+    written = list(lines)
+    if too_long := long_lines(text):
+        # Such a line counts in tokens. Otherwise only its indent is kept, so that the lines around it read as before.
+        whole = text.split("\n")
+        for number in too_long:
+            line = written[number - 1] = whole[number - 1]
+            lines[number - 1] = line[: len(line) - len(line.lstrip())][:_LONGEST_LABEL] + "…"
     frontmatter = read_frontmatter(text)
     outline = read_outline(lines, frontmatter.body_line)
     body_lines = lines[frontmatter.body_line - 1 :]
-    body_tokens = BodyTokens(outline, reading.tokenizer)
+    counted = Outline(written, outline.body_line, outline.blocks)
+    body_tokens = BodyTokens(counted, reading.tokenizer)
     phases: tuple[Phase, ...] = ()
     if role != "support" and (reading.all_phases or (role == "skill" and may_cue(text.lower()))):
         from tuiapp.core.facts.phases.finder import find_phases
@@ -42,6 +51,6 @@ def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter
         references=find_references(outline, frontmatter, role),
         hazards=find_hazards(outline, frontmatter, role),
         traits=find_traits("\n".join(body_lines)) if role == "agent" or frontmatter.text("context") == "fork" else (),
-        lost_from=first_lost_line(outline, reading.tokenizer) if is_cut else None,
+        lost_from=first_lost_line(counted, reading.tokenizer) if is_cut else None,
     )
     return frontmatter if role != "support" else Frontmatter(), facts

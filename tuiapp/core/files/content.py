@@ -53,15 +53,14 @@ def read_text(path: Path | str) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """The lines as an editor numbers them. Raises `PastLimit` for too many, or for one that is too long."""
+    """The lines as an editor numbers them. Raises `PastLimit` for too many, and cuts each at the limit."""
     lines = text.removesuffix("\n").split("\n")
     if len(lines) > limits.FILE_LINES:
         raise PastLimit(f"it has {len(lines):,} lines, and the limit is {limits.FILE_LINES:,}")
-    if len(text) > limits.LINE_CHARACTERS and len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
-        message = f"a line has {len(longest):,} characters, and the limit is {limits.LINE_CHARACTERS:,}"
-        raise PastLimit(message, lines.index(longest) + 1)
-    return lines
+    return [line[: limits.LINE_CHARACTERS] for line in lines] if long_lines(text) else lines
 
 
-def read_lines(path: Path | str) -> list[str]:
-    return split_lines(read_text(path))
+def long_lines(text: str) -> tuple[int, ...]:
+    """The numbers of the lines that are too long to analyse."""
+    lines = text.split("\n") if len(text) > limits.LINE_CHARACTERS else ()
+    return tuple(number for number, line in enumerate(lines, 1) if len(line) > limits.LINE_CHARACTERS)

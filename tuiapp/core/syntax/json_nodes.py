@@ -3,12 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import PastLimit, Unreadable
 from tuiapp.core.base.text import printable
-from tuiapp.core.files.reader import Reader, reader_at
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.layout import JsonFile
 from tuiapp.core.model.span import Span
@@ -16,8 +15,7 @@ from tuiapp.core.model.span import Span
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]|[^\s,:\]}]+')
 
 
-def read_json(files: Reader | Path, path: str) -> JsonFile:
-    reader = reader_at(files) if isinstance(files, Path) else files
+def read_json(reader: Reader, path: str) -> JsonFile:
     try:
         return JsonFile(path, parse_json(reader.text(path)))
     except Unreadable as error:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import slug
 from tuiapp.core.base.tokens import estimate_tokens
-from tuiapp.core.files.content import read_text
+from tuiapp.core.files.reader import Reader
 from tuiapp.core.host.context import COMPACTION_TOKENS
 from tuiapp.core.host.frontmatter import ADVISED_LINES
 from tuiapp.core.model.component import Component
@@ -115,7 +115,7 @@ def _never_used(sections: list[Section], reviews: tuple[tuple[str, ...], ...]) -
 
 def lines_on_disk(skill: Skill) -> list[str]:
     try:
-        return read_text(skill.scope.root / skill.component.path).split("\n")
+        return Reader(skill.scope).text(skill.component.path).split("\n")
     except Unreadable:
         return []  # it went since the snapshot, and the next one will say so
 

@@ -12,6 +12,7 @@ from tuiapp.core.base import limits
 from tuiapp.core.base.errors import SkillscapeError, Unreadable
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
 from tuiapp.core.files.content import decode, read_bytes, read_text
+from tuiapp.core.files.reader import reader_at
 from tuiapp.core.files.walk import walk
 from tuiapp.core.host.paths import MANIFEST, SKILL_FILE
 from tuiapp.core.model.data import Frontmatter, Node
@@ -161,7 +162,7 @@ class Library:
     def _plugin_name(self, paths: list[str]) -> str:
         """Nothing unless the source is one plugin. Its manifest is optional, as it is for the host."""
         if os.path.isfile(self.root / MANIFEST):
-            return read_json(self.root, MANIFEST).root.get("name").text or self.root.name
+            return read_json(reader_at(self.root), MANIFEST).root.get("name").text or self.root.name
         loadable = any(path.count("/") == 1 for path in paths)
         return self.root.name if loadable and all(path.startswith("skills/") for path in paths) else ""
 

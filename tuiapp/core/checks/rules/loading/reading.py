@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
 from tuiapp.core.base import limits
+from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.discovery.installed import REGISTRY, installed_plugins
+from tuiapp.core.files.content import long_lines
 from tuiapp.core.files.tree import COMPONENT_FOLDERS, FileTree
 from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
@@ -58,6 +61,14 @@ MISSING_INSTALL = Rule(
 RULES = (UNREADABLE, UNREADABLE_PAGE, PAST_LIMIT, LOCKED_FOLDER, BROKEN_SYMLINK, MISSING_INSTALL)
 
 _SHIPPED_FOLDERS = COMPONENT_FOLDERS | {"hooks", "scripts", "bin"}
+
+
+def check_long_lines(component: Component, tree: FileTree) -> Iterator[Finding]:
+    message = f"the line is not analysed: it is past the limit of {limits.LINE_CHARACTERS:,} characters"
+    for path in (component.path, *(each.path for each in component.support)):
+        if tree.stamp(path)[0] > limits.LINE_CHARACTERS:
+            with suppress(Unreadable):
+                yield from (PAST_LIMIT.at(path, line, message) for line in long_lines(tree.text(path)))
 
 
 def check_read_problems(component: Component) -> Iterator[Finding]:
