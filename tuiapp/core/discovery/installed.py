@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tuiapp.core.files.reader import Reader
-from tuiapp.core.host.paths import REGISTRY as REGISTRY
+from tuiapp.core.host.paths import REGISTRY
 from tuiapp.core.syntax.json_nodes import read_json
 
 

@@ -14,7 +14,7 @@ from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.walk import Listing
-from tuiapp.core.host.paths import COMPONENT_FOLDERS as COMPONENT_FOLDERS
+from tuiapp.core.host.paths import COMPONENT_FOLDERS
 from tuiapp.core.model.scope import Scope, is_within, join, parent
 
 if TYPE_CHECKING:

@@ -52,12 +52,9 @@ class OccurrenceIndex(Occurrences):
         self._names = names
         self._components = components
         self._calls = calls
-        self._by_target: dict[str, tuple[Occurrence, ...]] = {}
 
     def to(self, target: str) -> tuple[Occurrence, ...]:
-        if target not in self._by_target:
-            self._by_target[target] = tuple(self._search(target))
-        return self._by_target[target]
+        return tuple(self._search(target))
 
     def at(self, path: str, line: int, column: int) -> Occurrence | None:
         lines = self._text(path).split("\n", line)
@@ -76,7 +73,7 @@ class OccurrenceIndex(Occurrences):
         component = self._components.get(target)
         place = component.folder if component and target.endswith("/SKILL.md") else target
         own = place.rpartition("/")[2]
-        spellings = {fold(own), *(self._names.aliases(target) if component else ())}
+        spellings = {fold(own), *(self._names.aliases(target) if target in self._names.by_path else ())}
         # One word of each spelling finds the lines to look at, however its words are joined.
         needles = {max(re.split("[-:]", each), key=len) for each in spellings}
         for path in self._paths:

@@ -8,9 +8,10 @@ from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief
-from tuiapp.core.discovery.installed import REGISTRY, installed_plugins
+from tuiapp.core.discovery.installed import installed_plugins
 from tuiapp.core.files.content import long_lines
-from tuiapp.core.files.tree import COMPONENT_FOLDERS, FileTree
+from tuiapp.core.files.tree import FileTree
+from tuiapp.core.host.paths import COMPONENT_FOLDERS, REGISTRY
 from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
