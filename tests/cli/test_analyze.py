@@ -151,3 +151,16 @@ def test_an_unreadable_skill_is_reported_in_every_format(run, kit, output_format
         result = run("analyze", kit, "--format", output_format, *arguments)
         assert result.exit_code == 0
         assert "not UTF-8" in result.stdout
+
+
+def test_phases_are_listed_by_their_authors_numbers_with_level_and_factors(run, tmp_path):
+    body = "## Step 1: Mix\n## Step 1.5\nRest it.\n" + "If cold, wait.\n" * 4 + "## Step 2: Печь\nПеки хлеб долго.\n"
+    root = plugin(tmp_path, {"skills/bake/SKILL.md": page("bake", body)})
+    (skill,) = json.loads(run("analyze", root, "--format", "json").stdout)["components"]
+    phases = skill["phases"]
+    assert [(each["number"], each["level"]) for each in phases] == [("1", "low"), ("1.5", "medium"), ("2", None)]
+    assert (phases[1]["opening"], phases[1]["factors"][0]["count"], skill["level"]) == ("Rest it", 4, None)
+    for text in (run("analyze", root).stdout, run("analyze", root, "--only", "bake").stdout):
+        row = next(line for line in text.splitlines() if "Rest it" in line)
+        assert row.split()[0] == "1.5" and "(medium)" in row and "4 branches" in row
+        assert "not measured" in text

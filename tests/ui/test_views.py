@@ -15,7 +15,7 @@ async def test_phases_sort_by_tangle_and_a_recommendation_leads_to_its_line(samp
     async with explorer(sample) as pilot:
         await go_to(pilot, "ship")
         await pilot.press("s")
-        assert keys_of(pilot, "#phases")[:2] == ["verify", "build"]
+        assert keys_of(pilot, "#phases")[:2] == ["verify", "write-the-notes"]
         advice = pilot.app.explorer.query_one("#advice")
         advice.focus()
         advice.select(next(key for key in keys_of(pilot, "#advice") if key[0] == "extract_workflow"))

@@ -7,10 +7,12 @@ from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import SEVERITIES
+from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.report.document import Heading, Items, Line, Part, Properties, Table, as_text
-from tuiapp.report.wording import kind_counts, line_range, short_title, tangle_words
+from tuiapp.report.wording import factor_words, kind_counts, line_range, short_title, tangle_words
 
+_FACTORS = 3
 _TOP = 5
 
 
@@ -68,16 +70,26 @@ def _component(snapshot: Snapshot, component: Component) -> Iterator[Part]:
     if not phases:
         yield Line("It cannot be read.")
     elif phases[0].is_whole_body and phases[0].type == "prose":
-        yield Line(f"No phases; complexity {phases[0].complexity}, tangle {tangle_words(phases[0])}")
+        yield Line(f"No phases; tangle {tangle_words(phases[0])}")
     else:
-        rows = [
-            (number, short_title(each), line_range(each), each.type, each.complexity, tangle_words(each))
-            for number, each in enumerate(phases, 1)
-        ]
-        yield Table(("#", "Phase", "Lines", "Type", "Complexity", "Tangle"), rows, (0,))
+        yield _phases(phases)
     calls = [call for call in snapshot.calls.get(component.id, ()) if call.relation == "invokes"]
     if calls:
         yield Properties([("Calls", ", ".join(dict.fromkeys(_callee(snapshot, call) for call in calls)))])
+
+
+def _phases(phases: tuple[Phase, ...]) -> Table:
+    """The method's type and complexity get a column only where they tell rows apart."""
+    method: dict[str, list[str]] = {
+        "Type": [each.type for each in phases],
+        "Complexity": [each.complexity for each in phases],
+    }
+    telling = {name: cells for name, cells in method.items() if len(set(cells)) > 1}
+    rows = [
+        (each.number, short_title(each), line_range(each), *cells, tangle_words(each), factor_words(each, _FACTORS))
+        for each, *cells in zip(phases, *telling.values(), strict=True)
+    ]
+    return Table(("#", "Phase", "Lines", *telling, "Tangle", "Has"), rows, (0,))
 
 
 def _callee(snapshot: Snapshot, call: Call) -> str:

@@ -10,7 +10,7 @@ from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.document import Heading, Items, Line, Part, Properties, Row, Table
-from tuiapp.report.wording import line_range, short_title, tangle_words
+from tuiapp.report.wording import factor_words, level_words, line_range, short_title, tangle_words
 
 _MOST_ANTI_PATTERNS = 30
 _COUNTED = {
@@ -28,7 +28,7 @@ def skill_report(snapshot: Snapshot, component: Component) -> Iterator[Part]:
     yield Heading("Frontmatter")
     yield _frontmatter(component, analysis)
     yield Heading("Phases")
-    yield _phases(component)
+    yield from _phases(component)
     yield Heading("Extraction candidates")
     yield _candidates(analysis)
     yield Heading("Workflow quality")
@@ -42,6 +42,7 @@ def _summary(snapshot: Snapshot, component: Component, analysis: SkillAnalysis) 
     rows: list[tuple[str, object]] = [
         ("Path", shown(component.path)),
         ("Size", f"{plural(component.facts.lines, 'line')}, about {plural(component.facts.tokens, 'token')}"),
+        ("Level", level_words(analysis.level)),
         ("Coverage", analysis.coverage),
         ("Aggregate complexity", analysis.aggregate_complexity),
     ]
@@ -62,17 +63,32 @@ def _frontmatter(component: Component, analysis: SkillAnalysis) -> Part:
     return Properties(rows + [("Suggested inputs", ", ".join(io.suggested_inputs))] * bool(io.suggested_inputs))
 
 
-def _phases(component: Component) -> Part:
-    def row(number: str, phase: Phase) -> Row:
-        counts = _key_counts(component, phase)
-        return number, short_title(phase), line_range(phase), phase.type, phase.complexity, tangle_words(phase), counts
+def _phases(component: Component) -> Iterator[Part]:
+    """Two narrow tables: how hard each phase is, then the method's own rating and counts."""
+    numbered = list(_numbered(component))
+    if not numbered:
+        yield Line("None: the file cannot be read.")
+        return
+    rows: list[Row] = [
+        (number, short_title(each), line_range(each), tangle_words(each), factor_words(each))
+        for number, each in numbered
+    ]
+    yield Table(("#", "Phase", "Lines", "Tangle", "Has"), rows)
+    yield Heading("Measures", 3)
+    rows = [
+        (number, short_title(each), each.type, each.complexity, _key_counts(component, each))
+        for number, each in numbered
+    ]
+    yield Table(("#", "Phase", "Type", "Complexity", "Counts"), rows)
 
-    rows = []
-    for number, phase in enumerate(component.phases, 1):
-        rows.append(row(str(number), phase))
-        rows += (row(f"{number}.{sub}", child) for sub, child in enumerate(phase.children, 1))
-    header = ("#", "Phase", "Lines", "Type", "Complexity", "Tangle", "Counts")
-    return Table(header, rows) if rows else Line("None: the file cannot be read.")
+
+def _numbered(component: Component) -> Iterator[tuple[str, Phase]]:
+    """Sub-step 5 of phase 1 is `1›5`, as `1.5` may be a phase."""
+    for phase in component.phases:
+        yield phase.number, phase
+        for child in phase.children:
+            names_its_phase = child.number.startswith(phase.number) and not child.number.isdigit()
+            yield child.number if names_its_phase else f"{phase.number}›{child.number}", child
 
 
 def _key_counts(component: Component, phase: Phase) -> str:

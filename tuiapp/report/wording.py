@@ -5,7 +5,7 @@ from collections import Counter
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import KINDS
-from tuiapp.core.model.phase import Phase
+from tuiapp.core.model.phase import Factor, Level, Phase
 
 _MEASURES = {
     "conditionals": "conditionals",
@@ -26,16 +26,33 @@ def measure_title(name: str) -> str:
 def short_title(phase: Phase) -> str:
     if phase.is_whole_body:
         return "Main (the whole body)"
-    return phase.title if len(phase.title) <= _WIDEST_TITLE else phase.title[: _WIDEST_TITLE - 1].rstrip() + "…"
+    title = f"{phase.title}: {phase.opening}" if phase.opening else phase.title
+    return title if len(title) <= _WIDEST_TITLE else title[: _WIDEST_TITLE - 1].rstrip() + "…"
 
 
 def line_range(phase: Phase) -> str:
     return f"{phase.line}-{phase.end_line}" if phase.end_line > phase.line else str(phase.line)
 
 
+def level_words(level: Level | None) -> str:
+    return level or "not measured"
+
+
 def tangle_words(phase: Phase) -> str:
-    """Such as `42 (conditionals)`: the score, and its dominant measure."""
-    return f"{phase.tangle:.0f} ({measure_title(phase.dominant)})" if phase.dominant else "-"
+    """Such as `42 (medium)`."""
+    return f"{int(phase.tangle)} ({phase.level})" if phase.level else level_words(None)
+
+
+def factor_words(phase: Phase, most: int | None = None) -> str:
+    """Such as `5 branches, 3 agents`, the weightiest first."""
+    return ", ".join(map(_counted, phase.factors[:most]))
+
+
+def _counted(factor: Factor) -> str:
+    if factor.name == "depth":
+        return f"depth {factor.count}"
+    singular = "branch" if factor.name == "branches" else factor.name.removesuffix("s")
+    return f"{factor.count:,} {singular if factor.count == 1 else factor.name}"
 
 
 def kind_counts(components: list[Component]) -> list[str]:

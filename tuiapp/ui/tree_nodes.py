@@ -101,9 +101,7 @@ class TreeNodes:
             tokens = next((compact(page.facts.tokens) for page in component.support if page.path == node.file), "")
             return [(node.file.removeprefix(f"{component.folder}/"), "")], (tokens, "muted")
         if phase := phase_at(component, node.phase):
-            above = phase_at(component, (node.phase or "").rpartition("/")[0])
-            number = (above.children if above else component.phases).index(phase) + 1
-            return [(f"{number} ", phase.complexity), (phase.title, "")], ("", "")
+            return [(f"{phase.number} ", phase.level or "muted"), (phase.caption, "")], ("", "")
         tokens = compact(component.facts.tokens) if component.facts.tokens else ""
         by_design = self.snapshot.plugins[component.plugin].layout == "library"
         return [(self.snapshot.short_name(component), "" if component.loads or by_design else "italic muted")], (

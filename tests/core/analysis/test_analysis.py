@@ -94,3 +94,38 @@ def test_editing_a_workflow_file_updates_its_phase(tmp_path):
     path.write_text(SOUND)
     phase = workspace.apply([str(path)]).find("bake").phases[0]
     assert (phase.complexity, phase.dominant) == ("low", "node_count")
+
+
+def test_a_phase_counts_the_agents_skills_and_files_that_it_hands_work_to(tmp_path):
+    write(tmp_path, {f"agents/{name}.md": page(name) for name in ("taster", "judge")})
+    write(tmp_path, {"skills/glaze/SKILL.md": page("glaze")})
+    body = (
+        "## Step 1: Try\nRead `notes.md`.\nSpawn the `taster` agent.\nSpawn the `judge` agent.\n"
+        "Spawn the `judge` agent again.\nInvoke the `glaze` skill.\n## Step 2: Rest\n"
+    )
+    busy, idle = skill(tmp_path, body, {"notes.md": "Notes."}).phases
+    assert [(each.name, each.count) for each in busy.factors] == [("agents", 2), ("skills", 1), ("files", 1)]
+    assert (busy.level, idle.level, idle.factors) == ("medium", "low", ())
+
+
+def test_a_new_agent_changes_its_callers_phase_as_a_cold_load_would(tmp_path):
+    before = skill(tmp_path, "## Step 1: Try\nUse the `taster` agent.\n## Step 2: Rest\n")
+    workspace = Workspace(locate(tmp_path))
+    workspace.load()
+    write(tmp_path, {"agents/taster.md": page("taster")})
+    after = workspace.apply([str(tmp_path / "agents")]).find("bake")
+    assert after.phases == load(tmp_path).find("bake").phases
+    assert after.phases[0].tangle > before.phases[0].tangle
+    assert workspace.reload().find("bake") is after
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "level"),
+    [
+        ("Go.", "If dry, wait.\n" * 4, "medium"),
+        ("Go.", "Run workflows/gone.yaml", None),
+        ("If dry, wait.\n" * 14, "Run workflows/gone.yaml", "high"),
+    ],
+)
+def test_a_skill_is_as_hard_as_its_worst_phase(tmp_path, first, second, level):
+    assert analyze_skill(skill(tmp_path, f"## Step 1: A\n{first}\n## Step 2: B\n{second}\n")).level == level

@@ -44,6 +44,11 @@ def titles(body):
         ("Step 1: Mix", "Step 2: Bake"),
         ("- **Phase 1**: Mix", "- **Phase 2**: Bake"),
         ("1. Phase 1: Mix", "2. Phase 2: Bake"),
+        ("## QA-Phase 1: Mix", "## QA-Phase 2: Bake"),
+        ("## 1. Input\n\n## 2. Phase 1: Mix", "## 3. Phase 2: Bake"),
+        (f"## Flour\n{FILLER}## Step 2: Mix", "## Step 3: Bake"),
+        ("## Step X1: Mix", "## Step X2: Bake"),
+        ("## Step 0\n### 0A. Mix", "### 0B. Bake"),
         ("## Phase 0: Mix\n\n## Pipeline", "### Phase 1: Bake"),
     ],
 )
@@ -78,6 +83,13 @@ def test_explicit_markers(first, second):
         "## Process\n```\n1. Read it\n   1. Open it\n2. Sort it\n3. Send it\n```\n",
         "## Steps\n- Read it\n- Sort it\n- Send it\n",
         "## Workflow\n```\n1. Get a\n2. Get b\n3. Get c\n```\n### 1. Read it\n### 2. Sort it\n### 3. Send it\n",
+        "## L0: Read it\n## L1: Sort it\n## L2: Send it\n",
+        "## Your task\n### 1. Read it\n### 2. Sort it\n### 3. Send it\n",
+        "## Quick start\n1. Read it\n2. Sort it\n3. Send it\n",
+        "## Stamps\nThey stick.\n## The round\n1. Read it\n2. Sort it\n3. Send it\n## Rules\n1. Be kind\n2. Smile\n",
+        "1. Read it\n\nTake your time.\n\n2. Sort it\n\n3. Send it\n\n## Label\nName and street.\n",
+        "## Workflow\n1. Read it\n2. Sort it\n#### Bins\n1. Near\n2. Far\n3. Abroad\n\nThen:\n\n3. Send it\n",
+        "## Steps\n### Step 1: Wake up\n## Workflow\n1. Read it\n2. Sort it\n3. Send it\n",
         "## A three-step habit\n1. Read it\n2. Sort it\n3. Send it\n",
         "##\xa0Steps\n1.\xa0Read it\n2. Sort\xa0it\n3.\xa0Send it\n",
     ],
@@ -120,6 +132,78 @@ def test_the_branches_of_a_decision_are_no_sub_steps(last):
     assert first.children == ()
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "## 재료\n밀가루와 소금.\n## 하는 일\n1. 밀가루를 잰다\n2. 반죽을 한다\n3. 빵을 굽는다\n",
+        "## 材料\n小麦粉と塩。\n## やること\n1. 粉を量る\n2. 生地をこねる\n3. パンを焼く\n",
+        "# Pan\n## Por la mañana\nEn la cocina:\n1. Pesa la harina\n2. Amasa con el agua\n3. Hornea los panes\n",
+        "## Мука\nНужна свежая.\n## Что делать\n1. Взвесь муку\n2. Замеси тесто\n3. Испеки хлеб\n",
+        "## Mehl\nEs ist frisch.\n## Am Morgen\n1. Wiege das Mehl\n2. Knete den Teig\n3. Backe die Brote\n",
+    ],
+)
+def test_the_only_list_is_the_procedure_under_any_heading_in_any_language(body):
+    assert [each.line for each in phases_of(body)] == [4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("body", "numbers"),
+    [
+        ("## Step 1: Mix\n## Step 1.5: Rest\n## Step 2b: Bake\n", ["1", "1.5", "2b"]),
+        ("## L0: Read it\n## L1: Sort it\n", ["L0", "L1"]),
+        ("## Steps 1-2: Mix\n## Step 3 of 3: Bake\n", ["1-2", "3"]),
+        ("## Phase I: Mix\n## Phase II: Bake\n", ["I", "II"]),
+        ("## 4. QA-Phase 0: Mix\n## 5. QA-Phase 1: Bake\n", ["0", "1"]),
+        ("## Steps\n0. Mix\n1. Rest\n1a. Fold\n3. Bake\n", ["0", "1", "1a", "3"]),
+        ("## Steps\n1. Mix\n1. Rest\n1. Bake\n", ["1", "2", "3"]),
+        ("## Workflow\n### Read it\n### Sort it\n### Send it\n", ["1", "2", "3"]),
+        ('<step n="0" goal="Mix">\n</step>\n<step n="2b" goal="Bake">\n</step>\n', ["0", "2b"]),
+        ("<step_3>\nMix\n</step_3>\n<step_4>\nBake\n</step_4>\n", ["3", "4"]),
+        ("Just words.\n", [""]),
+    ],
+)
+def test_the_authors_numbers_are_kept(body, numbers):
+    assert [each.number for each in phases_of(body)] == numbers
+
+
+def test_a_bare_label_gets_its_first_words():
+    body = (
+        "## Stage 1\n\n**Weigh** the `flour`. Then sift.\n## Stage 2:\n```sh\nbake --hot\n```\n## Stage 3: Eat\nSit.\n"
+    )
+    assert [(each.title, each.opening, each.caption) for each in phases_of(body)] == [
+        ("Stage 1", "Weigh the flour", "Weigh the flour"),
+        ("Stage 2", "bake --hot", "bake --hot"),
+        ("Eat", "", "Eat"),
+    ]
+
+
+def test_start_up_steps_and_summaries_give_way_to_the_procedure():
+    real = f"## Execution\n### Step 1: Mix\n{FILLER}### Step 2: Bake\n"
+    assert titles(f"## On activation\n### Step 1: Wake\n### Step 2: Greet\n{FILLER[:220]}{real}") == ["Mix", "Bake"]
+    assert titles("## What it does\n1. Mixes dough\n2. Bakes it\n## Steps\n1. Mix\n2. Bake\n") == ["Mix", "Bake"]
+    assert titles(f"## Process\n1. Dough\n2. Loaf\n## Instructions\n1. Mix\n\n{FILLER}2. Bake\n") == ["Mix", "Bake"]
+
+
+def test_steps_that_fork_follow_the_first_route():
+    routes = "## By oven\n### Step 2a: Heat\n### Step 3a: Bake\n## By pan\n### Step 2b: Oil\n### Step 3b: Fry\n"
+    assert titles(f"## Step 1: Mix\n{routes}") == ["Mix", "Heat", "Bake"]
+
+
+def test_a_route_between_shared_phases_does_not_break_their_count():
+    body = "## Phase 1: Mix\n## By oven\n### Phase X1: Heat\n### Phase X2: Wait\n## Phase 2: Eat\n"
+    assert titles(body) == ["Mix", "Eat"]
+
+
+def test_a_template_that_slipped_its_fence_is_not_the_procedure():
+    template = f"## Phases\n### Phase 1: [Name]\n## Instructions\n### Phase 1: Buy\n{FILLER}### Phase 2: Sell\n"
+    assert titles(f"## Order flow\n### Step 1: Ask\n### Step 2: Write\n## Form\n{template}") == ["Ask", "Write"]
+
+
+def test_a_fence_closed_at_the_end_of_a_line_swallows_no_phase():
+    body = "## Step 1: Mix\n```sh\nstir```\n## Step 2: Rest\n```sh\nsleep 9\n```\n## Step 3: Bake\n"
+    assert titles(body) == ["Mix", "Rest", "Bake"]
+
+
 def test_step_tags():
     body = '<process>\n<step name="load_flour">\nText.\n</step>\n<step n="2">\nBake it\n</step>\n</process>\nAfter.\n'
     assert [(each.title, each.line, each.end_line) for each in phases_of(body)] == [
@@ -154,6 +238,15 @@ def test_step_tags():
         f"## Flour\n{FILLER}## Order flow\n1. Customer calls\n2. Van leaves\n",
         "## Workflow\n### Add a loaf\n### List loaves\n### Remove a loaf\n",
         f"## Example workflow\n### Step 1: Mix\n### Step 2: Bake\n{FILLER}## Flour\n{FILLER * 2}",
+        "## Usage\nThe script:\n1. Opens the ledger\n2. Adds the sums\n3. Prints the total\n",
+        "## How it works\n1. Opens the ledger\n2. Adds the sums\n3. Prints the total\n",
+        "## Default output\n1. Verdict: pass or fail\n2. List the faults\n3. Name the next job\n",
+        "## 규칙\n1. 반죽을 버리지 않는다\n2. 손을 씻는다\n3. 오븐을 끈다\n",
+        "## Flow\nweigh -> label -> ship\n",
+        "## Plan\n### Phase 1: [Name]\n### Phase 2: [Name]\n",
+        f"## Flour\n{FILLER}## Growth roadmap\n### Phase 1: One shop\n{FILLER}### Phase 2: Ten shops\n",
+        "<process>\n## 1. Overview\n## 2. Key principles\n## 3. Core rules\n## 4. Error handling\n</process>\n",
+        "## Salting\n1. Weigh it\n2. Add it\n3. Taste it\n## Glazing\n1. Melt it\n2. Pour it\n3. Cool it\n" + FILLER,
         "# Branching Workflow\n1. Trunk\n2. Feature branches\n",
     ],
 )

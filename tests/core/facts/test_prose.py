@@ -101,10 +101,3 @@ def test_the_rating_is_the_mean_and_the_extraction_score_the_sum():
 )
 def test_signals(text, expected):
     assert signals(text) == expected
-
-
-def test_tangle_tells_low_phases_apart_and_puts_branching_above_length():
-    plain, long, branching = phase_of("Go."), phase_of("Go.\n" * 70), phase_of("If a\nIf b\nIf c")
-    assert {plain.complexity, long.complexity, branching.complexity} == {"low"}
-    assert plain.tangle < long.tangle < branching.tangle
-    assert (long.dominant, branching.dominant) == ("prose_lines", "conditionals")

@@ -9,7 +9,6 @@ from tuiapp.core.base.text import one_line, printable
 from tuiapp.core.facts.parsed import FileRole, Parsed
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.paths import page_finder
-from tuiapp.core.link.phases import link_phases
 from tuiapp.core.model.component import Component, ReadProblem, Support
 from tuiapp.core.model.data import Frontmatter, Node
 from tuiapp.core.model.layout import Obstacle, Plugin, Site
@@ -47,7 +46,7 @@ def link_component(site: Site, plugin: Plugin, files: dict[str, Parsed]) -> Comp
         if path != site.path and not path.endswith(".md")
     }
     sketch = sketch_component(site, plugin, own.frontmatter)
-    component = replace(
+    return replace(
         sketch,
         description=sketch.description or own.facts.opening,
         obstacle=site.obstacle or _own_obstacle(site, plugin, own) or plugin.obstacle,
@@ -61,7 +60,6 @@ def link_component(site: Site, plugin: Plugin, files: dict[str, Parsed]) -> Comp
             if parsed.problem and (path == site.path or path.endswith(".md"))
         ),
     )
-    return replace(component, phases=link_phases(component))
 
 
 def sketch_component(site: Site, plugin: Plugin, frontmatter: Frontmatter) -> Component:

@@ -16,6 +16,7 @@ from tuiapp.core.link.components import files_to_read, find_shadows, link_compon
 from tuiapp.core.link.instructions import find_instructions
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.occurrences import OccurrenceIndex
+from tuiapp.core.link.phases import link_phases
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Instruction, Layout, Obstacle
@@ -43,13 +44,14 @@ class Linker:
 
     def link(self, previous: Snapshot | None = None) -> Snapshot:
         """A snapshot without findings."""
-        self._link_components(previous.components if previous else {})
+        known = previous.components if previous else {}
+        self._link_components(known)
         self._names = NameIndex(self._components.values(), self._plugins)
         self._resolver = CallResolver(self._tree, self._components, self._names)
         self._calls = {}
         found = (find_instructions(plugin, self._tree, self._settings.tokenizer) for plugin in self._plugins.values())
         self._instructions = tuple(chain.from_iterable(found))
-        return self._finish(key for key in self._components if key in self._sites)
+        return self._finish([key for key in self._components if key in self._sites], known)
 
     def relink(self, changed: set[str], previous: Snapshot) -> tuple[Snapshot, Collection[str] | None]:
         """The snapshot after the content of some files changed, and the components linked again; None means all."""
@@ -59,7 +61,7 @@ class Linker:
         if any(_public_face(component) != _public_face(self._components[key]) for key, component in fresh.items()):
             return self.link(previous), None
         self._components.update(fresh)
-        return self._finish(fresh), fresh
+        return self._finish(fresh, previous.components), fresh
 
     def _component(self, key: str) -> Component:
         site = self._sites[key]
@@ -83,8 +85,11 @@ class Linker:
             if in_frontmatter := frontmatter_declaration(component, plugin):
                 yield from declared_components(in_frontmatter, plugin)
 
-    def _finish(self, keys: Iterable[str]) -> Snapshot:
+    def _finish(self, keys: Collection[str], previous: dict[str, Component]) -> Snapshot:
         self._calls.update((key, self._resolver.calls_of(self._components[key])) for key in keys)
+        for key in keys:
+            linked = link_phases(self._components[key], self._calls[key], self._components)
+            self._components[key] = known if (known := previous.get(key)) == linked else linked
         components, calls = dict(self._components), dict(self._calls)
         # The index reads later, so its copy of the tree keeps the overlay of this moment.
         return Snapshot(

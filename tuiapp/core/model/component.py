@@ -50,7 +50,7 @@ class Component(Struct, frozen=True, kw_only=True):
     """Every other file in a skill's folder."""
     facts: Facts = Facts()
     phases: tuple[Phase, ...] = ()
-    """The phases of `facts`, linked to the workflow files."""
+    """The phases of `facts`, linked to workflow files and calls."""
     support: tuple[Support, ...] = ()
     workflows: dict[str, Workflow] = {}
     """By path from the skill's folder."""

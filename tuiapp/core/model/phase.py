@@ -9,6 +9,10 @@ from msgspec import Struct
 Rating = Literal["low", "medium", "high", "unknown"]
 Confidence = Literal["high", "medium", "low"]
 Extraction = Literal["leave_as_prose", "consider_extraction", "strong_candidate"]
+Level = Literal["low", "medium", "high"]
+FactorName = Literal[
+    "branches", "loops", "jumps", "questions", "agents", "skills", "commands", "files", "variables", "nodes", "depth"
+]
 
 MAIN = "main"
 """The id of the one phase of a body that has no others."""
@@ -26,6 +30,15 @@ class Measure(Struct, frozen=True, array_like=True, gc=False):
     """Empty for `prose_lines`, which counts the whole phase."""
     names: tuple[str, ...] = ()
     """The distinct tools of `tool_calls`, which set its rating and load; the variables of `state_variables`."""
+
+
+class Factor(Struct, frozen=True, array_like=True, gc=False):
+    """One thing that makes a phase hard to follow, such as its 5 branches."""
+
+    name: FactorName
+    count: int
+    lines: tuple[int, ...] = ()
+    """Empty for `nodes` and `depth`, which are those of a workflow file."""
 
 
 class Signal(Struct, frozen=True, array_like=True, gc=False):
@@ -57,13 +70,22 @@ class Phase(Struct, frozen=True, array_like=True, gc=False):
     line: int
     end_line: int
     confidence: Confidence
+    number: str = ""
+    """The author's own, such as `1.5`, `2b` or `L0`; its position where they gave none. Empty for `main`."""
+    opening: str = ""
+    """Its first words, only where the title is a bare label such as "Stage 2"."""
     type: Literal["prose", "workflow"] = "prose"
     complexity: Rating = "low"
+    """The method's rating, from `measures`."""
     tokens: int = 0
     tangle: float = 0.0
     """A continuous score to sort by, from 0 to 100."""
+    level: Level | None = "low"
+    """From `tangle`. None if it is not measured: the wording, or the workflow file, cannot be read."""
+    factors: tuple[Factor, ...] = ()
+    """What `tangle` counts besides length, the weightiest first."""
     dominant: str = ""
-    """The measure that adds most to `tangle`."""
+    """The measure nearest to what adds most to `tangle`."""
     measures: tuple[Measure, ...] = ()
     signals: tuple[Signal, ...] = ()
     workflow_file: str | None = None
@@ -77,6 +99,11 @@ class Phase(Struct, frozen=True, array_like=True, gc=False):
     def is_whole_body(self) -> bool:
         """Whether it only stands in for a body in which no phases were found."""
         return self.confidence == "low"
+
+    @property
+    def caption(self) -> str:
+        """What to call it beside its number."""
+        return self.opening or self.title
 
     @property
     def extraction_score(self) -> int:

@@ -7,8 +7,6 @@ from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Span, bar, glyph
 
-_TANGLED, _KNOTTY = 50, 25
-
 
 def named(component: Component) -> list[Span]:
     return [glyph(component.kind), (component.name, "")]
@@ -17,8 +15,9 @@ def named(component: Component) -> list[Span]:
 def tangle_cell(phase: Phase | None, width: int = 6) -> list[Span]:
     if phase is None:
         return []
-    tone = "high" if phase.tangle >= _TANGLED else "medium" if phase.tangle >= _KNOTTY else "low"
-    return [*bar(phase.tangle / 100, width, tone), (f" {phase.tangle:2.0f}", "")]
+    if not phase.level:
+        return [("–", "faint")]
+    return [*bar(phase.tangle / 100, width, phase.level), (f" {int(phase.tangle):2}", "")]
 
 
 def place_of_finding(finding: Finding) -> Place:

@@ -73,11 +73,10 @@ def about_rows(snapshot: Snapshot, component: Component) -> Iterator[Row]:
 
 
 def phase_rows(component: Component, by_tangle: bool, steps: bool) -> Iterator[Row]:
-    numbered = list(enumerate(component.phases, 1))
     lost = None if by_tangle else component.facts.lost_from
     marker = Row([(f"┄┄ compaction drops line {lost} and on ┄┄", "warning")])
-    for number, phase in sorted(numbered, key=lambda pair: -pair[1].tangle) if by_tangle else numbered:
-        for key, label, each in _with_steps(number, phase, steps and not by_tangle):
+    for phase in sorted(component.phases, key=lambda each: -each.tangle) if by_tangle else component.phases:
+        for key, label, each in _with_steps(phase, steps and not by_tangle):
             if lost and each.line >= lost:
                 yield marker
                 lost = None
@@ -86,9 +85,9 @@ def phase_rows(component: Component, by_tangle: bool, steps: bool) -> Iterator[R
         yield marker
 
 
-def _with_steps(number: int, phase: Phase, steps: bool) -> Iterator[tuple[str, Cell, Phase]]:
+def _with_steps(phase: Phase, steps: bool) -> Iterator[tuple[str, Cell, Phase]]:
     whole: Cell = [("Whole body", ""), ("  no phases found", "muted")]
-    yield phase.id, whole if phase.is_whole_body else [(f"{number} ", "muted"), (phase.title, "")], phase
+    yield phase.id, whole if phase.is_whole_body else [(f"{phase.number} ", "muted"), (phase.caption, "")], phase
     for index, step in enumerate(phase.children if steps else (), 1):
         branch = "  ╰ " if index == len(phase.children) else "  ├ "
         yield f"{phase.id}/{step.id}", [(branch, "faint"), (step.title, "muted")], step

@@ -16,10 +16,12 @@ from tuiapp.core.analysis.skills.declared import (
 from tuiapp.core.analysis.skills.recommendations import Recommendation, recommend
 from tuiapp.core.facts.phases.rating import mean_rating
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.phase import Phase, Rating
+from tuiapp.core.model.phase import Level, Phase, Rating
 from tuiapp.core.model.scope import join
 
 Coverage = Literal["none", "partial", "full"]
+
+_WORST_FIRST: tuple[Level | None, ...] = ("high", None, "medium", "low")
 
 
 class Caveat(Struct, frozen=True, gc=False):
@@ -34,6 +36,8 @@ class SkillAnalysis(Struct, frozen=True, kw_only=True, gc=False):
     frontmatter: Declared
     coverage: Coverage
     aggregate_complexity: Rating
+    level: Level | None
+    """That of its worst phase. None if a phase that is not measured could be worse."""
     most_tangled: Phase | None
     """None while the body is pending or unreadable."""
     io_completeness: IoCompleteness
@@ -61,6 +65,7 @@ def analyze_skill(component: Component) -> SkillAnalysis:
         frontmatter=declared,
         coverage="none" if "workflow" not in types else "partial" if "prose" in types else "full",
         aggregate_complexity=mean_rating([phase.complexity for phase in phases]) if phases else "unknown",
+        level=_worst_level(phases),
         most_tangled=max(phases, key=lambda phase: phase.tangle, default=None),
         io_completeness=io,
         workflow_consistency=consistency,
@@ -68,6 +73,11 @@ def analyze_skill(component: Component) -> SkillAnalysis:
         recommendations=recommend(component, io, consistency, candidates) if component.kind == "skill" else (),
         warnings=tuple(_caveats(component)),
     )
+
+
+def _worst_level(phases: tuple[Phase, ...]) -> Level | None:
+    levels = {phase.level for phase in phases}
+    return next((level for level in _WORST_FIRST if level in levels), None)
 
 
 def _caveats(component: Component) -> Iterator[Caveat]:

@@ -25,6 +25,7 @@ def analysis_fields(component: Component, shown: Callable[[str], str]) -> Fields
         "coverage": analysis.coverage,
         "aggregate_complexity": analysis.aggregate_complexity,
         "tangle": analysis.tangle,
+        "level": analysis.level,
         "io_completeness": msgspec.to_builtins(analysis.io_completeness),
         "workflow_consistency": msgspec.to_builtins(analysis.workflow_consistency),
         "recommendations": [located(each, each.path) for each in analysis.recommendations],
@@ -35,12 +36,16 @@ def analysis_fields(component: Component, shown: Callable[[str], str]) -> Fields
 def phase_fields(component: Component, phase: Phase) -> Fields:
     fields: Fields = {
         "id": phase.id,
+        "number": phase.number or None,
         "title": phase.title,
+        "opening": phase.opening or None,
         "type": phase.type,
         "prose_location": f"lines {phase.line}-{phase.end_line}",
         "confidence": phase.confidence,
         "complexity": phase.complexity,
         "tangle": phase.tangle,
+        "level": phase.level,
+        "factors": [msgspec.structs.asdict(factor) for factor in phase.factors],
         "dominant": phase.dominant or None,
     }
     if phase.workflow_file:

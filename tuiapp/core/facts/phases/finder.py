@@ -3,15 +3,19 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tuiapp.core.base.text import slug
-from tuiapp.core.facts.phases.measures import Prose
+from tuiapp.core.facts.phases.language import language_of_body
+from tuiapp.core.facts.phases.measures import Measurer
 from tuiapp.core.facts.phases.sequences.choice import choose_procedure, choose_sub_steps
-from tuiapp.core.facts.phases.sequences.fallbacks import fallback_sequences
+from tuiapp.core.facts.phases.sequences.fallbacks import PLAIN_FENCES, fallback_sequences
 from tuiapp.core.facts.phases.sequences.headings import heading_sequences, tag_sequences
 from tuiapp.core.facts.phases.sequences.lines import line_sequences, nested_list
 from tuiapp.core.facts.phases.sequences.named import named_sequences
-from tuiapp.core.facts.phases.sequences.sections import read_sections
+from tuiapp.core.facts.phases.sequences.sections import Section, read_sections
 from tuiapp.core.facts.phases.sequences.sequence import Sequence, Step
+from tuiapp.core.facts.phases.sequences.titles import first_words
 from tuiapp.core.facts.tokens import BodyTokens
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.phase import MAIN, Confidence, Phase
@@ -19,22 +23,23 @@ from tuiapp.core.model.phase import MAIN, Confidence, Phase
 
 def find_phases(outline: Outline, tokens: BodyTokens) -> tuple[Phase, ...]:
     """A body without phases has one, `main`."""
-    prose = Prose(outline, tokens)
     sequences = _sequences(outline)
+    language = language_of_body(outline)
     last_line = max(len(outline.lines), 1)
     first_line = min(outline.body_line, last_line)
-    procedure = choose_procedure(sequences, last_line - first_line + 1)
+    procedure = choose_procedure(sequences, last_line - first_line + 1, language == "english")
     if not procedure:
-        return (prose.phase(MAIN, "Main", "low", first_line, last_line),)
+        main = Phase(MAIN, "Main", first_line, last_line, "low")
+        return (Measurer(outline, tokens, range(first_line, last_line + 1), language).measured(main),)
     ids = _Ids()
-    spans = procedure.spans()
     # The phases take their ids first, so that editing a sub-step never renames one.
-    names = [(ids.take(title := step.title), title) for step, _end in spans]
+    bare = list(_unmeasured(outline, procedure, ids, last_line))
+    measurer = Measurer(outline, tokens, range(bare[0].line, bare[-1].end_line + 1), language)
     phases = []
-    for (key, title), (step, end) in zip(names, spans, strict=True):
-        inner = _sub_steps(outline, sequences, procedure, step, end)
-        children = tuple(_children(prose, ids, inner, end)) if inner else ()
-        phases.append(prose.phase(key, title, _confidence(procedure), step.line, end, children))
+    for phase, step in zip(bare, procedure.steps, strict=True):
+        inner = _sub_steps(outline, sequences, procedure, step, phase.end_line)
+        children = map(measurer.measured, _unmeasured(outline, inner, ids, phase.end_line)) if inner else ()
+        phases.append(measurer.measured(replace(phase, children=tuple(children))))
     return tuple(phases)
 
 
@@ -51,11 +56,13 @@ class _Ids:
         return key
 
 
-def _children(prose: Prose, ids: _Ids, steps: Sequence, end: int) -> Iterator[Phase]:
-    for step, last in steps.spans():
+def _unmeasured(outline: Outline, sequence: Sequence, ids: _Ids, end: int) -> Iterator[Phase]:
+    confidence: Confidence = "high" if sequence.form.startswith("marked") else "medium"
+    for number, (step, last) in zip(sequence.numbers(), sequence.spans(), strict=True):
         if step.line <= end:
-            title = step.title
-            yield prose.phase(ids.take(title), title, _confidence(steps), step.line, min(last, end))
+            title, last = step.title, min(last, end)
+            opening = first_words(outline.lines[step.line : last]) if step.is_label else ""
+            yield Phase(ids.take(title), title, step.line, last, confidence, number, opening)
 
 
 def _sequences(outline: Outline) -> list[Sequence]:
@@ -66,10 +73,17 @@ def _sequences(outline: Outline) -> list[Sequence]:
         *line_sequences(outline, sections),
     ]
     for section in sections:
-        found += named_sequences(outline, section)
-        if section.purpose == "procedure":
-            found += fallback_sequences(outline, section)
+        if _may_hold_steps(section):
+            found += named_sequences(outline, section)
+            if section.purpose == "procedure":
+                found += fallback_sequences(outline, section)
     return sorted(found, key=lambda sequence: sequence.line)
+
+
+def _may_hold_steps(section: Section) -> bool:
+    """Most sections are too small to be worth reading the heading of."""
+    is_plain_fence = (block.kind == "fence" and block.text in PLAIN_FENCES for block in section.blocks)
+    return len(section.children) > 1 or len(section.blocks) > 2 or any(is_plain_fence)
 
 
 def _sub_steps(
@@ -82,7 +96,3 @@ def _sub_steps(
         if nested := nested_list(outline.blocks[start:stop], step.holder, end):
             inside.append(nested)
     return choose_sub_steps(inside)
-
-
-def _confidence(sequence: Sequence) -> Confidence:
-    return "high" if sequence.form.startswith("marked") else "medium"

@@ -1,53 +1,69 @@
 """The measures and extraction signals of any range of a body's lines."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
 
+from tuiapp.core.facts.phases import evidence, factors
 from tuiapp.core.facts.phases.evidence import Clue, Evidence, Hit, unprefixed
-from tuiapp.core.facts.phases.rating import LIMITS, mean_rating, rate, tangle_of
+from tuiapp.core.facts.phases.factors import Factors
+from tuiapp.core.facts.phases.language import Language, language_of
+from tuiapp.core.facts.phases.prose import Prose
+from tuiapp.core.facts.phases.rating import LIMITS, mean_rating, rate
+from tuiapp.core.facts.phases.tangle import tangled
 from tuiapp.core.facts.tokens import BodyTokens
 from tuiapp.core.model.outline import Outline
-from tuiapp.core.model.phase import Confidence, Measure, Phase, Signal, Variable, WorkflowCue
+from tuiapp.core.model.phase import Measure, Phase, Rating, Signal, Variable, WorkflowCue
 
 _LOOP_REACH = 8
 """How many lines may part a loop's word from its bound."""
+_FOREIGN_LETTER = re.compile("[\u00df-\u1fff]")
+_WORDS = evidence.WORDS | factors.WORDS
 
 Hits = dict[Clue, list[Hit]]
 
 
-class Prose:
-    def __init__(self, outline: Outline, tokens: BodyTokens) -> None:
+class Measurer:
+    def __init__(self, outline: Outline, tokens: BodyTokens, spanned: range, language: Language) -> None:
+        """Only the `spanned` lines lie in a phase."""
         self._outline = outline
         self._tokens = tokens
-        self._evidence = Evidence(outline)
+        self._prose = Prose(outline, spanned, _WORDS)
+        self._evidence = Evidence(self._prose)
+        self._factors = Factors(self._prose)
+        self._is_foreign = language == "other"
+        self._is_mixed = not self._prose.text.isascii() and bool(_FOREIGN_LETTER.search(self._prose.text))
 
-    def phase(
-        self, key: str, title: str, confidence: Confidence, line: int, end_line: int, children: tuple[Phase, ...] = ()
-    ) -> Phase:
+    def measured(self, phase: Phase) -> Phase:
+        """`phase` has only its name and place so far."""
+        line, end_line = phase.line, phase.end_line
         hits = self._evidence.between(line, end_line)
         lines = self._outline.lines[max(line, self._outline.body_line) - 1 : end_line]
         prose_lines = len(lines) - lines.count("")
-        return replace(
-            self._assessed(hits, prose_lines) if hits else _plain(prose_lines),
-            id=key,
-            title=title,
-            line=line,
-            end_line=end_line,
-            confidence=confidence,
+        measures, complexity = _rated(hits, prose_lines) if hits else _plain(prose_lines)
+        phase = replace(
+            phase,
             tokens=self._tokens.between(line, end_line),
-            children=children,
+            measures=measures,
+            complexity=complexity,
+            level="low" if self._can_read(line, end_line) else None,
         )
+        if hits:
+            cues = tuple(WorkflowCue(file, number) for number, file in hits["cue"])
+            phase = replace(
+                phase, signals=tuple(_signals(hits)), unassigned=self._unassigned(hits["variable"]), cues=cues
+            )
+        return tangled(phase, self._factors.between(line, end_line))
 
-    def _assessed(self, hits: Hits, prose_lines: int) -> Phase:
-        return replace(
-            _measured(hits, prose_lines),
-            signals=tuple(_signals(hits)),
-            unassigned=self._unassigned(hits["variable"]),
-            cues=tuple(WorkflowCue(file, number) for number, file in hits["cue"]),
-        )
+    def _can_read(self, line: int, end_line: int) -> bool:
+        """A phase is often too short to tell by, so the whole body's language counts too."""
+        if not self._is_mixed or self._is_foreign:
+            return not self._is_foreign
+        text = "\n".join(self._prose.lines[line - 1 : end_line])
+        return not _FOREIGN_LETTER.search(text) or language_of(text) != "other"
 
     def _unassigned(self, hits: list[Hit]) -> tuple[Variable, ...]:
         first_uses: dict[str, Variable] = {}
@@ -58,16 +74,13 @@ class Prose:
 
 
 @lru_cache(maxsize=256)
-def _plain(prose_lines: int) -> Phase:
-    return _measured(defaultdict(list), prose_lines)
+def _plain(prose_lines: int) -> tuple[tuple[Measure, ...], Rating]:
+    return _rated(defaultdict(list), prose_lines)
 
 
-def _measured(hits: Hits, prose_lines: int) -> Phase:
-    """A phase that has its measures, and no name or place yet."""
+def _rated(hits: Hits, prose_lines: int) -> tuple[tuple[Measure, ...], Rating]:
     measures = _measures(hits, prose_lines)
-    tangle, dominant = tangle_of({measure.name: measure.load for measure in measures})
-    complexity = mean_rating([measure.rating for measure in measures])
-    return Phase("", "", 0, 0, "low", complexity=complexity, tangle=tangle, dominant=dominant, measures=measures)
+    return measures, mean_rating([measure.rating for measure in measures])
 
 
 def _measures(hits: Hits, prose_lines: int) -> tuple[Measure, ...]:

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from tuiapp.core.facts.phases.sequences.purposes import promises_order
 from tuiapp.core.facts.phases.sequences.sections import Section
 from tuiapp.core.facts.phases.sequences.sequence import Sequence, Step
-from tuiapp.core.facts.phases.sequences.titles import Marker, plain, read_marker
-from tuiapp.core.facts.phases.sequences.vocabulary import is_rule, promises_order
+from tuiapp.core.facts.phases.sequences.titles import plain, read_marker
+from tuiapp.core.facts.phases.sequences.wording import is_rule
 from tuiapp.core.model.outline import Block, Outline
 
-_PLAIN_FENCES = ("", "text", "txt", "plaintext", "pseudocode")
+PLAIN_FENCES = ("", "text", "txt", "plaintext", "pseudocode")
 _BARE_NUMBER = re.compile(r"\d{1,2}")
 _FEWEST = 3
 
@@ -17,7 +20,7 @@ _FEWEST = 3
 def fallback_sequences(outline: Outline, section: Section) -> Iterator[Sequence]:
     yield from _counting([step for block in section.blocks if block.kind == "row" for step in _row(block, section)])
     for block in section.blocks:
-        if block.kind == "fence" and block.text in _PLAIN_FENCES:
+        if block.kind == "fence" and block.text in PLAIN_FENCES:
             yield from _counting(list(_fenced(outline, block, section)))
     if promises_order(section.text):
         yield from _bullets(section)
@@ -34,9 +37,7 @@ def _row(row: Block, section: Section) -> Iterator[Step]:
     first, second, *_ = (*(cell.strip() for cell in row.text.strip("|").split("|", 2)), "")
     marker = read_marker(f"{plain(first)}." if _BARE_NUMBER.fullmatch(plain(first)) else first)
     if marker:
-        yield Step(
-            row.line, first, section, row.line, Marker(marker.family, marker.number, marker.rest or second, True)
-        )
+        yield Step(row.line, first, section, row.line, replace(marker, rest=marker.rest or second))
 
 
 def _fenced(outline: Outline, fence: Block, section: Section) -> Iterator[Step]:

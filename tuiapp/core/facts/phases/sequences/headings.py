@@ -11,7 +11,8 @@ from tuiapp.core.facts.phases.sequences.titles import Marker, read_marker
 from tuiapp.core.model.outline import Outline
 
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
-_STEP_TAG = re.compile(r"(?:phase|stage|step)(?:[-_]?\d+[a-z]?(?:[-_](.+))?)?", re.IGNORECASE)
+_STEP_TAG = re.compile(r"(?:phase|stage|step)(?:[-_]?(\d+[a-z]?)(?:[-_](.+))?)?", re.IGNORECASE)
+_NUMBER_ATTRIBUTE = re.compile(r"""\b(?:n|number|id)=["']?(\d[\w.]{0,5})""")
 _NAME_ATTRIBUTE = re.compile(r"""\b(?:name|title|goal|id)=(["'])(?!\d+\1)(.+?)\1""")
 
 
@@ -27,17 +28,20 @@ def heading_sequences(outline: Outline, sections: list[Section]) -> list[Sequenc
         step = Step(section.line, section.text, section.parent, section.end_line, marker, is_heading=True)
         owner = owners[section] = _owner(section, firsts.setdefault(section.parent, marker), owners)
         # Authors vary the depth of `Phase` headings, but bare numbers only count on at one depth.
-        key = owner, marker.family, 0 if marker.explicit else section.level
+        # `Phase X1` starts a route of its own, between the shared phases.
+        route = marker.written[0] if marker.written[0].isalpha() and marker.written[-1].isdigit() else ""
+        key = owner, marker.family + route, 0 if marker.explicit else section.level
         if key in growing and _continues(growing[key].steps[-1], step):
             growing[key].steps.append(step)
         elif sequences and _is_next_sibling(sequences[-1].steps[-1], step):
             growing[key] = sequences[-1]
             growing[key].steps.append(step)
         else:
-            growing[key] = Sequence("marked_headings" if marker.explicit else "numbered_headings", [step])
+            is_marked = marker.explicit or _subdivides(marker, section.parent.marker)
+            growing[key] = Sequence("marked_headings" if is_marked else "numbered_headings", [step])
             sequences.append(growing[key])
-    if sequences:
-        _recover_stranded(outline, sequences)
+    for sequence in sequences:
+        _recover_stranded(outline, sequence)
     return _with_preludes(sequences)
 
 
@@ -51,6 +55,11 @@ def _owner(section: Section, first: Marker, owners: dict[Section, Section | None
     if around and outer and first.explicit and first.family == outer.family:
         return owners[around] if first.number[0] == outer.number[0] + 1 else around
     return around
+
+
+def _subdivides(marker: Marker, outer: Marker | None) -> bool:
+    """As `2a.` does under `Step 2`."""
+    return bool(outer and outer.explicit and marker.number[:-1] == outer.number)
 
 
 def _continues(last: Step, step: Step) -> bool:
@@ -87,17 +96,16 @@ def _with_preludes(sequences: list[Sequence]) -> list[Sequence]:
     return joined
 
 
-def _recover_stranded(outline: Outline, sequences: list[Sequence]) -> None:
+def _recover_stranded(outline: Outline, sequence: Sequence) -> None:
     """Take back the headings that a badly nested fence swallowed: those whose numbers the sequence lacks."""
-    main = max(sequences, key=lambda each: (each.form == "marked_headings", each.end_line - each.line))
-    steps = main.steps
-    for block in outline.blocks:
-        if block.kind != "fence" or block.line < main.line:
+    steps = sequence.steps
+    reach = sequence.end_line if sequence.form == "marked_headings" else steps[-1].line
+    first, last_block = (bisect_left(outline.blocks, at, key=lambda each: each.line) for at in (sequence.line, reach))
+    for block in outline.blocks[first:last_block]:
+        if block.kind != "fence":
             continue
         position = bisect_left(steps, block.line, key=lambda step: step.line)
         last, following = steps[position - 1], steps[position] if position < len(steps) else None
-        if main.form != "marked_headings" and not following:
-            return
         found = list(_fenced_steps(outline, block.line, block.end_line, last))
         if found and _fills_gap([last, *found], following):
             steps[position:position] = found
@@ -126,12 +134,19 @@ def _fills_gap(steps: list[Step], following: Step | None) -> bool:
 def tag_sequences(outline: Outline, sections: list[Section]) -> Iterator[Sequence]:
     for section in sections:
         steps = [
-            Step(child.line, _tag_title(outline, child, tag[1]), section, child.end_line + 1, is_heading=True)
+            _tag_step(outline, child, section, tag)
             for child in section.children
             if not child.level and (tag := _STEP_TAG.fullmatch(child.text))
         ]
         if len(steps) > 1:
             yield Sequence("marked_headings", steps)
+
+
+def _tag_step(outline: Outline, tag: Section, holder: Section, name: re.Match[str]) -> Step:
+    numbered = _NUMBER_ATTRIBUTE.search(outline.lines[tag.line - 1][:300])
+    title = _tag_title(outline, tag, name[2])
+    marker = Marker("step", (1,), numbered[1] if numbered else name[1] or "", title, True)
+    return Step(tag.line, title, holder, tag.end_line + 1, marker, is_heading=True)
 
 
 def _tag_title(outline: Outline, tag: Section, suffix: str | None) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tuiapp.core.facts.phases.sequences.sections import Section
 from tuiapp.core.facts.phases.sequences.sequence import Form, Sequence, Step
@@ -16,19 +17,24 @@ _INSERTED_BOLD = re.compile(r" {1,2}\d{1,2}\.\d\.? \*\*")
 def line_sequences(outline: Outline, sections: list[Section]) -> list[Sequence]:
     sequences: list[Sequence] = []
     for section in sections:
-        found = _of_section(outline, section)
-        if found and (begun := next((each for each in reversed(sequences[-5:]) if _resumes(each, found[0])), None)):
-            begun.steps += found.pop(0).steps
-        sequences += found
+        for found in _of_section(outline, section):
+            for earlier in sequences[-5:]:
+                if (at := _resumption(earlier, found)) is not None:
+                    earlier.steps += found.steps[at:]
+                    del found.steps[at:]
+            if found.steps:
+                sequences.append(found)
     return [_promoted(each) for each in sequences if len(each.steps) > 1]
 
 
-def _resumes(earlier: Sequence, later: Sequence) -> bool:
-    """Whether `later` counts on after a subheading that interrupts `earlier`."""
-    last, holder = earlier.steps[-1].marker, later.steps[0].holder
-    assert last
-    counts_on = earlier.form == later.form and later.first_number == last.number[0] + 1
-    return counts_on and holder.parent is earlier.steps[0].holder and not holder.marker
+def _resumption(earlier: Sequence, later: Sequence) -> int | None:
+    """Where `later` breaks its own count to go on with that of `earlier`, which a subheading interrupted."""
+    holder = later.steps[0].holder if later.steps else None
+    if not holder or holder.parent is not earlier.steps[0].holder or holder.marker or earlier.form != later.form:
+        return None
+    wanted = earlier.steps[-1].count + 1
+    counts = [0, *(step.count for step in later.steps)]
+    return next((at for at, (before, now) in enumerate(pairwise(counts)) if now == wanted != before + 1), None)
 
 
 def _of_section(outline: Outline, section: Section) -> list[Sequence]:
@@ -60,7 +66,10 @@ def _steps(outline: Outline, block: Block, section: Section) -> Iterator[tuple[F
     if block.kind == "item":
         first += 1
         if block.depth == 1 and block.number is not None:
-            yield "list", step(block.line, block.text, Marker("digit", (block.number,), block.text, True))
+            yield (
+                "list",
+                step(block.line, block.text, Marker("digit", (block.number,), str(block.number), block.text, True)),
+            )
         elif block.depth == 1 and (marker := _marker(block.text)) and marker.explicit:
             yield "marked_lines", step(block.line, block.text, marker)
     # A line that follows a list or a paragraph without a blank line is part of it, but not to its author.

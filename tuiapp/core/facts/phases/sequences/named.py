@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from tuiapp.core.facts.phases.sequences.purposes import purpose_of
 from tuiapp.core.facts.phases.sequences.sections import Section
 from tuiapp.core.facts.phases.sequences.sequence import Sequence, Step
 from tuiapp.core.facts.phases.sequences.titles import bold_lead, plain
-from tuiapp.core.facts.phases.sequences.vocabulary import action_score, are_operations, opens_and_closes, purpose_of
-from tuiapp.core.model.outline import Block, Outline
+from tuiapp.core.facts.phases.sequences.wording import action_score, are_operations
+from tuiapp.core.model.outline import Outline
 
 _LINK = re.compile(r" ?(?:→|->|=>|⇒|➜|-|, ) ?")
 _STAGE_NAME = re.compile(r" (?:phase|stage|step)(?:$|[:*]| [-–—(])|^(?:phase|stage|step):")
@@ -15,12 +16,11 @@ _FEWEST = 3
 
 
 def named_sequences(outline: Outline, section: Section) -> Iterator[Sequence]:
-    labels = [block for block in section.blocks if block.kind == "paragraph" and "**" in block.text]
-    if len(labels) >= _FEWEST and section.purpose == "procedure":
-        yield from _labels(labels, section)
+    announced = section.purpose == "procedure"
+    if announced:
+        yield from _labels(section)
     if len(section.children) < 2:
         return
-    announced = section.purpose == "procedure"
     steps = [
         Step(child.line, child.text, section, child.end_line, is_heading=True)
         for child in section.children
@@ -32,7 +32,7 @@ def named_sequences(outline: Outline, section: Section) -> Iterator[Sequence]:
     elif len(steps) >= _FEWEST:
         if chain := _chain(outline, section, steps):
             yield Sequence("chained", chain)
-        elif (announced or section.is_title) and (orders := _orders(steps, announced)):
+        elif announced and (orders := _orders(steps)):
             yield Sequence("named", orders)
 
 
@@ -51,30 +51,25 @@ def _chain(outline: Outline, section: Section, steps: list[Step]) -> list[Step]:
     return []
 
 
-def _orders(steps: list[Step], announced: bool) -> list[Step]:
-    """From the first heading that says to do something to the last. Unannounced, they must read as one job."""
-    doing = [index for index, step in enumerate(steps) if _is_order(plain(step.text), announced)]
+def _orders(steps: list[Step]) -> list[Step]:
+    """From the first heading that says to do something to the last."""
+    doing = [index for index, step in enumerate(steps) if _is_order(plain(step.text))]
     orders = steps[doing[0] : doing[-1] + 1] if len(doing) >= _FEWEST else []
-    if are_operations([plain(step.text) for step in orders]):
-        return []
-    if orders and (announced or opens_and_closes(plain(orders[0].text), plain(orders[-1].text))):
-        return orders
-    return []
+    return [] if are_operations([plain(step.text) for step in orders]) else orders
 
 
-def _is_order(title: str, announced: bool) -> bool:
-    score = action_score(title)
-    if title.lower().startswith(("output format", "use case", "report format", "return format")):
-        return False
-    return score == 1 or (announced and score >= 0.5 and title.isascii())
+def _is_order(title: str) -> bool:
+    """A title such as "Output format" opens with a verb, and orders nothing."""
+    is_aside = title.count(" ") < 2 and purpose_of(title) == "aside"
+    return action_score(title) >= 0.4 and title.isascii() and not is_aside
 
 
-def _labels(paragraphs: list[Block], section: Section) -> Iterator[Sequence]:
+def _labels(section: Section) -> Iterator[Sequence]:
     steps = [
         Step(block.line, block.text, section, section.text_end(block.line))
-        for block in paragraphs
-        if not block.depth and (lead := bold_lead(block.text))
-        if _is_order(plain(lead[0]), announced=True) and not lead[1].strip(":")
+        for block in section.blocks
+        if block.kind == "paragraph" and not block.depth and (lead := bold_lead(block.text))
+        if _is_order(plain(lead[0])) and not lead[1].strip(":")
     ]
     # A label such as "Follow these steps" is no stage: it announces the real ones.
     if len(steps) >= _FEWEST and not any(purpose_of(step.text) == "procedure" for step in steps):

@@ -6,8 +6,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from tuiapp.core.facts.phases.sequences.purposes import Purpose, purpose_of
 from tuiapp.core.facts.phases.sequences.titles import Marker, read_marker
-from tuiapp.core.facts.phases.sequences.vocabulary import Purpose, purpose_of
 from tuiapp.core.model.outline import Block, Outline
 
 _LAYOUT_TAGS = frozenset({"details", "summary", "div", "p", "center", "section", "table", "tr", "td", "ul", "ol"})

@@ -12,7 +12,7 @@ _STAGE_WORDS = "phase|stage|fase|etapa|etappe|фаза|этап|етап|阶段|
 _STEP_WORDS = (
     "step|schritt|[ée]tape|paso|passo|stap|steg|krok|adım|langkah|bước|шаг|крок|步骤|步驟|ステップ|手順|단계|스텝"
 )
-_LOOSE_WORDS = "part|pass|round|task|gate|check|wave|teil|partie|parte|часть"
+_LOOSE_WORDS = "part|pass|round|task|check|wave|teil|partie|parte|часть"
 """These number the chapters of a reference as often as they number stages."""
 _SPELLED = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _ORDINALS = ("zeroth", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -21,22 +21,23 @@ _HAN = "零一二三四五六七八九十"
 _VALUES = {word: value for words in (_SPELLED, _ORDINALS, _ROMAN, _HAN) for value, word in enumerate(words)}
 
 _DIGITS = r"\d{1,3}(?:\.\d{1,2}){0,2}(?:\.?[a-z]\d?(?![a-z]))?"
-_NUMBER = rf"(?:-1|{_DIGITS})(?!\d)|(?:{'|'.join(_SPELLED)}|[ivx]{{1,4}}|[a-h]\d?)(?![\w'’])|[{_HAN}]"
+_NUMBER = rf"(?:-1|{_DIGITS})(?!\d)|(?:{'|'.join(_SPELLED)}|[ivx]{{1,4}}|[a-h]|[a-z]\d(?:\.\d)?)(?![\w'’])|[{_HAN}]"
 _KEYWORD = rf"(?P<stage>{_STAGE_WORDS})|(?P<step>{_STEP_WORDS})|(?P<loose>{_LOOSE_WORDS})"
-_RANGE = r"(?:(?:[-–&+/]| ?(?:&|and|to|of) )\d{1,2}[a-z]?\b)?"
+_RANGE = r"(?:(?P<range>(?:[-–&+]| ?(?:&|and|to) )\d{1,2}[a-z]?\b)|(?:/| of )\d{1,2}\b)?"
 _AFTER_DIGITS = r"[.):](?=[ *]|$|[^\x00-\x7f])|[、．）\ufe0f\u20e3]+| [-–—·|] |(?<=\.\d) |(?<=\d[a-z]) "
 _FORMS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:{_KEYWORD})s?[ _#-]{{0,2}}?(?P<number>{_NUMBER}){_RANGE}",
+        rf"(?:(?-i:[A-Z]{{1,4}})-)?(?:{_KEYWORD})s?[ _#-]{{0,2}}?(?P<number>{_NUMBER}){_RANGE}",
         rf"第? ?(?P<number>\d{{1,2}}|[{_HAN}]) ?(?:(?P<stage>阶段|階段|段階)|(?P<step>步骤?|步驟|단계))",
         rf"(?P<number>{'|'.join(_ORDINALS)}) (?:{_KEYWORD})\b",
-        rf"(?P<number>{_DIGITS})(?:[-–]\d{{1,2}})?(?:{_AFTER_DIGITS})",
+        rf"(?P<number>{_DIGITS})(?P<range>[-–]\d{{1,2}})?(?:{_AFTER_DIGITS})",
+        r"(?P<number>(?-i:[A-Z])\d)(?=[.:] | [-–—] )",
         rf"(?P<number>(?-i:[IVX]{{1,4}}|[A-H])(?=[.)] )|[{_HAN}](?=[、．.]))",
     )
 ]
 _MAY_BE_MARKED = re.compile(
-    rf"\d|[a-z]{{1,4}}[.)]|{'|'.join((_STAGE_WORDS, _STEP_WORDS, _LOOSE_WORDS, *_ORDINALS))}", re.IGNORECASE
+    rf"[a-z]?\d|[a-z]{{1,4}}[.)-]|{'|'.join((_STAGE_WORDS, _STEP_WORDS, _LOOSE_WORDS, *_ORDINALS))}", re.IGNORECASE
 )
 """A quick first test, as most headings have no marker."""
 _CIRCLED = {ord("①") + index: f"{index + 1}. " for index in range(20)}
@@ -47,6 +48,9 @@ _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*+|(?<!\w)__|__(?!\w)|(?<![\w*])[*_]([^\s*
 _BOLD_LEAD = re.compile(r"[^\w*`]{0,6}(?:\*\*|__)(.+?)(?:\*\*|__)(.*)")
 _SEPARATORS = " \t:：.、．)]）】-–—·|>→,"
 _CLAUSE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.:;](?: |$)| [-–—→] |[。：]")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)\. |。")
+_NO_WORDS = re.compile(r"\s*(?:```|~~~|<!--|</?\w[^<>]*>$)")
+_ITEM_NUMBER = re.compile(r"^\d+[.)] ")
 
 
 class Marker(Struct, frozen=True, gc=False):
@@ -54,6 +58,8 @@ class Marker(Struct, frozen=True, gc=False):
     """`stage` for Phase or Stage, `step`, `loose` for words such as Part; else `digit` or `letter`."""
     number: tuple[int, ...]
     """`2b` is (2, 2), and so is `2.2`."""
+    written: str
+    """The number as the author wrote it, without the keyword."""
     rest: str
     separated: bool
     """Whether punctuation or the line's end follows, as it does not in "Step 2 reads the file"."""
@@ -93,6 +99,7 @@ def read_marker(text: str) -> Marker | None:
     if not match:
         return None
     written = match["number"].lower()
+    shown = match["number"] + (match.groupdict().get("range") or "")
     keyword = next((name for name in ("stage", "step", "loose") if match.groupdict().get(name)), "")
     after = bare[match.end() :]
     follower = after.lstrip(" *_")[:1]
@@ -101,13 +108,17 @@ def read_marker(text: str) -> Marker | None:
     if after.count("**") % 2:  # the bold began before the marker
         inside, _, outside = rest.partition("**")
         rest = f"**{inside}**{outside}" if inside.strip(_SEPARATORS) else outside.lstrip(_SEPARATORS)
-    return Marker(keyword or ("digit" if written[0].isdigit() else "letter"), _value(written), rest, separated)
+    inner = read_marker(rest) if not keyword and match["number"].isdigit() and not rest[:1].isdigit() else None
+    if inner and inner.explicit and inner.separated:
+        return inner  # in "5. Phase 1: Sort", the 5 only counts the document's sections
+    return Marker(keyword or ("digit" if written[0].isdigit() else "letter"), _value(written), shown, rest, separated)
 
 
 def _value(written: str) -> tuple[int, ...]:
     if written in _VALUES:
         return (_VALUES[written],)
-    parts = re.findall(r"-?\d+|[a-z]", written)
+    # The letter of `L0` names the series, and does not count.
+    parts = re.findall(r"-?\d+|[a-z]", written[1:] if written[0].isalpha() and written[1:] else written)
     return tuple(ord(part) - ord("a") + 1 if part.isalpha() else int(part) for part in parts)
 
 
@@ -133,6 +144,12 @@ def sentence_title(text: str) -> str:
     return _shortened(
         next((whole[:end] for end in ends if " " in whole[:end] or not whole.isascii()), whole).rstrip(":. ")
     )
+
+
+def first_words(lines: list[str]) -> str:
+    """The first sentence of these lines, or else their first line of code."""
+    text = next((line for line in lines if any(map(str.isalpha, line)) and not _NO_WORDS.match(line)), "")
+    return _shortened(_SENTENCE_END.split(plain(_ITEM_NUMBER.sub("", text.strip())), maxsplit=1)[0].rstrip(":：. "))
 
 
 def _shortened(title: str) -> str:
