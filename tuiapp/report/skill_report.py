@@ -74,7 +74,7 @@ def _phases(component: Component) -> Iterator[Part]:
         for number, each in numbered
     ]
     yield Table(("#", "Phase", "Lines", "Tangle", "Has"), rows)
-    yield Heading("Measures", 3)
+    yield Line("Rated by the five measures:")
     rows = [
         (number, short_title(each), each.type, each.complexity, _key_counts(component, each))
         for number, each in numbered
