@@ -18,6 +18,7 @@ COMMANDS = {
     "chains": "Agent chains, and whether they can run.",
     "context": "What it costs in tokens.",
     "diff": "What changed since a commit.",
+    "usage": "What really happened, from transcripts.",
     "gaps": "Which skill is missing for a task.",
     "review": "Record how well a skill worked.",
     "evals": "Learn from eval results.",

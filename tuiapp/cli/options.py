@@ -70,3 +70,11 @@ def takes_subject(function: Callable[..., None]) -> Callable[..., None]:
 def format_option(*formats: str) -> Callable[[F], F]:
     """`--format`, passed as `output_format`. The first is the default."""
     return click.option("--format", "output_format", type=click.Choice(formats), default=formats[0], show_default=True)
+
+
+transcripts_option = click.option(
+    "--transcripts",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Read Claude Code's transcripts from here, in place of ~/.claude/projects.",
+)

@@ -24,6 +24,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     overhead_tokens: Tokens = 10_000
     ignore_rules: tuple[str, ...] = ()
     ignore_paths: tuple[str, ...] = ()
+    usage: bool = False
 
 
 def make_settings(values: Mapping[str, object]) -> Settings:

@@ -38,7 +38,8 @@ def _code_stamp() -> str:
 class DiskCache:
     """One file for each root: a checksum, then MessagePack that maps content keys to encoded results."""
 
-    def __init__(self, root: Path, reading: Reading) -> None:
+    def __init__(self, root: Path, reading: Reading | str) -> None:
+        """`reading` is how the root is read. Each way has a file of its own."""
         name = hashlib.sha256(os.fsencode(f"{root} {reading}")).hexdigest()[:32]
         self._path = cache_folder() / f"{name}.facts"
 

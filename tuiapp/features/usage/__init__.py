@@ -1,0 +1,1 @@
+"""What really happened, read from the transcripts that Claude Code keeps."""
