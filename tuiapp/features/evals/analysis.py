@@ -15,7 +15,8 @@ from tuiapp.features.evals.benchmark import BENCHMARK
 from tuiapp.features.evals.comparison import Comparison, compare
 from tuiapp.features.evals.disk import Disk
 from tuiapp.features.evals.figures import Figures, compute_figures
-from tuiapp.features.evals.iteration import read_iteration
+from tuiapp.features.evals.host_runner import AGGREGATE
+from tuiapp.features.evals.iteration import numbered_in_sequence, read_iteration
 from tuiapp.features.evals.model import Iteration
 from tuiapp.features.evals.notation import DECIMALS, Notation, some
 from tuiapp.features.evals.owners import Skill, folder_name, results_by_skill, skill_file_for
@@ -24,7 +25,8 @@ from tuiapp.features.evals.sections import SkillText
 
 LAYOUTS = (
     "iteration-N/benchmark.json (compact or skill-creator's), "
-    "or iteration-N/[runs/]<eval>/<with_skill or without_skill>/[run-N/]grading.json"
+    "iteration-N/[runs/]<eval>/<with_skill or without_skill>/[run-N/]grading.json, "
+    f"or the {AGGREGATE} of claude plugin eval"
 )
 
 
@@ -73,17 +75,25 @@ def analyse_path(disk: Disk, given: Path | str, wanted: str | None = None, notat
     if not os.path.exists(path):
         raise SkillscapeError(f"{given} does not exist; expected {LAYOUTS}")
     folder, name = (path, "") if os.path.isdir(path) else os.path.split(path)
-    if name not in ("", BENCHMARK, SKILL_FILE):
-        raise NoResults(str(given))
-    if name != BENCHMARK and SKILL_FILE in disk.listing(folder).files:
+    if name not in ("", BENCHMARK, AGGREGATE, SKILL_FILE):
+        disk.listing(folder)
+        alone = [Results(folder, (name,))] if name.endswith(".json") else []
+        return _first_readable(disk, alone, wanted, None, str(given), notation)
+    if name in ("", SKILL_FILE) and SKILL_FILE in disk.listing(folder).files:
         skill = Skill(os.path.basename(folder), os.path.join(folder, SKILL_FILE))
         return analyse_skill(disk, skill, [skill, *_neighbours(disk, folder)], wanted, notation)
     found = [folder] if name else find_iterations(disk, folder)
-    if found == [folder] and is_named_iteration(folder):
+    if found == [folder] and _has_siblings(disk, folder):
         home = os.path.dirname(folder)
-        found = [path for each in disk.listing(home).folders if is_named_iteration(path := os.path.join(home, each))]
+        found = [path for each in disk.listing(home).folders if _has_siblings(disk, path := os.path.join(home, each))]
         wanted = wanted or os.path.basename(folder)
     return _first_readable(disk, results_of(found), wanted, None, str(given), notation)
+
+
+def _has_siblings(disk: Disk, folder: str) -> bool:
+    """Whether it is one of a series of iterations: numbered, or named by its time in the host runner's `results/`."""
+    is_hosts = os.path.basename(folder)[:4].isdigit() and AGGREGATE in disk.listing(folder).files
+    return is_hosts or is_named_iteration(folder)
 
 
 def analyse_skill(
@@ -106,6 +116,7 @@ def _first_readable(
     warnings: list[str] = []
     for results in found:
         iterations = [read_iteration(disk, os.path.join(results.folder, name)) for name in results.names]
+        iterations = numbered_in_sequence(iterations)
         chosen = _chosen(iterations, wanted)
         if chosen and chosen.readable:
             others = [printable(os.path.relpath(each.folder, results.folder)) for each in found if each is not results]

@@ -26,6 +26,9 @@ class Benchmark(Struct, frozen=True, kw_only=True):
     """Its `with_skill` and `baseline` then name roles, whatever the folders call them."""
     skipped: int = 0
     """Entries that name no configuration."""
+    warnings: tuple[str, ...] = ()
+    in_sequence: bool = False
+    """A finished run of the host's runner, which names its results by their time."""
 
 
 def stated_skill(value: object) -> str:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -11,7 +12,8 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import plural, printable
 from tuiapp.features.evals.benchmark import BENCHMARK, Benchmark, read_benchmark
 from tuiapp.features.evals.disk import Disk
-from tuiapp.features.evals.folders import FolderReader, is_numbered
+from tuiapp.features.evals.folders import GRADING, TIMING, FolderReader, is_numbered
+from tuiapp.features.evals.host_runner import AGGREGATE, read_aggregate
 from tuiapp.features.evals.identity import by_fingerprint, by_id, by_likely_id, by_name, listing_order, merged, pair_up
 from tuiapp.features.evals.model import (
     BASELINE_NAMES,
@@ -37,10 +39,15 @@ def iteration_number(name: str) -> int | None:
 
 
 def read_iteration(disk: Disk, folder: str) -> Iteration:
+    """`folder` may also be the file that `claude plugin eval --json` wrote."""
     home, name = os.path.split(folder)
-    reader = FolderReader(disk, home)
-    benchmark = _benchmark(reader, name)
-    recorded = _joined(reader.evals(name), benchmark)
+    reader, is_file = FolderReader(disk, home), os.path.isfile(folder)
+    if is_file or AGGREGATE in disk.listing(folder).files:
+        benchmark = _aggregate(disk, reader, home, name if is_file else f"{name}/{AGGREGATE}")
+        recorded = benchmark.evals
+    else:
+        benchmark = _benchmark(reader, name)
+        recorded = _joined(reader.evals(name), benchmark)
     graded = {side for each in recorded for side, runs in each.runs.items() if any(map(_is_graded, runs.values()))}
     # Stored means stand in only when no run of either side was recorded.
     present = graded if _first(graded, (*SKILL_NAMES, *BASELINE_NAMES)) else benchmark.stored
@@ -54,6 +61,7 @@ def read_iteration(disk: Disk, folder: str) -> Iteration:
     return Iteration(
         name=printable(name),
         number=iteration_number(name),
+        in_sequence=benchmark.in_sequence,
         skill_name=benchmark.skill_name,
         made_up=benchmark.made_up,
         skill_side=skill,
@@ -66,6 +74,24 @@ def read_iteration(disk: Disk, folder: str) -> Iteration:
         broken=tuple(reader.skipped.values()),
         warnings=tuple(dict.fromkeys(map(printable, warnings))),
     )
+
+
+def numbered_in_sequence(iterations: list[Iteration]) -> list[Iteration]:
+    """With numbers for the host runner's finished results, so that they are compared, unless others have numbers."""
+    if any(each.number is not None for each in iterations):
+        return iterations
+    numbers = count(1)
+    return [replace(each, number=next(numbers)) if each.in_sequence else each for each in iterations]
+
+
+def _aggregate(disk: Disk, reader: FolderReader, home: str, file: str) -> Benchmark:
+    try:
+        benchmark = read_aggregate(disk.json(os.path.join(home, file)), printable(file))
+    except Unreadable as error:
+        reader.skip(file, str(error))
+        return Benchmark()
+    reader.warnings += benchmark.warnings
+    return benchmark
 
 
 def _benchmark(reader: FolderReader, iteration: str) -> Benchmark:
@@ -145,8 +171,8 @@ def _evals(recorded: list[Recorded], skill: str, baseline: str, reader: FolderRe
 def _side(recorded: Recorded, side: str, reader: FolderReader) -> Side:
     runs = []
     for number, run in sorted(recorded.runs.get(side, {}).items()):
-        where = run.file
-        if run.file.endswith(BENCHMARK):
+        where, is_shared = run.file, not run.file.endswith((GRADING, TIMING))
+        if is_shared:
             where += f" ({recorded.identity.name}, {side}, run {number})"
         if _is_graded(run):
             runs.append(run)
@@ -154,7 +180,7 @@ def _side(recorded: Recorded, side: str, reader: FolderReader) -> Side:
         elif run.pass_rate is not None:
             reader.warnings.append(f"{where} is dropped: its pass rate of {decimal(run.pass_rate)} is outside 0 to 1")
         elif run.file not in reader.skipped:
-            cause = "has no assertions and no pass rate" if run.file.endswith(BENCHMARK) else "is missing"
+            cause = "has no assertions and no pass rate" if is_shared else "is missing"
             reader.warnings.append(f"{where} {cause}, so the run is dropped")
     rate, tokens = mean(run.pass_rate for run in runs), mean(run.tokens for run in runs)
     return Side(tuple(runs), rate, tokens, mean(run.seconds for run in runs))

@@ -111,6 +111,8 @@ class Iteration(Struct, frozen=True, kw_only=True):
     name: str
     number: int | None
     """None keeps it out of comparisons."""
+    in_sequence: bool = False
+    """It has no number in its name, but takes one from its place among its neighbours."""
     skill_name: str = ""
     made_up: bool = False
     skill_side: str = ""
@@ -134,7 +136,7 @@ class Iteration(Struct, frozen=True, kw_only=True):
     @property
     def whole(self) -> tuple[str]:
         """What a finding cites when it rests on every run."""
-        return (f"{self.name}/",)
+        return (self.name if self.name.endswith(".json") else f"{self.name}/",)
 
     @property
     def benchmark_file(self) -> str:

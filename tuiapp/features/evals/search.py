@@ -10,6 +10,7 @@ from msgspec import Struct
 from tuiapp.features.evals.benchmark import BENCHMARK
 from tuiapp.features.evals.disk import Disk
 from tuiapp.features.evals.folders import eval_folders, holds_sides
+from tuiapp.features.evals.host_runner import AGGREGATE
 from tuiapp.features.evals.identity import natural_order
 from tuiapp.features.evals.iteration import iteration_number
 
@@ -48,7 +49,7 @@ def find_iterations(disk: Disk, folder: str, depth: int = _DEPTH) -> list[str]:
         path, level = queue.popleft()
         listing = disk.listing(path)
         if not any(map(_ITERATION.match, listing.folders)):
-            if is_named_iteration(path) or _holds_evals(disk, path):
+            if is_named_iteration(path) or AGGREGATE in listing.files or _holds_evals(disk, path):
                 found.append(path)
                 continue
             found += [path] if BENCHMARK in listing.files else []
