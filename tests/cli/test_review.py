@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.builders import page, write
+from tests.transcript_builders import Session
 from tuiapp.features.reviews.store import default_store, read_history
 
 
@@ -100,3 +101,18 @@ def test_a_damaged_line_is_named_and_the_rest_is_used(run, tmp_path):
     result = run("review", "--summary", "--store", store)
     assert "damaged line 1" in result.stderr
     assert "High" in result.stdout
+
+
+def test_the_summary_adds_uses_from_transcripts_only_when_asked(run, sample, home):
+    session = Session().types("release-kit:ship").prompt().skill("release-kit:ship", error="No.")
+    session.types("one:lint").types("two:lint").types("other:hotfix").save(home / ".claude")
+    for skill in ("ship", "lint", "hotfix"):
+        run("review", skill, *flags(3, 3, 2, 2))
+
+    def seen(*arguments):
+        return {each["skill"]: (each["uses"], each["failed"]) for each in data(run, "--summary", *arguments)["skills"]}
+
+    assert seen()["ship"] == (None, None)
+    assert seen("--usage") == {"ship": (1, 1), "lint": (None, None), "hotfix": (1, 0)}
+    assert seen("--transcripts", home / ".claude", "--library", sample)["hotfix"] == (0, 0)
+    assert "Uses are those seen in 1 transcript since" in run("review", "--summary", "--usage").stdout

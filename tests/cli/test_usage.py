@@ -17,7 +17,7 @@ def test_the_text_says_where_runs_differ_from_the_plugin(run, sample, home):
     text = " ".join(run("usage", sample).output.split())
     for expected in (
         "skill ship 1 1 0 0 0 2026-03-0",
-        "agent planner, 1× from release-kit:ship: the prefix is missing: its name is release-kit:planner",
+        "agent planner, 1× from release-kit:ship: the prefix is missing; its name is release-kit:planner",
         "skills/ship/SKILL.md:23",
         "SessionStart hooks/hooks.json:4 1 error",
         "ship → release-kit:planner seen 1×",

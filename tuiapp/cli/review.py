@@ -5,21 +5,24 @@ import sys
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from tuiapp.cli.gaps import emit_parts, load_library, store_option, vocabulary_option, warn_of_damage
-from tuiapp.cli.options import Subject, format_option
+from tuiapp.cli.options import Subject, format_option, transcripts_option
 from tuiapp.cli.output import emit_json, note
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import one_line, printable
 from tuiapp.features.reviews.review import QUESTIONS, SYMPTOMS, Outcome, Review
 
+if TYPE_CHECKING:
+    from tuiapp.features.usage.overlay import Overlay
+
 _SCALE = "0 no, 1 partly, 2 mostly, 3 fully"
 _SCORE = click.Choice(["0", "1", "2", "3"])
-_FOR_SUMMARY = ("summary", "task", "library", "vocabularies", "store", "output_format")
+_FOR_SUMMARY = ("summary", "task", "library", "usage", "transcripts", "vocabularies", "store", "output_format")
 
 
 def _score_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -46,6 +49,8 @@ def _score_options(function: Callable[..., None]) -> Callable[..., None]:
     metavar="PATH",
     help="With --summary, add the task's gaps in these skills; otherwise, check SKILL against them.",
 )
+@click.option("--usage", is_flag=True, help="With --summary, add the uses seen in Claude Code's transcripts.")
+@transcripts_option
 @vocabulary_option
 @store_option
 @format_option("text", "markdown", "json")
@@ -57,6 +62,8 @@ def command(
     task: str,
     summary: bool,
     library: Path | None,
+    usage: bool,
+    transcripts: Path | None,
     vocabularies: tuple[Path, ...],
     store: Path | None,
     output_format: str,
@@ -74,7 +81,10 @@ def command(
     task = printable(task.strip())
     if summary:
         _refuse_review_arguments(ctx)
-        _print_summary(store, task, library, vocabularies, output_format)
+        overlay = _overlay(library, transcripts) if usage or transcripts else None
+        _print_summary(store, task, library, vocabularies, overlay, output_format)
+    elif usage or transcripts:
+        raise click.UsageError("--usage and --transcripts go with --summary.")
     elif skill and skill.strip():
         _record(_review(_skill_name(skill.strip(), library, store), task, **answers), store, output_format)
     else:
@@ -165,8 +175,21 @@ def _record(review: Review, store: Path, output_format: str) -> None:
         emit_parts(review_parts(review, store), output_format)
 
 
+def _overlay(library: Path | None, transcripts: Path | None) -> "Overlay":
+    from tuiapp.features.usage.overlay import Overlay, without_plugin
+    from tuiapp.features.usage.store import read_history
+
+    history = read_history(transcripts, cached=True)
+    return Overlay(Subject(library, False, {}, True).snapshot(), history) if library else without_plugin(history)
+
+
 def _print_summary(
-    store: Path, task: str, library: Path | None, vocabularies: tuple[Path, ...], output_format: str
+    store: Path,
+    task: str,
+    library: Path | None,
+    vocabularies: tuple[Path, ...],
+    overlay: "Overlay | None",
+    output_format: str,
 ) -> None:
     from tuiapp.features.gaps.search import search
     from tuiapp.features.reviews.store import read_history
@@ -181,6 +204,6 @@ def _print_summary(
     if library and not summary.task:
         note("warning: --library was not searched, because the reviews have no one task; give --task")
     if output_format == "json":
-        emit_json(summary_data(summary, answer))
+        emit_json(summary_data(summary, answer, overlay))
     else:
-        emit_parts(summary_parts(summary, answer), output_format)
+        emit_parts(summary_parts(summary, answer, overlay), output_format)

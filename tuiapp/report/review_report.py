@@ -7,10 +7,12 @@ from tuiapp.core.base.text import half_up, plural
 from tuiapp.features.gaps.answer import Answer
 from tuiapp.features.reviews.review import BEST_TOTAL, Review, Symptom
 from tuiapp.features.reviews.summary import Summary, Usage
+from tuiapp.features.usage.overlay import Overlay
 from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.document import Heading, Line, Part, Table, bullets
 from tuiapp.report.gaps.data import gap_data
 from tuiapp.report.gaps.wording import NO_DOMAIN
+from tuiapp.report.usage import coverage, day, moment
 
 
 def review_parts(review: Review, store: Path) -> Iterator[Part]:
@@ -23,7 +25,7 @@ def review_parts(review: Review, store: Path) -> Iterator[Part]:
         yield bullets(map(_advice, review.diagnosis))
 
 
-def summary_parts(summary: Summary, answer: Answer | None) -> Iterator[Part]:
+def summary_parts(summary: Summary, answer: Answer | None, overlay: Overlay | None = None) -> Iterator[Part]:
     yield Heading("Skill Usage Summary", 1)
     if summary.task:
         yield Line(f"Task: {summary.task}")
@@ -32,9 +34,12 @@ def summary_parts(summary: Summary, answer: Answer | None) -> Iterator[Part]:
     yield Heading("Skills Loaded")
     if summary.skills:
         header = ("Skill", "Sections used", "Effectiveness", "Mean total", "Reviews", "Mean by outcome")
-        yield Table(header, [_usage_row(each) for each in summary.skills], right=[3, 4])
+        rows = [(*_usage_row(each), *_seen_cells(overlay, each)) for each in summary.skills]
+        yield Table((*header, "Uses", "Failed", "Last use") if overlay else header, rows, right=[3, 4, 6, 7])
     else:
         yield Line("No reviews yet. Record one with: skillscape review SKILL")
+    if overlay:
+        yield Line(f"Uses are those seen in {coverage(overlay.history)}, for any task.")
     yield Heading("Gaps Identified")
     gaps = [f"{topic} (missing from {each.skill})" for each in summary.skills for topic in each.missing]
     if answer:
@@ -62,6 +67,20 @@ def _usage_row(usage: Usage) -> tuple[object, ...]:
     return usage.skill, ", ".join(usage.sections) or "-", usage.effectiveness, mean, usage.reviews, outcomes or "-"
 
 
+def _seen_cells(overlay: Overlay | None, usage: Usage) -> tuple[object, ...]:
+    if not overlay:
+        return ()
+    counts = overlay.counts_of_skill(usage.skill)
+    return (counts.uses, counts.failed, day(counts.last_use)) if counts else ("?", "?", "several have this name")
+
+
+def _seen_data(overlay: Overlay | None, usage: Usage) -> Data:
+    counts = overlay.counts_of_skill(usage.skill) if overlay else None
+    if not counts:
+        return dict.fromkeys(("uses", "failed", "last_use"))
+    return {"uses": counts.uses, "failed": counts.failed, "last_use": moment(counts.last_use)}
+
+
 def _opportunities(usage: Usage) -> list[str]:
     advice = [
         _advice(symptom) + (f", in {count} of {plural(usage.reviews, 'review')}" if usage.reviews > 1 else "")
@@ -85,12 +104,13 @@ def review_data(review: Review, store: Path) -> Data:
     }
 
 
-def summary_data(summary: Summary, answer: Answer | None) -> Data:
+def summary_data(summary: Summary, answer: Answer | None, overlay: Overlay | None = None) -> Data:
     return {
         "schema": SCHEMA,
         "task": summary.task or None,
         "for_task": summary.for_task,
-        "skills": [_usage_data(each) for each in summary.skills],
+        "skills": [_usage_data(each) | _seen_data(overlay, each) for each in summary.skills],
+        "transcripts": overlay.history.transcripts if overlay else None,
         "gaps": [gap_data(gap) for gap in answer.gaps] if answer and answer.covers else None,
         "unmentioned_words": [each.word for each in answer.unmentioned] if answer else None,
     }

@@ -13,7 +13,7 @@ from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.tables import text_table
 
 CHART_COLUMNS = 12
-_LEVELS = "·▁▂▃▄▅▆▇█"
+_LEVELS = "·▁▂▃▄▅▆▇"
 _MOST_LINES = 5
 _REASONS = {
     "unknown-name": "the host knows no such name",
@@ -74,7 +74,7 @@ def failure_cause(failure: Failure) -> str:
     if (meant.kind == "agent") != (called.kind == "agent"):
         return f"{meant.host_name} is {'an' if meant.kind == 'agent' else 'a'} {meant.kind}"
     lacks_prefix = meant.host_name.endswith(f":{called.name}")
-    return f"{'the prefix is missing: ' if lacks_prefix else ''}its name is {meant.host_name}"
+    return f"{'the prefix is missing; ' if lacks_prefix else ''}its name is {meant.host_name}"
 
 
 def failure_caller(failure: Failure) -> str:
@@ -103,6 +103,12 @@ def listing_summary(overlay: Overlay, components: Iterable[Component]) -> str:
     return f"About {tokens} in each session go to {plural(len(unused), 'component')} with {no_use(overlay.history)}."
 
 
+def listed_elsewhere(overlay: Overlay) -> list[tuple[Party, Counts]]:
+    """A wrong name for one of the components is shown beside that component, and not again."""
+    wrong = {each.called for each in overlay.failures if each.meant}
+    return [(party, counts) for party, counts in overlay.elsewhere if counts.uses or party not in wrong]
+
+
 def _called_name(overlay: Overlay, call: Call) -> str:
     target = overlay.snapshot.components.get(call.target or "")
     return target.host_name if target else call.name
@@ -113,7 +119,11 @@ def usage_text(overlay: Overlay) -> str:
     components = overlay.by_use(snapshot.focused)
     used = [each for each in components if overlay.has_activity(each)]
     lines = [f"Usage of {snapshot.title}, in {coverage(history)}", *caveats(overlay)]
-    lines += _table(overlay, "Component", [(_label(overlay, each), overlay.counts(each.id)) for each in used])
+    lines += _table(
+        overlay,
+        "Component",
+        [(_label(overlay, each), overlay.counts(each.id), overlay.misnamed(each.id)) for each in used],
+    )
     lines += _section("Failed calls", _failure_lines(overlay))
     hooks = ((snapshot.components[key], errors) for key, errors in overlay.hook_errors.items())
     lines += _table_section(
@@ -127,14 +137,16 @@ def usage_text(overlay: Overlay) -> str:
             (snapshot.scope.shown(path), file_summary(overlay.file(path)))
             for each in components
             for path in each.files
-            if not overlay.is_unused(each) or overlay.file(path) != FileCounts()
+            if not overlay.is_unused(each) or overlay.file(path).seen
         ),
     )
     unused = [_label(overlay, each) for each in components if not overlay.has_activity(each)]
     lines += _section(no_use(history).capitalize(), (f"  {each}" for each in unused))
     if overlay.unused_listing(components):
         lines += ["", listing_summary(overlay, components)]
-    lines += _table(overlay, "Elsewhere", [(f"{party.kind} {party.name}", each) for party, each in overlay.elsewhere])
+    lines += _table(
+        overlay, "Elsewhere", [(f"{party.kind} {party.name}", each, 0) for party, each in listed_elsewhere(overlay)]
+    )
     if overlay.hook_errors_elsewhere:
         lines += ["", f"Other hooks had {plural(overlay.hook_errors_elsewhere, 'error')}."]
     return "\n".join(lines)
@@ -144,13 +156,16 @@ def _label(overlay: Overlay, component: Component) -> str:
     return f"{component.kind} {component.host_name if len(overlay.snapshot.plugins) > 1 else component.name}"
 
 
-def _table(overlay: Overlay, title: str, rows: list[tuple[str, Counts]]) -> list[str]:
+def _table(overlay: Overlay, title: str, rows: list[tuple[str, Counts, int]]) -> list[str]:
     table: list[tuple[object, ...]] = [
         (title, "uses", "user", "model", "others", "failed", "last use", "over time", "tokens a run", "time")
     ]
-    for label, each in rows:
+    for label, each, misnamed in rows:
         measures = (tokens_a_run(each), duration(each.median_duration)) if label.startswith("agent ") else ("", "")
-        figures = (f"{count:,}" for count in (each.uses, each.by_user, each.by_model, each.by_components, each.failed))
+        figures = (
+            f"{count:,}"
+            for count in (each.uses, each.by_user, each.by_model, each.by_components, each.failed + misnamed)
+        )
         table.append((label, *figures, day(each.last_use), sparkline(overlay.chart(each, CHART_COLUMNS)), *measures))
     return ["", *text_table(table, right={1, 2, 3, 4, 5, 8, 9})] if rows else []
 
@@ -186,8 +201,8 @@ def usage_data(overlay: Overlay) -> Data:
     return {
         "schema": SCHEMA,
         "transcripts": history.transcripts,
-        "since": _moment(history.first),
-        "until": _moment(history.last),
+        "since": moment(history.first),
+        "until": moment(history.last),
         "broken_lines": history.broken_lines,
         "unreadable_files": history.unreadable_files,
         "tokens": _tokens_data(history.tokens),
@@ -202,7 +217,7 @@ def usage_data(overlay: Overlay) -> Data:
                 "line": hook.line,
                 "errors": errors.sure,
                 "possible_errors": errors.possible,
-                "last_error": _moment(errors.last),
+                "last_error": moment(errors.last),
                 "exit_code": errors.exit_code,
             }
             for hook, errors in hooks
@@ -211,7 +226,7 @@ def usage_data(overlay: Overlay) -> Data:
     }
 
 
-def _moment(time: int) -> str | None:
+def moment(time: int) -> str | None:
     return datetime.fromtimestamp(time // 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if time else None
 
 
@@ -238,7 +253,7 @@ def _counts_data(counts: Counts) -> Data:
         "failed": counts.failed,
         "cancelled": counts.cancelled,
         "preloaded": counts.preloaded,
-        "last_use": _moment(counts.last_use),
+        "last_use": moment(counts.last_use),
         "days": dict(Counter(day(time) for time in sorted(counts.times) if time)),
         "tokens": counts.tokens and _tokens_data(counts.tokens),
         "output_at_least": bool(counts.tokens and counts.tokens.at_least),
@@ -255,6 +270,7 @@ def _component_data(overlay: Overlay, component: Component) -> Data:
         "plugin": overlay.snapshot.plugins[component.plugin].name,
         "path": shown(component.path),
         **_counts_data(overlay.counts(component.id)),
+        "failed_under_another_name": overlay.misnamed(component.id),
         "edges": [
             {"name": _called_name(overlay, call), "path": shown(call.source), "line": call.line, "seen": seen}
             for call, seen in overlay.edges(component.id)
@@ -277,7 +293,7 @@ def _failure_data(overlay: Overlay, failure: Failure) -> Data:
         "typed": failure.typed,
         "reason": failure.reason,
         "count": failure.count,
-        "last": _moment(failure.last),
+        "last": moment(failure.last),
         "meant": failure.meant and shown(failure.meant.path),
         "lines": [{"path": shown(call.source), "line": call.line} for call in failure.lines],
     }

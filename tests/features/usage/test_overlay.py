@@ -19,7 +19,8 @@ def test_a_preload_that_left_no_record_is_not_called_unseen(over):
 
 def test_a_missing_prefix_leads_to_the_component_and_the_line(over):
     overlay = over(Session().types("kit:plan").unknown_agent("checker").unknown_agent("checker"))
-    (failure,) = overlay.failures_of(CHECKER)
+    (failure,) = overlay.failures
+    assert (failure.meant.id, overlay.misnamed(CHECKER), overlay.counts(CHECKER).failed) == (CHECKER, 2, 0)
     assert (failure.called.name, failure.caller.id, failure.reason) == ("checker", PLAN, "unknown-name")
     assert (failure.count, [(call.source, call.line) for call in failure.lines]) == (2, [(PLAN, 5)])
 

@@ -2,15 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 from statistics import median
 
 from msgspec import Struct, field
 
 from tuiapp.core.analysis.context.cost import cost_of, is_counted
 from tuiapp.core.analysis.graph.agent_graph import built_in_agent
+from tuiapp.core.base.settings import Settings
 from tuiapp.core.link.names.index import fold
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
+from tuiapp.core.model.scope import Scope
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.features.usage.history import Event, History, Name, Tokens
 from tuiapp.features.usage.matching import Matcher
@@ -71,6 +74,12 @@ class Failure(Struct, frozen=True):
     lines: tuple[Call, ...]
     """The lines that could have made the call, likeliest first."""
 
+    @property
+    def components(self) -> set[str]:
+        """The ids of those that it concerns."""
+        ends = (self.called, self.caller, self.meant)
+        return {each.id for each in ends if each and each.id} | {call.caller for call in self.lines}
+
 
 class HookErrors(Struct):
     sure: int = 0
@@ -84,6 +93,10 @@ class FileCounts(Struct):
     reads: int = 0
     runs: int = 0
     """Shell commands that named it."""
+
+    @property
+    def seen(self) -> bool:
+        return bool(self.reads or self.runs)
 
 
 class Overlay:
@@ -152,9 +165,19 @@ class Overlay:
             if not any(_leads_to(call, party) or built_in_agent(call) == party.name for call in calls)
         ]
 
-    def failures_of(self, component_id: str) -> list[Failure]:
-        """Failed calls to the component, under its name or a near one."""
-        return [each for each in self.failures if component_id in (each.called.id, each.meant and each.meant.id)]
+    def misnamed(self, component_id: str) -> int:
+        """The failed calls that meant the component but had another name. They are not among its own `failed`."""
+        return sum(each.count for each in self.failures if each.meant and each.meant.id == component_id)
+
+    def counts_of_skill(self, name: str) -> Counts | None:
+        """For a name as people give it, perhaps without its prefix. None if it could mean several."""
+        wanted = fold(name)
+        own = [each for each in self.snapshot.focused if each.kind in ("skill", "command") and each.loads]
+        found = [self.counts(each.id) for each in own if wanted in (fold(each.name), fold(each.host_name))]
+        seen = [(fold(party.name), counts) for party, counts in self._counts.items() if party.kind == "skill"]
+        found = found or [counts for full, counts in seen if counts.uses and f":{full}".endswith(f":{wanted}")]
+        found = found or [counts for full, counts in seen if full == wanted]
+        return None if len(found) > 1 else found[0] if found else Counts()
 
     def is_unused(self, component: Component) -> bool:
         """No use, preload or read of it was seen."""
@@ -163,7 +186,7 @@ class Overlay:
 
     def has_activity(self, component: Component) -> bool:
         counts = self.counts(component.id)
-        return bool(counts.failed or counts.cancelled) or not self.is_unused(component)
+        return bool(counts.failed or counts.cancelled or self.misnamed(component.id)) or not self.is_unused(component)
 
     def by_use(self, components: Iterable[Component]) -> list[Component]:
         """The skills, commands and agents among them, most used first."""
@@ -246,6 +269,11 @@ class Overlay:
                 last = max(each.time for each in events)
                 failures.append(Failure(called, by, typed, reason, len(events), last, meant, lines))
         return sorted(failures, key=lambda each: -each.last)
+
+
+def without_plugin(history: History) -> Overlay:
+    """An overlay in which every name is from elsewhere."""
+    return Overlay(Snapshot(scope=Scope(root=Path(), boundary=Path()), settings=Settings()), history)
 
 
 def _leads_to(call: Call, party: Party) -> bool:

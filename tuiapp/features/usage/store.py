@@ -2,6 +2,8 @@
 
 import os
 import stat
+import threading
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -14,6 +16,7 @@ from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
 from tuiapp.core.discovery.locate import config_folder
 from tuiapp.core.facts.cache import DiskCache
+from tuiapp.core.files.watch import watch
 from tuiapp.features.usage.history import History, merge
 from tuiapp.features.usage.reader import Reader
 from tuiapp.features.usage.records import AgentInfo, Lines, decoded
@@ -94,6 +97,19 @@ class TranscriptStore:
         changed |= before.keys() != self._transcripts.keys() or unreadable != self._unreadable
         self._stored, self._unreadable = {}, unreadable
         return changed
+
+    def follow(self, stop: threading.Event, progress: Callable[[int, int], None] | None = None) -> Iterator[History]:
+        """The history now, and again whenever transcripts change, until `stop` is set."""
+        self.refresh(progress)
+        yield self.history()
+        self.save()
+        while not stop.is_set():
+            for batch in watch([str(self.folder.parent if os.path.isfile(self.folder) else self.folder)], stop):
+                started = time.thread_time()
+                if batch != set() and self.refresh():
+                    yield self.history()
+                    stop.wait(4 * (time.thread_time() - started))  # a busy host writes all the time
+        self.save()
 
     def save(self) -> None:
         if self._cache and self._unsaved:
