@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tuiapp.cli.options import Subject, takes_subject
+from tuiapp.cli.options import Subject, takes_subject, transcripts_option
 from tuiapp.cli.output import emit, note
 
 
@@ -16,10 +16,13 @@ from tuiapp.cli.output import emit, note
 @click.option(
     "--theme", type=click.Choice(["dark", "light"]), default="dark", envvar="SKILLSCAPE_THEME", show_envvar=True
 )
+@transcripts_option
 @takes_subject
-def command(subject: Subject, demo: bool, theme: str) -> None:
+def command(subject: Subject, demo: bool, theme: str, transcripts: Path | None) -> None:
     """Open the explorer on PATH, or on the current folder. Without a terminal, print the overview."""
     greeting = ""
+    if transcripts:
+        subject = replace(subject, overrides={**subject.overrides, "usage": True})
     if demo:
         from tuiapp.demo import copy_sample
 
@@ -28,7 +31,7 @@ def command(subject: Subject, demo: bool, theme: str) -> None:
         subject = replace(subject, path=copy_sample(), cached=False)
         greeting = f"Edit this copy and watch: {subject.path}"
     if sys.stdin.isatty() and sys.stdout.isatty():
-        _explore(subject, theme, greeting)
+        _explore(subject, theme, greeting, transcripts, invented=demo and not transcripts)
     else:
         from tuiapp.report.overview import overview_text
 
@@ -37,14 +40,17 @@ def command(subject: Subject, demo: bool, theme: str) -> None:
         note(f"The scratch copy of the sample is in {subject.path}")
 
 
-def _explore(subject: Subject, theme: str, greeting: str) -> None:
+def _explore(subject: Subject, theme: str, greeting: str, transcripts: Path | None, invented: bool) -> None:
     workspace = subject.workspace()
     try:
         outline = workspace.outline()
         os.environ.setdefault("TEXTUAL_FPS", "240")  # a repaint waits for the next frame
+        from tuiapp.demo import TRANSCRIPTS
         from tuiapp.ui.app import Skillscape
+        from tuiapp.ui.usage import Usage
 
-        app = Skillscape(workspace, outline, theme, greeting)
+        usage = Usage(TRANSCRIPTS if invented else transcripts, cached=subject.cached, invented=invented)
+        app = Skillscape(workspace, outline, theme, greeting, usage)
         app.run()
     finally:
         workspace.close()

@@ -5,6 +5,8 @@ import tempfile
 from pathlib import Path
 
 SAMPLE = Path(__file__).with_name("release-kit")
+TRANSCRIPTS = Path(__file__).with_name("transcripts")
+"""Invented sessions with the sample."""
 
 
 def copy_sample() -> Path:

@@ -23,6 +23,7 @@ from tuiapp.ui.explorer import ExplorerScreen
 from tuiapp.ui.selection import Go, Place
 from tuiapp.ui.theme import THEMES
 from tuiapp.ui.tones import Cell, plain, spans
+from tuiapp.ui.usage import Usage, UsageChanged
 from tuiapp.ui.views.registry import ACTIONS, SCREENS, VIEWS
 
 _KEY_NAMES = {"enter": "⏎", "escape": "esc"}
@@ -44,7 +45,14 @@ class Skillscape(App[None]):
         Binding("q,ctrl+c", "quit", "quit"),
     ]
 
-    def __init__(self, workspace: Workspace, outline: Snapshot, theme: str = "dark", greeting: str = "") -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        outline: Snapshot,
+        theme: str = "dark",
+        greeting: str = "",
+        usage: Usage | None = None,
+    ) -> None:
         super().__init__()
         for each in THEMES.values():
             self.register_theme(each)
@@ -53,6 +61,7 @@ class Skillscape(App[None]):
         self.snapshot = self.first_snapshot = outline
         self.watching = False
         """Whether saves are being followed yet."""
+        self.usage = usage or Usage()
         self._greeting = greeting
         self._live = live.Live(workspace, self.post_message)
         self._progress: float | None = 0.0
@@ -82,6 +91,7 @@ class Skillscape(App[None]):
 
     def on_unmount(self) -> None:
         self._live.stop()
+        self.usage.stop()
 
     def say(self, text: Cell) -> None:
         """Put a line in the status bar. The greeting stays while there is room for it."""
@@ -100,11 +110,17 @@ class Skillscape(App[None]):
             self.say((event.settings_problem, "error"))
         elif event.changes:
             self.say((change_line(event.changes), "warning" if event.changes.new_alarms else "success"))
+        if event.snapshot.settings.usage:
+            self.usage.start(self.post_message)
         self._draw_title()
         await self.explorer.present(event.snapshot)
         for screen in self.screen_stack:
             if isinstance(screen, FeatureScreen) and screen.is_mounted:
                 screen.present(event.snapshot, screen.selection)
+
+    async def on_usage_changed(self, event: UsageChanged) -> None:
+        self.usage.latest = event
+        await self.explorer.action_view(self.explorer.view_name)
 
     def on_progressed(self, event: live.Progressed) -> None:
         self._progress = event.done / event.total

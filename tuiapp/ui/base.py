@@ -1,7 +1,7 @@
 """The base classes of views and screens."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -11,8 +11,13 @@ from textual.widget import Widget
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.selection import Place, Selection
+from tuiapp.ui.usage import Usage
 from tuiapp.ui.views.registry import SCREENS
 from tuiapp.ui.widgets.bars import Bar, KeyBar, Tabs
+
+if TYPE_CHECKING:
+    from tuiapp.features.usage.overlay import Overlay
+    from tuiapp.ui.app import Skillscape
 
 Action = tuple[str, Callable[[], object]]
 """An entry of the palette."""
@@ -21,17 +26,31 @@ Action = tuple[str, Callable[[], object]]
 class View(Widget):
     """A tab beside the tree. It is mounted when first shown, and updated only while it is visible."""
 
+    SHOWS_USAGE: ClassVar[bool] = False
+    """Set it in a view that draws `overlay`, and `show` is called again as the transcripts grow."""
+
     snapshot: Snapshot
     selection: Selection | None = None
+    _usage_shown: object = None
+
+    @property
+    def usage(self) -> Usage:
+        return cast("Skillscape", self.app).usage
+
+    @property
+    def overlay(self) -> "Overlay | None":
+        """What the transcripts say of the snapshot, once the user has asked for that."""
+        return self.usage.overlay(self.snapshot)
 
     @property
     def component(self) -> Component | None:
         return self.selection.of(self.snapshot) if self.selection else None
 
     def present(self, snapshot: Snapshot, selection: Selection) -> None:
-        if selection != self.selection or snapshot is not self.snapshot:
+        usage = self.usage.latest if self.SHOWS_USAGE else None
+        if selection != self.selection or snapshot is not self.snapshot or usage is not self._usage_shown:
             same = selection == self.selection
-            self.snapshot, self.selection = snapshot, selection
+            self.snapshot, self.selection, self._usage_shown = snapshot, selection, usage
             self.show(snapshot, selection, keep=same)
 
     def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:

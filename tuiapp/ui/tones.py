@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from textual.content import Content
 
-from tuiapp.core.base.text import printable
+from tuiapp.core.base.text import compact, printable
 from tuiapp.core.model.finding import SEVERITIES, Finding
 from tuiapp.ui.theme import THEMES
 
@@ -95,6 +95,10 @@ def bar(share: float, width: int, tone: str = "primary") -> list[Span]:
     """A bar that is `width` cells wide and filled to `share`. Anything above zero shows."""
     filled = 0 if share <= 0 else max(1, round(min(share, 1) * width))
     return [("━" * filled, tone), ("─" * (width - filled), "faint")]
+
+
+def count_cell(count: int, tone: str = "") -> Span:
+    return (compact(count), tone) if count else ("–", "faint")
 
 
 def glyph(kind: str) -> Span:

@@ -51,6 +51,7 @@ class ContextView(View):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "sort", "sort")]
+    SHOWS_USAGE = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -90,6 +91,7 @@ class ContextView(View):
 
     def _group_rows(self, costing: Costing) -> Iterator[Row]:
         yield Row(self._cells(("Total", "bold"), costing.total, drawn=False))
+        yield from self._unused_rows([each for each, _cost in costing.components])
         if len(costing.plugins) > 1:
             self._heaviest = max(cost.total for _plugin, cost in costing.plugins)
             for plugin, cost in costing.plugins:
@@ -109,6 +111,7 @@ class ContextView(View):
         own = cost_of(snapshot, component)
         self._heaviest = max(cost.total for _each, cost in (*reached, (component, own)))
         yield self._row(component, own, Place(component.path, component.line, component.id))
+        yield from self._unused_rows([component])
         for page in sorted(component.support, key=lambda page: -page.facts.tokens):
             name = (f"  {page.path.rpartition('/')[2]}", "" if page.referred else "muted")
             yield Row(self._cells(name, Cost(on_demand=page.facts.tokens)), page.path, Place(page.path))
@@ -122,6 +125,13 @@ class ContextView(View):
             )
             yield from (self._row(each, cost) for each, cost in reached)
 
+    def _unused_rows(self, components: list[Component]) -> Iterator[Row]:
+        if (overlay := self.overlay) and overlay.unused_listing(components):
+            from tuiapp.report.usage import listing_summary
+
+            source = " The transcripts are invented." if self.usage.invented else ""
+            yield paragraph((f"○ {listing_summary(overlay, components)}{source}", "warning"))
+
     def _row(self, component: Component, cost: Cost, place: Place | None = None) -> Row:
         place = place or Place(component=component.id, view="context")
         if not component.is_markdown:
@@ -129,6 +139,7 @@ class ContextView(View):
 
         def cells() -> list[Cell]:
             name = [*named(component), ("" if is_counted(self.snapshot, component) else " ⊘", "muted")]
+            name += [(" ○", "warning")] if self.overlay and self.overlay.unused_listing([component]) else []
             return self._cells(name, cost, reach=compact(reach_tokens(self.snapshot, component)))
 
         return Row(cells, component.id, place)

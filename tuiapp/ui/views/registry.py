@@ -25,6 +25,7 @@ VIEWS = {
     "context": Entry("4", "Context", "views.context", "ContextView"),
     "source": Entry("5", "Source", "views.source", "SourceView"),
     "table": Entry("6", "Table", "views.table", "TableView"),
+    "usage": Entry("0", "Usage", "views.usage", "UsageView"),
 }
 SCREENS = {
     "gaps": Entry("7", "Gaps", "gaps.screen", "GapsScreen"),

@@ -16,7 +16,7 @@ from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.wording import measure_title
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
-from tuiapp.ui.tones import Cell
+from tuiapp.ui.tones import Cell, count_cell
 from tuiapp.ui.views.cells import tangle_cell
 from tuiapp.ui.widgets.row_layout import GAP, Column, Row, column_widths
 from tuiapp.ui.widgets.rows import RowList
@@ -38,6 +38,9 @@ _COLUMNS: tuple[tuple[Column, Callable[[Component, SkillAnalysis], float | str]]
 )
 _TANGLE = 4
 """A body without phases is mostly reference, so it sorts below any that has them."""
+_USAGE_COLUMNS = (Column("Uses", 5, right=True), Column("Failed", 7, right=True, needs=54))
+"""They follow the others once there are transcripts, which then need that much more room."""
+_USAGE_WIDTH = 14
 _analysis = per_component(analyze_skill)
 
 
@@ -46,6 +49,7 @@ class TableView(View):
         Binding("s", "sort", "sort"),
         Binding("r", "reverse", "reverse"),
     ]
+    SHOWS_USAGE = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -60,12 +64,14 @@ class TableView(View):
         group = Selection(marketplace=selection.marketplace, plugin=selection.plugin)
         kind = selection.kind if selection.kind in ("agent", "command") else "skill"
         members = [each for each in group.components(snapshot) if each.kind == kind]
-        members.sort(key=lambda each: _COLUMNS[self._by][1](each, _analysis(each)), reverse=self._reversed)
+        columns = self._columns()
+        self._by = self._by if self._by < len(columns) else _TANGLE
+        members.sort(key=self._sort_key, reverse=self._reversed)
         arrow = "▴" if self._reversed else "▾"
-        columns = [column for column, _key in _COLUMNS]
         columns[self._by] = replace(columns[self._by], title=columns[self._by].title + arrow, needs=0)
         self._list.set_columns(columns)
-        self._list.set_title(f"{kind.title()}s · {group.title(snapshot)}", plural(len(members), kind))
+        invented = " · invented uses" if self.overlay and self.usage.invented else ""
+        self._list.set_title(f"{kind.title()}s · {group.title(snapshot)}", plural(len(members), kind) + invented)
         rows = [Row(partial(self._cells, each), each.id, Place(component=each.id)) for each in members]
         plain = next((at for at, each in enumerate(members) if not each.real_phases), 0)
         if plain and self._by == _TANGLE:
@@ -77,7 +83,7 @@ class TableView(View):
             self._list.select(selection.component)
 
     def action_sort(self, column: int | None = None) -> None:
-        self._by, self._reversed = (self._by + 1) % len(_COLUMNS) if column is None else column, False
+        self._by, self._reversed = (self._by + 1) % len(self._columns()) if column is None else column, False
         self._resort()
 
     def action_reverse(self) -> None:
@@ -92,6 +98,24 @@ class TableView(View):
                 if width and (x := x - width - GAP) < 0:
                     self.action_reverse() if index == self._by else self.action_sort(index)
                     return
+
+    def _columns(self) -> list[Column]:
+        columns = [column for column, _key in _COLUMNS]
+        if not self.overlay:
+            return columns
+        return [*(replace(each, needs=each.needs and each.needs + _USAGE_WIDTH) for each in columns), *_USAGE_COLUMNS]
+
+    def _sort_key(self, component: Component) -> float | str:
+        if self._by < len(_COLUMNS):
+            return _COLUMNS[self._by][1](component, _analysis(component))
+        return -self._seen(component)[self._by - len(_COLUMNS)]
+
+    def _seen(self, component: Component) -> tuple[int, ...]:
+        """Its uses and its failed calls, if there are transcripts."""
+        if not (overlay := self.overlay):
+            return ()
+        counts = overlay.counts(component.id)
+        return counts.uses, counts.failed + overlay.misnamed(component.id)
 
     def _resort(self) -> None:
         assert self.selection
@@ -109,5 +133,6 @@ class TableView(View):
             (measure_title(worst.dominant) if worst else "", "muted"),
             (analysis.coverage, "muted" if analysis.coverage == "none" else "accent"),
             compact(component.facts.tokens),
-            (str(candidates), "medium") if candidates else ("–", "faint"),
+            count_cell(candidates, "medium"),
+            *map(count_cell, self._seen(component), ("", "error")),
         ]

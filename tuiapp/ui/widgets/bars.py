@@ -111,11 +111,13 @@ class Tabs(ButtonBar):
 
     def _draw(self, width: int) -> None:
         entries = [self._first, *list(VIEWS.values())[1:], *SCREENS.values()]
-        pad = " " if width >= 92 else ""
+        entries.sort(key=lambda entry: entry.key == "0")  # as on the keyboard
+        spare = (width - sum(len(entry.key + entry.title) for entry in entries) + 1) // len(entries)
+        space, pad = " " * (spare >= 2), " " * (spare >= 4)
         buttons: list[Button] = []
         for entry in entries:
             tones = ("bold reverse primary",) * 2 if entry is self._active else ("bold primary", "muted")
-            gap = "" if entry is entries[-1] or (pad and width < 110) else " "
-            label = [(f"{pad}{entry.key} ", tones[0]), (f"{entry.title}{pad}", tones[1]), (gap, "")]
+            gap = "" if entry is entries[-1] or spare == 4 else " "
+            label = [(f"{pad}{entry.key}{space}", tones[0]), (f"{entry.title}{pad}", tones[1]), (gap, "")]
             buttons.append((label, entry.key))
         self.show_buttons(buttons)
