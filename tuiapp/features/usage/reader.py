@@ -51,6 +51,7 @@ _PLUGIN_ROOT = re.compile(r"""(?<![^\s"'=])/[^\s"'=]*?/plugins/cache(?:/[^/\s]+)
 _MOST_TOKENS = 2**32 - 1
 _LATEST_TIME = 32_503_680_000_000
 _LONGEST_PATH = 4096
+_MOST_HOOKS = 100
 
 
 class Reader:
@@ -202,7 +203,7 @@ class Reader:
         key = digest(block.tool_use_id)
         if (read := transcript.reads.pop(key, None)) and not block.is_error:
             transcript.files.append(read)
-        if (index := transcript.calls.get(key)) is None:
+        if (index := transcript.calls.pop(key, None)) is None:
             return
         start = transcript.starts[index]
         start.answered = True
@@ -213,6 +214,7 @@ class Reader:
             return
         result = decoded(record.tool_use_result, ToolResult) or ToolResult()
         if start.kind == "skill" and result.status != "forked":
+            transcript.launched[key] = index
             self._activate(index)
             return
         if agent_id := result.agent_id or "".join(_AGENT_ID.findall(text_of(block.content))[-1:]):
@@ -244,7 +246,7 @@ class Reader:
     def _meta(self, record: Record, text: str) -> None:
         """The body of a skill, which may say where the skill lies."""
         transcript = self._transcript
-        index = transcript.calls.get(digest(record.source_call or ""), transcript.awaits_body)
+        index = transcript.launched.get(digest(record.source_call or ""), transcript.awaits_body)
         head = text[:_LONGEST_PATH]
         is_preload = head.startswith("<command-") and "<skill-format>true</skill-format>" in head
         if is_preload and (match := _COMMAND_NAME.search(head)):
@@ -276,8 +278,8 @@ class Reader:
 
     def _system(self, record: Record) -> None:
         if record.subtype == "stop_hook_summary":
-            for number in range(len(decoded(record.hook_errors, list[object]) or ())):
-                commands = [each.command for each in decoded(record.hook_infos, list[HookInfo]) or ()]
+            commands = [each.command for each in decoded(record.hook_infos, list[HookInfo]) or ()][:_MOST_HOOKS]
+            for number in range(min(_MOST_HOOKS, len(decoded(record.hook_errors, list[object]) or ()))):
                 error = self._hook_error(record, "Stop", commands, digest(record.hook_run or ""))
                 error.key, error.from_summary = error.key ^ number, True
         elif record.subtype == "local_command":

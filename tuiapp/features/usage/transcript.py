@@ -120,7 +120,9 @@ class Transcript(Struct, array_like=True):
     typed: int = NOBODY
     awaits_body: int = NOBODY
     calls: dict[int, int] = {}
-    """Indexes into `starts`, by key."""
+    """The starts that have no result yet, by key."""
+    launched: dict[int, int] = {}
+    """The calls that started a skill, whose body names the call."""
     named: dict[str, int] = {}
     """The latest start of each skill."""
     reads: dict[int, FileUse] = {}
