@@ -23,11 +23,12 @@ def command(subject: Subject, output_format: str, transcripts: Path | None, sinc
     """Show what Claude Code's transcripts say really happened: uses, calls, failures and file reads."""
     from tuiapp.features.usage.overlay import Overlay
     from tuiapp.features.usage.store import read_history
-    from tuiapp.report.usage import usage_data, usage_text
+    from tuiapp.report.usage.data import usage_data
+    from tuiapp.report.usage.text import usage_text
 
     snapshot = subject.snapshot()
     overlay = Overlay(snapshot, read_history(transcripts, since, cached=subject.cached))
     if output_format == "json":
         emit_json(usage_data(overlay))
     else:
-        emit(usage_text(overlay), {"^(?:Failed calls|Hook errors)$": "red", "[▁-█]+": "blue"})
+        emit(usage_text(overlay), {"^(?:Failed calls|Hook errors)$": "red", "[▁-▇]+": "blue"})

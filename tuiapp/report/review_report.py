@@ -12,7 +12,7 @@ from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.document import Heading, Line, Part, Table, bullets
 from tuiapp.report.gaps.data import gap_data
 from tuiapp.report.gaps.wording import NO_DOMAIN
-from tuiapp.report.usage import coverage, day, moment
+from tuiapp.report.usage.wording import coverage, day, moment
 
 
 def review_parts(review: Review, store: Path) -> Iterator[Part]:

@@ -12,7 +12,8 @@ from tuiapp.demo import SAMPLE
 from tuiapp.features.usage import records, store
 from tuiapp.features.usage.overlay import Overlay
 from tuiapp.features.usage.store import TranscriptStore, read_history
-from tuiapp.report.usage import usage_data, usage_text
+from tuiapp.report.usage.data import usage_data
+from tuiapp.report.usage.text import usage_text
 
 
 def busy():

@@ -127,7 +127,7 @@ class ContextView(View):
 
     def _unused_rows(self, components: list[Component]) -> Iterator[Row]:
         if (overlay := self.overlay) and overlay.unused_listing(components):
-            from tuiapp.report.usage import listing_summary
+            from tuiapp.report.usage.wording import listing_summary
 
             source = " The transcripts are invented." if self.usage.invented else ""
             yield paragraph((f"○ {listing_summary(overlay, components)}{source}", "warning"))

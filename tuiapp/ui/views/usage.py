@@ -10,7 +10,7 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.usage.overlay import Counts, Failure, Overlay, Party
 from tuiapp.features.usage.store import WHERE_TRANSCRIPTS_ARE, transcript_folder
-from tuiapp.report import usage as words
+from tuiapp.report.usage import wording as words
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import Cell, Span, count_cell, glyph, joined

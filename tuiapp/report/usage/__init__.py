@@ -1,0 +1,1 @@
+"""Usage as text and as data."""
