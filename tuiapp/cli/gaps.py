@@ -11,6 +11,7 @@ import click
 
 from tuiapp.cli.options import Subject, format_option
 from tuiapp.cli.output import emit, emit_json, note
+from tuiapp.cli.route import load_snapshots
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.tokens import FAMILIES
 
@@ -71,7 +72,8 @@ def command(
         raise click.UsageError(f"--repo takes OWNER/NAME, not '{repository[:80]}'.")
     overrides: dict[str, object] = {"tokenizer": tokenizer} if tokenizer else {}
     sides = [False, True] if path and installed else [installed]
-    library = load_library([Subject(path or Path(), side, overrides, not no_cache) for side in sides], vocabularies)
+    subjects = [Subject(path or Path(), side, overrides, not no_cache) for side in sides]
+    library = load_library(subjects, vocabularies, needs_skills=task is not None)
     history = _history(store)
     if task is None:
         _print_survey(library, history, output_format)
@@ -79,20 +81,15 @@ def command(
         _print_answer(task, library, history, output_format, issue, domains, repository)
 
 
-def load_library(subjects: Sequence[Subject], vocabularies: Sequence[Path]) -> Library:
-    """The skills of all the subjects. Only the first must have any."""
+def load_library(subjects: Sequence[Subject], vocabularies: Sequence[Path], needs_skills: bool = True) -> Library:
+    """The skills of all the subjects. Without `needs_skills`, commands or agents alone will do."""
     from tuiapp.features.gaps.library import Library
     from tuiapp.features.gaps.vocabulary import load_vocabulary
 
     vocabulary = load_vocabulary(vocabularies)
-    snapshots = [subjects[0].snapshot()]
-    for subject in subjects[1:]:
-        try:
-            snapshots.append(subject.snapshot())
-        except SkillscapeError as error:
-            note(f"warning: no installed skill was searched: {error}")
+    snapshots = load_snapshots(subjects)
     library = Library(snapshots, vocabulary)
-    if not library.skills:
+    if not library.skills and (needs_skills or not any(each.is_markdown for each in snapshots[0].focused)):
         scope = snapshots[0].scope
         raise SkillscapeError(f"no skills in {scope.root / scope.focus}: agents and commands are not searched for gaps")
     for warning in library.warnings:
@@ -133,14 +130,17 @@ def emit_parts(parts: Iterable[Part], output_format: str, colours: dict[str, str
 
 def _print_survey(library: Library, history: History, output_format: str) -> None:
     from tuiapp.features.gaps.survey import survey
+    from tuiapp.features.routing.ranker import Ranker
+    from tuiapp.features.routing.rivals import find_rivals
     from tuiapp.report.gaps.data import survey_data
     from tuiapp.report.gaps.text import survey_parts
 
     result = survey(library, history.sections_used)
+    rivals = find_rivals(Ranker(library.snapshots))
     if output_format == "json":
-        emit_json(survey_data(result))
+        emit_json(survey_data(result, rivals))
     else:
-        emit_parts(survey_parts(result, library), output_format)
+        emit_parts(survey_parts(result, rivals, library), output_format)
 
 
 def _print_answer(

@@ -51,16 +51,20 @@ def test_splits_by_focus_and_by_language(library):
     ]
 
 
-def test_domains_and_competing_descriptions(library):
+def test_domains(library):
     skills = {
         "notes": {"description": "Use when drafting release notes from merged commits in Git."},
-        "log": {"description": "Drafts a changelog or release note from merged commits."},
-        "manual": {"description": "Release notes from merged commits.", "disable_model_invocation": "true"},
         "zig": {"description": "Use when writing allocators.", "body": "## Docker\n"},
     }
     found = survey(library(skills), History().sections_used)
     assert [(each.keyword.name, each.covering) for each in found.domains] == [("zig", 1), ("git", 1), ("docker", 0)]
-    rivals = found.rivals[0]
-    assert [each.user_only for each in found.rivals] == [False, True, True]
-    assert (rivals.first.name, rivals.second.name) == ("log", "notes")
-    assert set(rivals.shared) == {"release", "note", "merged", "commits"}
+
+
+def test_a_numbered_stage_and_a_not_for_sentence_cover_nothing(library):
+    skills = {
+        "s3-review": {"description": "Stage S3 of the pipeline. Not for Terraform."},
+        "flow": {"body": "## S2 Plan\n## S3 Build\n"},
+        "upload": {"description": "Copies files to S3."},
+    }
+    found = survey(library(skills), History().sections_used)
+    assert [(each.keyword.name, [m.skill.name for m in each.best]) for each in found.domains] == [("s3", ["upload"])]

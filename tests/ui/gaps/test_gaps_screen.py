@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 from typing import get_args
@@ -34,11 +35,10 @@ async def test_without_a_task_it_shows_the_library(root, size):
     async with explorer(root, size) as pilot:
         await open_gaps(pilot)
         assert "605→7" in screen_text(pilot)
-        await pilot.press("tab", "tab")
         await until(pilot, "Both say gems")
-        await pilot.press("d", "down")
+        await pilot.press("tab", "d", "down")
         assert pilot.app.focused.place.component == "skills/ruby-gems/SKILL.md"
-        await pilot.press("escape", "tab")
+        await pilot.press("escape", "tab", "tab")
         await until(pilot, "references/everything.md")
         await pilot.press("enter")
         await until(pilot, "## Everything")
@@ -64,7 +64,7 @@ async def test_a_task_is_answered_as_it_is_typed_and_follows_saves(root):
 async def test_enter_drafts_an_issue_to_copy_or_opens_a_skill(root):
     async with explorer(root) as pilot:
         await open_gaps(pilot)
-        await pilot.press(*"zig [/x] ruby", "enter")
+        await pilot.press(*"zig [/x] ruby", "tab", "tab", "enter")
         await until(pilot, "feat(skills): add lang-zig-dev skill")
         await pilot.press("b")
         body = pilot.app.clipboard
@@ -125,7 +125,7 @@ async def test_it_opens_on_the_selected_long_skill_and_still_takes_a_task(root, 
         await pilot.press("escape", "escape")
         await go_to(pilot, "gem-push")
         await pilot.press("7")
-        await until(pilot, "Best for")
+        await until(pilot, "Both say")
 
 
 def test_every_kind_of_gap_has_a_meaning():
@@ -142,3 +142,30 @@ async def test_a_selected_skill_that_is_heavy_but_short_shows_its_largest_sectio
         assert screen_text(pilot).index("Large  ~") < screen_text(pilot).index("Small  ~")
         await pilot.press("enter")
         await until(pilot, "## Large")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+async def test_the_ranking_follows_keys_and_saves_and_a_request_is_kept(root, size):
+    async with explorer(root, size) as pilot:
+        await open_gaps(pilot)
+        await pilot.press(*"yank a release")
+        await until(pilot, "No match")
+        assert "does not predict" in screen_text(pilot)
+        write(root, {"agents/yanker.md": page("undo", description="Yanks a broken release.")})
+        await until(pilot, lambda: re.search(r"1 . undo .* yank, release", screen_text(pilot)))
+        await pilot.press("ctrl+t")
+        await until(pilot, "Kept as a test of undo")
+        await pilot.press("ctrl+t")
+        await until(pilot, "Not kept")
+        kept = json.loads((root / "evals/triggers/undo.json").read_text())
+        assert kept == [{"query": "yank a release", "should_trigger": True}]
+
+
+async def test_a_request_that_misses_the_selected_skill_is_kept_for_it(root):
+    async with explorer(root) as pilot:
+        await go_to(pilot, "gem-push")
+        await open_gaps(pilot)
+        await pilot.press(*"upload it")
+        await until(pilot, "Lacks upload")
+        await pilot.press("ctrl+t")
+        await until(pilot, (root / "skills/gem-push/evals/trigger-evals.json").exists)

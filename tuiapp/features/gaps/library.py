@@ -17,6 +17,7 @@ class Library:
         self, snapshots: Sequence[Snapshot], vocabulary: Vocabulary, previous: "Library | None" = None
     ) -> None:
         """Skills that did not change since `previous` are not prepared again."""
+        self.snapshots = snapshots
         self.vocabulary = vocabulary
         self.tokenizer = snapshots[0].settings.tokenizer
         self.skills: list[Skill] = list(_skills(snapshots, previous.skills if previous else []))

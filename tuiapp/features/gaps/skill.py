@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from tuiapp.core.analysis.skills.description import split_description
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import Scope, join
 from tuiapp.core.syntax.json_nodes import read_json
 from tuiapp.features.gaps.vocabulary import Keyword, Vocabulary
-from tuiapp.features.gaps.words import WORD, Phrase, words_of
+from tuiapp.features.gaps.words import WORD, Phrase, is_label, is_serial, words_of
 
 Field = Literal["name", "tags", "description", "heading"]
 POINTS: dict[Field, int] = {"name": 4, "tags": 3, "description": 2, "heading": 1}
@@ -49,10 +51,11 @@ class Skill:
         self._metadata_stamp = self._stamp_metadata()
         self._names = list(dict.fromkeys([self.name, (scope.root / component.folder).name]))
         path, frontmatter = component.path, component.frontmatter
+        self.description = Passage(component.description, path, frontmatter.get("description").line)
         self._passages: dict[Field, list[Passage]] = {
             "name": [Passage(name, path, frontmatter.get("name").line) for name in self._names],
             "tags": list(self._tags()),
-            "description": [Passage(component.description, path, frontmatter.get("description").line)],
+            "description": [replace(self.description, text=split_description(component.description)[0])],
             "heading": [Passage(each.text, path, each.line) for each in component.facts.headings],
         }
         self._texts = {field: _searchable(passages) for field, passages in self._passages.items()}
@@ -60,10 +63,6 @@ class Skill:
     def is_current(self, component: Component) -> bool:
         """The workspace does not read `metadata.json`, so it is looked at here."""
         return component is self.component and self._stamp_metadata() == self._metadata_stamp
-
-    @property
-    def description(self) -> Passage:
-        return self._passages["description"][0]
 
     def shown(self, path: str = "") -> str:
         """Its own path, or another in its folder, as reports give it."""
@@ -126,7 +125,9 @@ class Skill:
         return None
 
     def _is_label(self, form: Phrase, field: Field) -> bool:
-        """Beside an `Option B`, a `C` is no language."""
+        """Beside an `Option B`, a `C` is no language. If one field has a `Stage S3`, no field means Amazon's."""
+        if len(form) == 1 and is_serial(form[0]):
+            return is_label(form[0], " ".join(self._texts.values()).split())
         return form == ("c",) and " b " in self._texts[field]
 
     def _tags(self) -> Iterator[Passage]:

@@ -5,7 +5,6 @@ from msgspec import Struct
 from tuiapp.features.gaps.answer import Match
 from tuiapp.features.gaps.disclosure import Plan, SectionsUsed, plan_disclosure
 from tuiapp.features.gaps.library import Library
-from tuiapp.features.gaps.rivals import MOST_PAIRS, Rivals, find_rivals
 from tuiapp.features.gaps.search import Ranking
 from tuiapp.features.gaps.skill import Skill
 from tuiapp.features.gaps.splits import Split, suggest_splits
@@ -27,9 +26,6 @@ class Survey(Struct, frozen=True):
     searched: int
     domains: list[Domain]
     """Those that some skill scores for: by type, the best covered first."""
-    rivals: list[Rivals]
-    """The closest pairs."""
-    rival_count: int
     advice: Advice
 
 
@@ -38,10 +34,7 @@ def survey(library: Library, sections_used: SectionsUsed) -> Survey:
     scored = (keyword for keyword in library.vocabulary.keywords if library.scores(keyword))
     domains = [Domain(keyword, len(ranking.covering(keyword)), ranking.matches(keyword)) for keyword in scored]
     domains.sort(key=lambda each: (TYPES.index(each.keyword.type), -each.covering, each.keyword.name))
-    rivals = find_rivals(library)
-    return Survey(
-        len(library.skills), domains, rivals[:MOST_PAIRS], len(rivals), advise(library.skills, library, sections_used)
-    )
+    return Survey(len(library.skills), domains, advise(library.skills, library, sections_used))
 
 
 def advise(skills: list[Skill], library: Library, sections_used: SectionsUsed) -> Advice:

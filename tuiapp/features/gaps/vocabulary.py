@@ -13,7 +13,7 @@ from tuiapp.core.base.errors import SkillscapeError, Unreadable
 from tuiapp.core.base.text import slug
 from tuiapp.core.files.content import read_text
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.features.gaps.words import Phrase, singular, with_plural, words_of
+from tuiapp.features.gaps.words import Phrase, is_label, is_serial, singular, with_plural, words_of
 
 KeywordType = Literal["language", "platform", "tool", "service", "pattern", "method", "word"]
 """A `word` is not in the vocabulary, but in a few skills' names."""
@@ -100,10 +100,12 @@ class Vocabulary:
         return len(form) == 1 and (form[0] in self.ordinary or form[0].removesuffix("s") in self.ordinary)
 
     def depends_on_context(self, form: Phrase) -> bool:
-        return self.needs_capital(form) or (len(form) == 1 and form[0] in self._idioms)
+        return self.needs_capital(form) or (len(form) == 1 and (form[0] in self._idioms or is_serial(form[0])))
 
     def in_idiom(self, words: Sequence[str], index: int) -> bool:
         """Whether the word is part of a phrase such as `go ahead`. In `from Go to Rust` it is not."""
+        if is_serial(words[index]) and is_label(words[index], words):
+            return True
         named = index > 0 and words[index - 1] in _NEVER_BEFORE_AN_IDIOM and words[index + 1 : index + 2] == ["to"]
         return not named and any(
             offset <= index and tuple(words[index - offset : index - offset + len(phrase)]) == phrase

@@ -8,8 +8,10 @@ from tuiapp.features.gaps.answer import DERIVATIVE_QUESTIONS, Answer, Cover, Gap
 from tuiapp.features.gaps.disclosure import Plan
 from tuiapp.features.gaps.skill import Skill
 from tuiapp.features.gaps.survey import Advice, Survey
+from tuiapp.features.routing.rivals import MOST_PAIRS, Rivals
 from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.gaps.issue import Draft
+from tuiapp.report.routing.data import choice_data
 
 
 def answer_data(answer: Answer, advice: Advice, drafts: Sequence[Draft]) -> Data:
@@ -30,7 +32,7 @@ def answer_data(answer: Answer, advice: Advice, drafts: Sequence[Draft]) -> Data
     }
 
 
-def survey_data(survey: Survey) -> Data:
+def survey_data(survey: Survey, rivals: Sequence[Rivals]) -> Data:
     return {
         "schema": SCHEMA,
         "task": None,
@@ -46,14 +48,14 @@ def survey_data(survey: Survey) -> Data:
         ],
         "competing": [
             {
-                "skills": [_skill(each.first), _skill(each.second)],
+                "skills": [choice_data(each.first), choice_data(each.second)],
                 "similarity": each.similarity,
                 "shared_words": each.shared,
                 "user_only": each.user_only,
             }
-            for each in survey.rivals
+            for each in rivals[:MOST_PAIRS]
         ],
-        "competing_count": survey.rival_count,
+        "competing_count": len(rivals),
         **_advice(survey.advice),
     }
 

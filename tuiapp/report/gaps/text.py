@@ -7,13 +7,13 @@ from tuiapp.features.gaps.answer import DERIVATIVE_QUESTIONS, Answer, Match
 from tuiapp.features.gaps.disclosure import LONG_LINES, REFERENCE_LAYOUT
 from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.survey import Advice, Survey
+from tuiapp.features.routing.rivals import MOST_PAIRS, Rivals
 from tuiapp.report.document import Heading, Line, Part, Table, Verbatim, bullets
 from tuiapp.report.gaps.issue import REMINDER, Draft
 from tuiapp.report.gaps.wording import (
     UNUSED_WORDS,
     cover_state,
     match_evidence,
-    rivalry,
     saving,
     term_kind,
     unused_note,
@@ -51,7 +51,7 @@ def draft_parts(drafts: Sequence[Draft]) -> Iterator[Part]:
         yield Verbatim(draft.command, "sh")
 
 
-def survey_parts(survey: Survey, library: Library) -> Iterator[Part]:
+def survey_parts(survey: Survey, rivals: Sequence[Rivals], library: Library) -> Iterator[Part]:
     yield Heading(f"Library of {plural(survey.searched, 'skill')}", 1)
     yield Line('Add --task "..." to find the gaps for a task.')
     yield Heading("Coverage by domain")
@@ -64,15 +64,20 @@ def survey_parts(survey: Survey, library: Library) -> Iterator[Part]:
     else:
         yield Line("No skill names a language, platform, tool, service, pattern or method.")
     yield Heading("Competing descriptions")
-    yield bullets(f"{rivalry(each, library)}: {', '.join(each.shared[:10])}" for each in survey.rivals)
-    if not survey.rivals:
+    yield bullets(map(_rivalry, rivals[:MOST_PAIRS]))
+    if not rivals:
         yield Line("None.")
-    elif survey.rival_count > len(survey.rivals):
-        yield Line(f"These are the closest of {survey.rival_count:,} pairs.")
+    elif len(rivals) > MOST_PAIRS:
+        yield Line(f"These are the closest of {len(rivals):,} pairs.")
     if not survey.advice.plans:
         yield Heading("Progressive disclosure")
         yield Line(f"No skill is over {LONG_LINES} lines.")
     yield from _advice_parts(survey.advice, library)
+
+
+def _rivalry(rivals: Rivals) -> str:
+    likeness = f"{rivals.similarity:.0%} alike{', user-only' * rivals.user_only}"
+    return f"{rivals.first.label} and {rivals.second.label} ({likeness}): {', '.join(rivals.shared[:10])}"
 
 
 def _cover_parts(answer: Answer, library: Library) -> Iterator[Part]:

@@ -1,10 +1,9 @@
-"""Phrases that the reports and the Gaps screen share."""
+"""Phrases that the reports and the Route screen share."""
 
 from tuiapp.core.base.text import compact, plural
 from tuiapp.features.gaps.answer import Answer, Cover, Match, UnusedWord
 from tuiapp.features.gaps.disclosure import Plan
 from tuiapp.features.gaps.library import Library
-from tuiapp.features.gaps.rivals import Rivals
 from tuiapp.features.gaps.task import Term
 
 NO_DOMAIN = "no domain recognised"
@@ -54,11 +53,6 @@ def no_domain_message(answer: Answer, library: Library) -> str:
     notes = [f"'{each.word}' ({unused_note(each, library)})" for each in answer.unused[:8]]
     unused = f"; unused: {', '.join(notes)}" if notes else ""
     return f"{NO_DOMAIN}: name a language, platform, tool or service, or add it with --vocabulary{unused}"
-
-
-def rivalry(rivals: Rivals, library: Library) -> str:
-    names = f"{library.label(rivals.first)} and {library.label(rivals.second)}"
-    return f"{names} ({rivals.similarity:.0%} alike{', user-only' * rivals.user_only})"
 
 
 def saving(plan: Plan) -> str:

@@ -1,1 +1,1 @@
-"""The Gaps screen."""
+"""The Route screen: the ranking for a request, and its gaps."""

@@ -1,4 +1,4 @@
-"""The data behind a row of the Gaps screen."""
+"""The data behind a row of the Route screen."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,6 @@ from tuiapp.core.base.text import compact, plural
 from tuiapp.features.gaps.answer import DERIVATIVE_QUESTIONS, Gap, Match
 from tuiapp.features.gaps.disclosure import LONG_LINES, REFERENCE_LAYOUT, Plan, Weight
 from tuiapp.features.gaps.library import Library
-from tuiapp.features.gaps.rivals import Rivals
 from tuiapp.features.gaps.skill import POINTS, Passage, Skill
 from tuiapp.features.gaps.splits import Split
 from tuiapp.features.gaps.survey import Domain
@@ -79,16 +78,6 @@ def domain_details(domain: Domain, library: Library) -> Details:
         rows.append(paragraph(cell, index, place_of_match(match)))
         rows.append(paragraph((f"  {match_evidence(match)}", "muted")))
     return Details(f"Best for {domain.keyword.name}", rows)
-
-
-def rival_details(rivals: Rivals, library: Library) -> Details:
-    rows = [paragraph([("Both say ", "muted"), (", ".join(rivals.shared), "warning")])]
-    for index, skill in enumerate((rivals.first, rivals.second)):
-        rows += [BLANK, paragraph(skill_cell(skill, library), index, place_of(skill, skill.description))]
-        rows.append(paragraph(_marked(skill.description.text, " ".join(rivals.shared))))
-    advice = "The model cannot invoke one of them, so only people can mix them up."
-    rows += [BLANK, paragraph((advice if rivals.user_only else "Say in each when to use the other.", "muted"))]
-    return Details(f"{rivals.similarity:.0%} alike", rows)
 
 
 def plan_details(plan: Plan, library: Library) -> Details:

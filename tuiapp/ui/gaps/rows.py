@@ -1,4 +1,4 @@
-"""The rows of the Gaps screen: the answer to a task, or the survey of a library."""
+"""The gaps for a task and the survey of a library, as rows."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -103,7 +103,6 @@ def _advice(advice: Advice, library: Library) -> Iterator[Item | Row]:
 
 _BAR = 10
 DOMAIN_COLUMNS = Column(width=18), Column(width=_BAR + 5), Column(middle=True, needs=50)
-RIVAL_COLUMNS = Column(width=4, right=True), Column(middle=True), Column(middle=True), Column(needs=70)
 LONG_COLUMNS = (
     Column("Skill", middle=True),
     Column("Lines", 10, right=True),
@@ -126,19 +125,6 @@ def domain_items(survey: Survey, library: Library) -> Iterator[Item | Row]:
             ]
             row = Row(cells, domain.keyword.name, details.place_of_match(best))
             yield Item(row, partial(details.domain_details, domain, library))
-
-
-def rival_items(survey: Survey, library: Library) -> Iterator[Item]:
-    for each in survey.rivals:
-        cells: list[Cell] = [
-            (f"{each.similarity:.0%}", "muted" if each.user_only else "warning"),
-            library.label(each.first),
-            library.label(each.second),
-            (", ".join(each.shared), "muted"),
-        ]
-        key = each.first.component.id, each.second.component.id
-        row = Row(cells, key, details.place_of(each.first, each.first.description))
-        yield Item(row, partial(details.rival_details, each, library))
 
 
 def long_items(survey: Survey, selected: Weight | None, library: Library) -> Iterator[Item]:

@@ -1,4 +1,4 @@
-"""The Gaps screen: type a task and see what covers it and what is missing."""
+"""The Route screen: type a request, and see which skill has its words and which is missing."""
 
 from typing import ClassVar
 
@@ -11,6 +11,7 @@ from textual.worker import get_current_worker
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
+from tuiapp.core.files import edits
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.gaps.answer import Answer, Gap
 from tuiapp.features.gaps.disclosure import LONG_LINES, Weight, weigh
@@ -19,20 +20,24 @@ from tuiapp.features.gaps.search import search
 from tuiapp.features.gaps.survey import Survey, advise, survey
 from tuiapp.features.gaps.vocabulary import Vocabulary, built_in_vocabulary, load_vocabulary
 from tuiapp.features.reviews.store import usable_history
+from tuiapp.features.routing.cases import keep_request
+from tuiapp.features.routing.ranker import Ranker
+from tuiapp.features.routing.rivals import MOST_PAIRS, Rivals, find_rivals
 from tuiapp.report.gaps.issue import draft_issue
+from tuiapp.report.routing.text import CAVEAT
 from tuiapp.ui.base import FeatureScreen
-from tuiapp.ui.gaps import rows
+from tuiapp.ui.gaps import ranking, rows
 from tuiapp.ui.gaps.widgets import DraftSheet, ItemList, TaskInput
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import content
 from tuiapp.ui.widgets.rows import RowList
 
 _READING = "Reading the skills…"
-_NO_SKILLS = "There are no skills here. Agents and commands are not searched."
+_NO_SKILLS = "There are no skills here. Agents and commands are not searched for gaps."
 
 
 class GapsScreen(FeatureScreen):
-    TITLE = "Gaps"
+    TITLE = "Route"
     AUTO_FOCUS = "TaskInput"
     DEFAULT_CSS = """
     GapsScreen {
@@ -41,41 +46,47 @@ class GapsScreen(FeatureScreen):
         #task:focus-within { border: round $primary; border-title-color: $primary; }
         #lists { height: 1fr; layout: grid; grid-size: 2 2; }
         #lists RowList { height: 100%; }
+        #lists #ranking { height: 4fr; }
+        #lists #gaps { height: 3fr; }
         #answer, .-asked .survey { display: none; }
         .-asked #answer { display: block; }
         &.-narrow #lists.-landed { grid-size: 2 3; grid-rows: 4 6 1fr; }
         &.-narrow .-landed .lower { column-span: 2; }
         #lists.-asked { grid-size: 1 2; grid-rows: 1fr 6; }
-        &.-wide #lists.-asked { grid-size: 2 1; grid-rows: 1fr; grid-columns: 3fr 2fr; }
+        &.-wide #lists.-asked { grid-size: 2 1; grid-rows: 1fr; grid-columns: 5fr 3fr; }
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "back"),
-        Binding("slash", "type", "type a task"),
+        Binding("slash", "type", "type a request"),
+        Binding("ctrl+t", "keep", "keep as a test"),
         Binding("d", "drill", "details"),
     ]
 
     def __init__(self, snapshot: Snapshot, selection: Selection) -> None:
         super().__init__(snapshot, selection)
-        self._found = ItemList(*rows.ANSWER_COLUMNS, id="answer")
-        self._domains = ItemList(*rows.DOMAIN_COLUMNS, title="Coverage by domain", classes="panel survey")
-        self._rivals = ItemList(*rows.RIVAL_COLUMNS, title="Competing descriptions", classes="panel survey quiet")
+        self._ranked = ItemList(*ranking.RANKING_COLUMNS, title="Ranking", id="ranking")
+        self._found = ItemList(*rows.ANSWER_COLUMNS, id="gaps", classes="panel quiet")
+        self._domains = ItemList(*rows.DOMAIN_COLUMNS, title="Coverage by domain", classes="panel survey quiet")
+        self._rivals = ItemList(*ranking.RIVAL_COLUMNS, title="Competing descriptions", classes="panel survey")
         self._long = ItemList(*rows.LONG_COLUMNS, title="Long skills", classes="panel survey quiet lower")
         self._details = RowList(classes="panel quiet lower")
-        self._lists = Container(self._found, self._domains, self._rivals, self._long, self._details, id="lists")
-        self._input = TaskInput(self._domains, "Type a task, such as: build a kotlin sdk for twilio")
+        answer = Container(self._ranked, self._found, id="answer")
+        self._lists = Container(answer, self._rivals, self._domains, self._long, self._details, id="lists")
+        self._input = TaskInput(self._rivals, "Type what a user would ask, such as: review my pull request")
         self._frame = Container(self._input, id="task")
-        self._frame.border_title = "Task"
-        self._explained = self._browsed = self._domains
+        self._frame.border_title = "Request"
+        self._explained = self._browsed = self._rivals
         self._shown_selection: str | None = None
         self._library: Library | None = None
+        self._ranker: Ranker | None = None
         self._surveyed: Library | None = None
         self._answer: Answer | None = None
 
     @property
     def _active_list(self) -> ItemList:
         """The list that the arrows move in while the user types."""
-        return self._found if self._input.value.strip() else self._browsed
+        return self._ranked if self._input.value.strip() else self._browsed
 
     @property
     def place(self) -> Place | None:
@@ -99,6 +110,8 @@ class GapsScreen(FeatureScreen):
             self._index(self.snapshot)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "keep":
+            return bool(self._input.value.strip())
         return action != "type" or self.focused is not self._input
 
     def action_drill(self) -> None:
@@ -114,6 +127,19 @@ class GapsScreen(FeatureScreen):
     def action_type(self) -> None:
         self.set_focus(self._input)
 
+    def action_keep(self) -> None:
+        """The request becomes a trigger test of the row under the ranking's cursor."""
+        row, scope = self._ranked.current, self.snapshot.scope
+        try:
+            if not (component := self.snapshot.components.get(str(row.key)) if row else None):
+                raise SkillscapeError("nothing is ranked; select the skill in the explorer first")
+            edit = keep_request(self.snapshot, component, self._input.value)
+            edits.apply(scope.root, edits.preview(scope.root, edit))
+        except SkillscapeError as error:
+            self.notify(f"Not kept: {error}", severity="warning", markup=False)
+        else:
+            self.notify(f"Kept as a test of {component.name} in {scope.shown(edit.files[0].path)}", markup=False)
+
     @on(Input.Changed)
     def _typed(self) -> None:
         self._activate_list()
@@ -123,9 +149,9 @@ class GapsScreen(FeatureScreen):
         active = self._active_list
         if self._input.rows is not active:
             self._input.rows = active
-            self._lists.set_class(active is self._found, "-asked")
+            self._lists.set_class(active is self._ranked, "-asked")
             self._lists.set_class(active is self._long, "-landed")
-            for each in (self._domains, self._long):
+            for each in (self._rivals, self._long):
                 each.set_class(each is not active, "quiet")
             self.refresh_bindings()
 
@@ -159,19 +185,24 @@ class GapsScreen(FeatureScreen):
     @work(thread=True, exclusive=True, group="index")
     def _index(self, snapshot: Snapshot) -> None:
         library = Library([snapshot], self._vocabulary, self._library)
+        ranker = Ranker([snapshot])
         if not get_current_worker().is_cancelled:
-            self.call_later(self._indexed, library)
+            self.call_later(self._indexed, library, ranker)
 
-    def _indexed(self, library: Library) -> None:
-        self._library = library
+    def _indexed(self, library: Library, ranker: Ranker) -> None:
+        self._library, self._ranker = library, ranker
         warnings = library.warnings
         problem = f"▲ {warnings[0]}" + f" (and {len(warnings) - 1} more)" * (len(warnings) > 1) if warnings else ""
-        self._frame.border_subtitle = content((problem, "warning") if problem else plural(len(library.skills), "skill"))
+        self._frame.border_subtitle = content((problem, "warning") if problem else CAVEAT)
         self._draw(keep=True)
 
     def _draw(self, keep: bool) -> None:
-        library, task = self._library, self._input.value.strip()
-        if library and task:
+        library, ranker, task = self._library, self._ranker, self._input.value.strip()
+        if library and ranker and task:
+            ranked = ranker.rank(task)
+            selected = ranker.choice(self.selection.component or "")
+            self._ranked.set_title("Ranking", ranking.note(ranked, ranker, selected))
+            self._ranked.show_items(ranking.ranking_items(ranked, selected), keep=keep)
             self._answer = answer = search(task, library)
             advice = advise(answer.listed_skills, library, usable_history().sections_used)
             items = rows.answer_items(answer, advice, library) if library.skills else ()
@@ -179,26 +210,27 @@ class GapsScreen(FeatureScreen):
                 "Cover and gaps", f"{plural(len(answer.gaps), 'gap')} · focus {answer.focus}" if answer.covers else ""
             )
             self._found.show_items(items, keep=keep, empty=_NO_SKILLS)
-        elif library and library is not self._surveyed:
+        elif library and ranker and library is not self._surveyed:
             self._surveyed = library
-            self._survey(library, self.selection.component)
+            self._survey(library, ranker, self.selection.component)
         self._explain()
 
     @work(thread=True, exclusive=True, group="survey")
-    def _survey(self, library: Library, selected: str | None) -> None:
+    def _survey(self, library: Library, ranker: Ranker, selected: str | None) -> None:
         skill = next((each for each in library.skills if each.component.id == selected), None)
         weight = weigh(skill, library.tokenizer) if skill else None
-        self.call_later(self._show_survey, survey(library, usable_history().sections_used), weight, library)
+        found = survey(library, usable_history().sections_used)
+        self.call_later(self._show_survey, found, find_rivals(ranker), weight, library)
 
-    def _show_survey(self, found: Survey, weight: Weight | None, library: Library) -> None:
+    def _show_survey(self, found: Survey, rivals: list[Rivals], weight: Weight | None, library: Library) -> None:
         if library is not self._surveyed:
             return
         no_domain = "No skill names a language, tool or other domain." if library.skills else _NO_SKILLS
         self._domains.set_title("Coverage by domain", plural(len(found.domains), "domain"))
         self._domains.show_items(rows.domain_items(found, library), empty=no_domain)
-        cut = f"closest {len(found.rivals)} of " * (found.rival_count > len(found.rivals))
-        self._rivals.set_title("Competing descriptions", cut + plural(found.rival_count, "pair"))
-        self._rivals.show_items(rows.rival_items(found, library), empty="✓ No two descriptions are alike.")
+        cut = f"closest {MOST_PAIRS} of " * (len(rivals) > MOST_PAIRS)
+        self._rivals.set_title("Competing descriptions", cut + plural(len(rivals), "pair"))
+        self._rivals.show_items(ranking.rival_items(rivals[:MOST_PAIRS]), empty="✓ No two descriptions are alike.")
         self._long.set_title("Long skills", f"{len(found.advice.plans)} over {LONG_LINES} lines")
         self._long.show_items(rows.long_items(found, weight, library), empty="✓ No skill needs sections moved out.")
         self._show_selected_skill()
@@ -210,6 +242,6 @@ class GapsScreen(FeatureScreen):
         if selected != self._shown_selection:
             self._shown_selection = selected
             is_listed = self._long.select(("plan", selected), centre=True)
-            self._browsed = self._long if is_listed else self._domains
+            self._browsed = self._long if is_listed else self._rivals
             self._activate_list()
             self.set_focus(self._input)

@@ -1,4 +1,4 @@
-"""The Gaps screen's own widgets: a list with details, the task box and the issue draft."""
+"""The Route screen's own widgets: a list with details, the task box and the issue draft."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import ClassVar

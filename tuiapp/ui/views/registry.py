@@ -28,7 +28,7 @@ VIEWS = {
     "usage": Entry("0", "Usage", "views.usage", "UsageView"),
 }
 SCREENS = {
-    "gaps": Entry("7", "Gaps", "gaps.screen", "GapsScreen"),
+    "gaps": Entry("7", "Route", "gaps.screen", "GapsScreen"),
     "evals": Entry("8", "Evals", "evals.screen", "EvalsScreen"),
     "deploy": Entry("9", "Deploy", "deploy.screen", "DeployScreen"),
 }

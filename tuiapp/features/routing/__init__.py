@@ -1,0 +1,1 @@
+"""Which skill, command or agent answers a request, by the words of its name and description."""

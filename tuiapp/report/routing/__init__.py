@@ -1,0 +1,1 @@
+"""Rankings and trigger tests as text and data."""
