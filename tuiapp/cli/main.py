@@ -19,6 +19,7 @@ COMMANDS = {
     "context": "What it costs in tokens.",
     "diff": "What changed since a commit.",
     "usage": "What really happened, from transcripts.",
+    "route": "Which skill has the words of a request.",
     "gaps": "Which skill is missing for a task.",
     "review": "Record how well a skill worked.",
     "evals": "Learn from eval results.",

@@ -108,5 +108,9 @@ class FeatureScreen(Screen[None]):
         self.present(snapshot, self.selection)
         return self
 
+    def palette_actions(self) -> list[Action]:
+        """What the palette offers while this screen is on top."""
+        return []
+
     def refresh_contents(self) -> None:
         """`snapshot` or `selection` is new."""

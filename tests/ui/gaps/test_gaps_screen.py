@@ -167,5 +167,5 @@ async def test_a_request_that_misses_the_selected_skill_is_kept_for_it(root):
         await open_gaps(pilot)
         await pilot.press(*"upload it")
         await until(pilot, "Lacks upload")
-        await pilot.press("ctrl+t")
+        await go_to(pilot, "keep the request")
         await until(pilot, (root / "skills/gem-push/evals/trigger-evals.json").exists)

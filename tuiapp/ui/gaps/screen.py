@@ -25,7 +25,7 @@ from tuiapp.features.routing.ranker import Ranker
 from tuiapp.features.routing.rivals import MOST_PAIRS, Rivals, find_rivals
 from tuiapp.report.gaps.issue import draft_issue
 from tuiapp.report.routing.text import CAVEAT
-from tuiapp.ui.base import FeatureScreen
+from tuiapp.ui.base import Action, FeatureScreen
 from tuiapp.ui.gaps import ranking, rows
 from tuiapp.ui.gaps.widgets import DraftSheet, ItemList, TaskInput
 from tuiapp.ui.selection import Place, Selection
@@ -113,6 +113,9 @@ class GapsScreen(FeatureScreen):
         if action == "keep":
             return bool(self._input.value.strip())
         return action != "type" or self.focused is not self._input
+
+    def palette_actions(self) -> list[Action]:
+        return [("Keep the request as a trigger test", self.action_keep)] if self.check_action("keep", ()) else []
 
     def action_drill(self) -> None:
         """Tab would pass through the other lists, and so change the details."""
