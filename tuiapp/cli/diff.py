@@ -11,7 +11,7 @@ from tuiapp.cli.output import emit, emit_json
 @format_option("text", "markdown", "json")
 @takes_subject
 def command(subject: Subject, against: str, output_format: str) -> None:
-    """Show what changed in phases, calls, tokens and findings since a commit. The work tree is not touched."""
+    """Show what changed in fields, phases, calls, tokens and findings since a commit. No file is touched."""
     from tuiapp.core.analysis.changes.compare import compare
     from tuiapp.core.workspace import snapshot_at
     from tuiapp.report.change_report import changes_data, changes_markdown, changes_text

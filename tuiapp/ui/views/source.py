@@ -105,7 +105,7 @@ class SourceView(View):
         self._marks, self._targets = {}, {}
         if component:
             if component.path == path:
-                self._marks = {phase.line: ("▶", phase.complexity) for phase in component.real_phases}
+                self._marks = {phase.line: ("▶", phase.level or "muted") for phase in component.real_phases}
             for call in self.snapshot.calls.get(component.id, ()):
                 if call.source == path and call.relation == "invokes":
                     self._marks[call.line] = "→", "secondary"

@@ -1,16 +1,18 @@
-"""Phases, complexity, calls, tokens and problems, before and after."""
+"""Fields, phases, calls, tokens and problems, before and after."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.analysis.changes.fields import FieldChange, changed_fields
+from tuiapp.core.analysis.context.cost import cost_of
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.phase import Phase
-from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.model.snapshot import Snapshot, grouped
 
 
 class Callee(Struct, frozen=True):
@@ -25,10 +27,15 @@ class ComponentChange(Struct, frozen=True, kw_only=True):
     renamed_from: str = ""
     tokens: int = 0
     """The growth of its body and the supporting files that it refers to."""
+    invoked_tokens: int = 0
+    """The growth of what loads when it is invoked."""
+    supporting_tokens: int = 0
+    """The part of `tokens` that is in supporting files."""
+    fields_changed: tuple[FieldChange, ...] = ()
     phases_added: tuple[Phase, ...] = ()
     phases_removed: tuple[Phase, ...] = ()
     phases_changed: tuple[tuple[Phase, Phase], ...] = ()
-    """Before and after, where the title or the complexity differs."""
+    """Before and after, where the title, the level or the complexity differs."""
     calls_added: tuple[Callee, ...] = ()
     calls_removed: tuple[Callee, ...] = ()
     loads: bool | None = None
@@ -53,12 +60,10 @@ class Changes(Struct, frozen=True):
 
 
 def compare(before: Snapshot, after: Snapshot) -> Changes:
-    old, new = ({each.id: each for each in snapshot.focused} for snapshot in (before, after))
     changes = []
-    for key in {**new, **old}:
-        was, now = old.get(key), new.get(key)
-        if was is not now or before.calls.get(key) is not after.calls.get(key):
-            change = _component_change(was, now, _callees(before, key), _callees(after, key))
+    for was, now in _versions(before, after):
+        if was is not now or (now and before.calls.get(now.id) is not after.calls.get(now.id)):
+            change = _component_change(before, after, was, now)
             if _was_edited(was, now) or change.calls_added or change.calls_removed:
                 changes.append(change)
     return Changes(
@@ -68,28 +73,57 @@ def compare(before: Snapshot, after: Snapshot) -> Changes:
     )
 
 
+def _versions(before: Snapshot, after: Snapshot) -> Iterator[tuple[Component | None, Component | None]]:
+    """Each component as it was and as it is."""
+    old, new = ({each.id: each for each in side.focused if each.kind != "hook"} for side in (before, after))
+    yield from ((old.get(key), new.get(key)) for key in {**new, **old})
+    gone, fresh = ({each.id: each for each in side.focused if each.kind == "hook"} for side in (before, after))
+    # A hook's id shifts when its matcher changes or another is put before it, so hooks are paired by likeness.
+    likenesses: tuple[Callable[[Component], Hashable], ...] = (
+        lambda hook: (hook.path, repr(_declared(hook))),
+        lambda hook: (hook.path, hook.name, hook.description),
+        lambda hook: (hook.path, hook.description),
+        lambda hook: (hook.path, hook.name),
+    )
+    for likeness in likenesses:
+        alike = grouped(gone.values(), likeness)
+        for hook in list(fresh.values()):
+            if partners := alike.get(likeness(hook)):
+                yield gone.pop(partners.pop(0).id), fresh.pop(hook.id)
+    yield from ((None, hook) for hook in fresh.values())
+    yield from ((hook, None) for hook in gone.values())
+
+
+def _declared(component: Component) -> dict[str, object]:
+    return {key: node.plain() for key, node in component.frontmatter.fields.items()}
+
+
 def _was_edited(was: Component | None, now: Component | None) -> bool:
     if was and now and not now.is_markdown:  # a hook that only moved lines is the same hook
-        return (was.description, was.loads) != (now.description, now.loads)
+        return (_declared(was), was.loads) != (_declared(now), now.loads)
     return was != now
 
 
 def _component_change(
-    was: Component | None, now: Component | None, old_calls: dict[str, Callee], new_calls: dict[str, Callee]
+    before: Snapshot, after: Snapshot, was: Component | None, now: Component | None
 ) -> ComponentChange:
     component = now or was
     assert component
+    old_calls, new_calls = _callees(before, was), _callees(after, now)
     broken = {each.call.name.rpartition(":")[2] for each in new_calls.values() if each.call.status == "missing"}
     pairs = match_phases(was.real_phases if was else (), now.real_phases if now else ())
     return ComponentChange(
         component=component,
         status="changed" if was and now else "added" if now else "removed",
-        renamed_from=was.name if was and was.name != component.name else "",
+        renamed_from=was.name if was and was.name != component.name and was.kind != "hook" else "",
         tokens=_tokens(now) - _tokens(was),
+        invoked_tokens=_invoked_tokens(after, now) - _invoked_tokens(before, was),
+        supporting_tokens=_tokens(now, skip=1) - _tokens(was, skip=1),
+        fields_changed=changed_fields(was, now) if was and now else (),
         phases_added=tuple(new for old, new in pairs if new and not old),
         phases_removed=tuple(old for old, new in pairs if old and not new),
         phases_changed=tuple(
-            (a, b) for a, b in pairs if a and b and (a.title, a.complexity) != (b.title, b.complexity)
+            (a, b) for a, b in pairs if a and b and (a.title, a.level, a.complexity) != (b.title, b.level, b.complexity)
         ),
         calls_added=tuple(callee for key, callee in new_calls.items() if key not in old_calls),
         calls_removed=tuple(
@@ -99,13 +133,17 @@ def _component_change(
     )
 
 
-def _tokens(component: Component | None) -> int:
-    return sum(facts.tokens for _path, facts in component.documents()) if component else 0
+def _tokens(component: Component | None, skip: int = 0) -> int:
+    return sum(facts.tokens for _path, facts in component.documents()[skip:]) if component else 0
 
 
-def _callees(snapshot: Snapshot, key: str) -> dict[str, Callee]:
+def _invoked_tokens(snapshot: Snapshot, component: Component | None) -> int:
+    return cost_of(snapshot, component).on_invocation if component else 0
+
+
+def _callees(snapshot: Snapshot, component: Component | None) -> dict[str, Callee]:
     callees: dict[str, Callee] = {}
-    for call in snapshot.calls.get(key, ()):
+    for call in snapshot.calls.get(component.id, ()) if component else ():
         if call.relation == "invokes":
             target = snapshot.components.get(call.target or "")
             name = target.name if target else f"{call.name} (missing)" if call.status == "missing" else call.name
