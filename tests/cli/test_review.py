@@ -110,7 +110,10 @@ def test_the_summary_adds_uses_from_transcripts_only_when_asked(run, sample, hom
         run("review", skill, *flags(3, 3, 2, 2))
 
     def seen(*arguments):
-        return {each["skill"]: (each["uses"], each["failed"]) for each in data(run, "--summary", *arguments)["skills"]}
+        return {
+            each["skill"]: (each.get("uses"), each.get("failed"))
+            for each in data(run, "--summary", *arguments)["skills"]
+        }
 
     assert seen()["ship"] == (None, None)
     assert seen("--usage") == {"ship": (1, 1), "lint": (None, None), "hotfix": (1, 0)}

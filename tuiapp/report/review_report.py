@@ -75,8 +75,9 @@ def _seen_cells(overlay: Overlay | None, usage: Usage) -> tuple[object, ...]:
 
 
 def _seen_data(overlay: Overlay | None, usage: Usage) -> Data:
-    counts = overlay.counts_of_skill(usage.skill) if overlay else None
-    if not counts:
+    if not overlay:
+        return {}
+    if not (counts := overlay.counts_of_skill(usage.skill)):
         return dict.fromkeys(("uses", "failed", "last_use"))
     return {"uses": counts.uses, "failed": counts.failed, "last_use": moment(counts.last_use)}
 
