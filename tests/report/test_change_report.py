@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from tests.builders import page, plugin, write
-from tuiapp.api import load
+from tests.builders import load, page, plugin, write
 from tuiapp.core.analysis.changes.compare import compare
 from tuiapp.report.change_report import change_details, change_line, changes_data
 
