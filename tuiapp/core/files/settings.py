@@ -19,19 +19,30 @@ def find_settings_file(scope: Scope) -> Path | None:
     )
 
 
+def settings_folder(scope: Scope) -> Path:
+    """Where the file is, or would be made: at the top of the repository, where every PATH in it finds it."""
+    if file := find_settings_file(scope):
+        return file.parent
+    return scope.boundary if scope.root.is_relative_to(scope.boundary) and scope.boundary != Path.home() else scope.root
+
+
 def read_settings(scope: Scope, overrides: Mapping[str, object]) -> Settings:
     """The nearest file from the root up to the boundary, with the flags over it."""
     file = find_settings_file(scope)
     return make_settings({**(_values(scope, file) if file else {}), **overrides})
 
 
-def _values(scope: Scope, file: Path) -> dict[str, object]:
+def parse_settings(text: str) -> dict[str, object]:
+    """The values of a settings file. Raises `ValueError` or `SkillscapeError` if it is not valid."""
     import tomllib
 
+    values = {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
+    make_settings(values)
+    return values
+
+
+def _values(scope: Scope, file: Path) -> dict[str, object]:
     try:
-        text = Reader(scope).text(os.path.relpath(file, scope.root))
-        values = {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
-        make_settings(values)
+        return parse_settings(Reader(scope).text(os.path.relpath(file, scope.root)))
     except (ValueError, RecursionError, SkillscapeError) as error:
         raise SkillscapeError(f"{file}: {error}") from error
-    return values
