@@ -29,3 +29,11 @@ def plugin(root, files, name="kit", **manifest):
 
 def load(path, **settings):
     return Workspace(locate(path), settings).load()
+
+
+def on_disk(root):
+    """Every path with its mode and content."""
+    return {
+        each.relative_to(root).as_posix(): (each.lstat().st_mode, each.is_file() and each.read_bytes())
+        for each in root.rglob("*")
+    }

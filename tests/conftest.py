@@ -23,6 +23,7 @@ def home(tmp_path_factory, monkeypatch):
         "CLAUDE_CONFIG_DIR",
         "XDG_CACHE_HOME",
         "XDG_DATA_HOME",
+        "XDG_STATE_HOME",
         "XDG_CONFIG_HOME",
         "VISUAL",
         "EDITOR",

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from tuiapp.cli.options import Subject, format_option, takes_subject
-from tuiapp.cli.output import emit, emit_json, note
+from tuiapp.cli.output import DIFF_COLOURS, emit, emit_json, note
 from tuiapp.core.base.text import plural
 
 if TYPE_CHECKING:
     from tuiapp.core.model.snapshot import Snapshot
     from tuiapp.core.workspace import Workspace
 
-_DIFF_COLOURS = {r"^\+(?!\+\+ ).*": "green", r"^-(?!-- ).*": "red", r"^@@.*": "cyan"}
 _MOST_FIX_ROUNDS = 3
 
 
@@ -103,28 +102,27 @@ def _print_fixes(snapshot: Snapshot) -> None:
         if each.refusal:
             note(f"{scope.shown(each.path)} cannot be fixed: {each.refusal}")
         else:
-            emit(diff(each.steps, scope.shown), _DIFF_COLOURS)
+            emit(diff(each.steps, scope.shown), DIFF_COLOURS)
     note(f"--fix would change {plural(sum(not each.refusal for each in file_fixes), 'file')}.")
 
 
 def _fixed(workspace: Workspace, snapshot: Snapshot) -> Snapshot:
     """The snapshot after the fixes. One fix may bring another fault to light, so there are a few rounds."""
-    from tuiapp.core.checks.fixes import apply, preview
-    from tuiapp.core.files.edits import Refused
+    from tuiapp.core.checks.fixes import Fixer, preview
 
     scope = snapshot.scope
-    refused: set[str] = set()
+    fixer = Fixer(scope.root)
+    refused: dict[str, str] = {}
     for _round in range(_MOST_FIX_ROUNDS):
         file_fixes = [each for each in preview(scope.root, snapshot.focused_findings) if each.path not in refused]
         if not file_fixes:
             break
+        refused |= fixer.apply(file_fixes)
         for each in file_fixes:
-            try:
-                apply(scope.root, each)
+            if each.path in refused:
+                note(f"{scope.shown(each.path)} was not fixed: {refused[each.path]}")
+            else:
                 note(f"Fixed {scope.shown(each.path)}: {'; '.join(each.titles)}")
-            except Refused as error:
-                refused.add(each.path)
-                note(f"{scope.shown(each.path)} was not fixed: {error.reason}")
         snapshot = workspace.reload(each.path for each in file_fixes)
     return snapshot
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from tuiapp.cli.output import note
 from tuiapp.core.base.tokens import FAMILIES
 
 if TYPE_CHECKING:
@@ -38,14 +40,25 @@ class Subject:
     cached: bool
 
     def workspace(self, all_phases: bool = True) -> Workspace:
-        from tuiapp.core.discovery.locate import locate, locate_installed
+        from tuiapp.core.discovery.locate import config_folder, locate, locate_installed
         from tuiapp.core.workspace import Workspace
 
+        recover(config_folder() if self.installed else self.path)
         scope = locate_installed() if self.installed else locate(self.path)
         return Workspace(scope, self.overrides, cached=self.cached, all_phases=all_phases)
 
     def snapshot(self) -> Snapshot:
         return self.workspace().load()
+
+
+def recover(path: Path) -> bool:
+    """Take back any edit there that was cut short, and say whether there was one. PATH may be missing until then."""
+    from tuiapp.core.files import journal
+
+    said = journal.recover(Path(os.path.realpath(os.path.expanduser(path))))
+    for line in said:
+        note(line)
+    return bool(said)
 
 
 def takes_subject(function: Callable[..., None]) -> Callable[..., None]:

@@ -15,6 +15,8 @@ for _stream in (sys.stdout, sys.stderr):
     if isinstance(_stream, io.TextIOWrapper):
         _stream.reconfigure(errors="replace")
 
+DIFF_COLOURS = {r"^\+(?!\+\+ ).*": "green", r"^-(?!-- ).*": "red", r"^@@.*": "cyan"}
+
 
 def emit(text: str, colours: Mapping[str, str] | None = None) -> None:
     """Print a result as text. On a terminal, what matches a pattern in `colours` gets that colour."""

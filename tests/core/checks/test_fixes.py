@@ -4,8 +4,7 @@ import pytest
 
 from tests.builders import load, page, write
 from tests.check_builders import AGENT, COMMAND, HOOKS, MANIFEST, ROOT, SKILL, alarms, build, hooks
-from tuiapp.core.base.errors import SkillscapeError
-from tuiapp.core.checks.fixes import apply, preview
+from tuiapp.core.checks.fixes import Fixer, preview
 from tuiapp.core.files.edits import diff
 
 PRICED = page("ship", "It costs $1.\n")
@@ -17,7 +16,7 @@ def fixes_for(root):
 
 def mend(root):
     for each in fixes_for(root):
-        apply(root, each)
+        assert not Fixer(root).apply([each])
 
 
 @pytest.mark.parametrize(
@@ -62,7 +61,7 @@ def test_a_bom_line_ends_and_the_mode_survive(tmp_path):
     file.chmod(0o640)
     (fix,) = fixes_for(tmp_path)
     assert "\n-It costs $1.  \n+It costs \\$1.  \n" in diff(fix.steps)
-    apply(tmp_path, fix)
+    assert not Fixer(tmp_path).apply([fix])
     assert file.read_bytes() == content.replace(b"$1", b"\\$1")
     assert stat.S_IMODE(file.stat().st_mode) == 0o640
 
@@ -72,15 +71,14 @@ def test_the_run_bit_follows_the_read_bits(tmp_path):
     script.chmod(0o640)
     (fix,) = fixes_for(tmp_path)
     assert "old mode 100640\nnew mode 100750" in diff(fix.steps)
-    apply(tmp_path, fix)
+    assert not Fixer(tmp_path).apply([fix])
     assert stat.S_IMODE(script.stat().st_mode) == 0o750
 
 
 def test_a_file_that_changed_since_the_preview_is_refused(tmp_path):
     (fix,) = fixes_for(build(tmp_path, {SKILL: PRICED}))
     write(tmp_path, {SKILL: PRICED + "More.\n"})
-    with pytest.raises(SkillscapeError, match="changed since the preview"):
-        apply(tmp_path, fix)
+    assert "changed since the preview" in Fixer(tmp_path).apply([fix])[fix.path]
     assert (tmp_path / SKILL).read_text() == PRICED + "More.\n"
 
 
@@ -88,8 +86,7 @@ def test_a_line_that_changed_since_the_analysis_is_refused(tmp_path):
     findings = load(build(tmp_path, {SKILL: PRICED})).findings
     write(tmp_path, {SKILL: page("ship", "New.\nIt costs $1.\n")})
     (fix,) = preview(tmp_path, findings)
-    with pytest.raises(SkillscapeError, match="line 5"):
-        apply(tmp_path, fix)
+    assert "line 5" in Fixer(tmp_path).apply([fix])[fix.path]
 
 
 def test_a_symlink_stays_a_symlink(tmp_path):

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.builders import write
+from tests.builders import on_disk, write
 from tuiapp.core.files.edits import Refused, apply, diff, inverse, preview, replaced
 from tuiapp.core.model.edit import Edit, FileEdit, Replacement
 from tuiapp.core.model.span import Span, on_line
@@ -19,10 +19,6 @@ EVERYTHING = Edit(
         FileEdit("b.md", deleted=True),
     ),
 )
-
-
-def on_disk(root):
-    return {each: (each.stat().st_mode, each.is_file() and each.read_bytes()) for each in root.rglob("*")}
 
 
 def test_a_bom_line_ends_and_foreign_bytes_stay():

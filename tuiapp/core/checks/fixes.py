@@ -1,13 +1,13 @@
 """Making the fixes that findings carry, and previewing them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tuiapp.core.checks.wording import meant, squashed
-from tuiapp.core.files import edits
+from tuiapp.core.files import edits, journal
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.edit import Edit, FileEdit, Replacement
 from tuiapp.core.model.finding import Finding
@@ -38,11 +38,35 @@ def preview(root: Path, findings: Iterable[Finding]) -> list[FileFix]:
     return found
 
 
-def apply(root: Path, fix: FileFix) -> None:
-    """Raises `Refused`, with the file untouched."""
-    if fix.refusal:
-        raise edits.Refused(fix.path, fix.refusal)
-    edits.apply(root, fix.steps)
+class Fixer:
+    """Makes fixes, in one round or several, that a single undo reverses."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._record: journal.Record | None = None
+        self._titles: dict[str, None] = {}
+
+    def apply(self, fixes: Sequence[FileFix]) -> dict[str, str]:
+        """Returns the reason for each file that is refused, and so untouched."""
+        refused = {each.path: each.refusal for each in fixes if each.refusal}
+        while ready := [each for each in fixes if each.path not in refused]:
+            try:
+                self._commit(ready)
+                break
+            except edits.Refused as error:
+                blamed = [each for each in ready if any(step.path == error.path for step in each.steps)] or ready
+                refused |= {each.path: error.reason for each in blamed}
+        return refused
+
+    def _commit(self, fixes: list[FileFix]) -> None:
+        titles = self._titles | dict.fromkeys(title for each in fixes for title in each.titles)
+        title = next(iter(titles)) if len(titles) == 1 else f"Make {len(titles)} fixes"
+        steps = [step for each in fixes for step in each.steps]
+        try:
+            self._record = journal.commit(self._root, title, steps, self._record)
+        except journal.NoJournal:  # as in CI without a home; each file's fix stands on its own
+            edits.apply(self._root, steps)
+        self._titles = titles
 
 
 def rewrite(title: str, path: str, span: Span | None, old: str, new: str) -> Edit | None:

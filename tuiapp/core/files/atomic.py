@@ -25,3 +25,9 @@ def write_atomically(path: Path, content: bytes) -> None:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def remove_scratch(folder: Path) -> None:
+    """Remove what a killed `write_atomically` left in the folder."""
+    for each in folder.glob(f".{'[0-9a-f]' * 16}.tmp"):
+        each.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Previewing, applying and undoing edits."""
+"""Previewing and applying edits. `journal` keeps the record that lets them be undone."""
 
 import codecs
 import os
@@ -9,12 +9,16 @@ from itertools import accumulate
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tuiapp.core.base.errors import SkillscapeError, cause
 from tuiapp.core.base.text import printable
-from tuiapp.core.files.atomic import write_atomically
+from tuiapp.core.files.atomic import remove_scratch, write_atomically
 from tuiapp.core.files.content import read_bytes
+from tuiapp.core.files.overlay import Overlay
+from tuiapp.core.host.paths import REGISTRY
 from tuiapp.core.model.edit import Edit, FileEdit, Replacement
+from tuiapp.core.model.scope import moved_path
 from tuiapp.core.model.snapshot import grouped
 
 
@@ -23,7 +27,12 @@ class Refused(SkillscapeError):
 
     def __init__(self, path: str, reason: str) -> None:
         super().__init__(f"{path} cannot be changed: {reason}")
+        self.path = path
         self.reason = reason
+
+
+class HalfDone(SkillscapeError):
+    """An edit failed, and so did taking it back."""
 
 
 class FileState(Struct, frozen=True):
@@ -64,12 +73,75 @@ def preview(root: Path, *edits: Edit) -> list[Step]:
 def apply(root: Path, steps: Sequence[Step]) -> None:
     """Take every step or none. Raises `Refused`, as for a file that is no longer what the preview saw."""
     for count, step in enumerate(steps):
+        begun = count
         try:
+            with _refusing(step.path):
+                _verify(root, step)
+            begun += 1
             _take(root, step)
-        except BaseException:
-            for undo in inverse(steps[:count]):
-                _take(root, undo)
+        except BaseException as error:
+            if left := roll_back(root, steps[:begun]):
+                raise HalfDone(
+                    f"{error}, and {', '.join(left)} could not be put back; the next run tries again"
+                ) from error
             raise
+
+
+def roll_back(root: Path, steps: Sequence[Step]) -> list[str]:
+    """Reverse the steps as far as they were taken. Returns the files that hold something else, and so are left."""
+    left: dict[str, bool] = {}
+    for step in inverse(steps):
+        try:
+            with _refusing(step.path):
+                if step.moved_to and _is_there(root / step.path) and not _is_there(root / step.moved_to):
+                    _take(root, step)
+                elif not step.moved_to:
+                    file = _inside(root, step.path)
+                    remove_scratch(file.parent)
+                    now = _state(file)
+                    # A file is written first and given its mode after, so the content alone tells.
+                    left[step.path] = _content(now) not in (_content(step.before), _content(step.after))
+                    if not left[step.path] and now != step.after:
+                        _take(root, replace(step, before=now))
+                _remove_new_folders(root, step)
+        except Refused:
+            left[step.path] = True
+    return [path for path, is_left in left.items() if is_left]
+
+
+def outcome(steps: Iterable[Step]) -> dict[str, FileState | None]:
+    """What the steps write, by the path that each file has in the end."""
+    states: dict[str, FileState | None] = {}
+    for step in steps:
+        if step.moved_to:
+            states = {moved_path(path, step.path, step.moved_to): state for path, state in states.items()}
+        else:
+            states[step.path] = step.after
+    return states
+
+
+def holds(root: Path, path: str, state: FileState | None) -> bool:
+    try:
+        return _state(_inside(root, path)) == state
+    except (SkillscapeError, OSError):
+        return False
+
+
+def changed_paths(steps: Sequence[Step]) -> list[str]:
+    """The files that the steps write and the files and folders that they move, as they are named afterwards."""
+    return sorted({*outcome(steps), *(step.moved_to for step in steps if step.moved_to)})
+
+
+def overlaid(overlay: Overlay, steps: Iterable[Step]) -> Overlay:
+    """The overlay with the steps taken, for `Workspace.preview`."""
+    for step in steps:
+        if step.moved_to:
+            overlay = overlay.move(step.path, step.moved_to)
+        elif step.after:
+            overlay = overlay.write(step.path, step.after.content).chmod(step.path, step.after.mode)
+        else:
+            overlay = overlay.delete(step.path)
+    return overlay
 
 
 def inverse(steps: Sequence[Step]) -> list[Step]:
@@ -138,7 +210,8 @@ def _verify(root: Path, step: Step) -> Path:
         source, target = (_inside(root, os.path.dirname(p)) / os.path.basename(p) for p in (step.path, step.moved_to))
         if not os.path.lexists(source) or source.name in ("", "..") or _inside(root, step.path) == root.resolve():
             raise SkillscapeError("it is not there to be moved")
-        if os.path.lexists(target):
+        # On a disk that ignores case, a new name in other case seems to exist.
+        if _is_there(target) or (os.path.lexists(target) and str(source).lower() != str(target).lower()):
             raise SkillscapeError(f"{step.moved_to} exists already")
         return source
     file = _inside(root, step.path)
@@ -173,9 +246,22 @@ def _take(root: Path, step: Step) -> None:
                 if stat.S_IMODE(file.stat().st_mode) != step.after.mode:
                     file.chmod(step.after.mode)
     finally:
-        for folder in step.new_folders:
-            with suppress(OSError):  # it is in use
-                _inside(root, folder).rmdir()
+        _remove_new_folders(root, step)
+
+
+def _remove_new_folders(root: Path, step: Step) -> None:
+    for folder in step.new_folders:
+        with suppress(OSError):  # it is in use
+            _inside(root, folder).rmdir()
+
+
+def _is_there(path: Path) -> bool:
+    """Letter case counts."""
+    return os.path.lexists(path) and path.name in os.listdir(path.parent)
+
+
+def _content(state: FileState | None) -> bytes | None:
+    return state.content if state else None
 
 
 def _inside(root: Path, path: str) -> Path:
@@ -183,6 +269,10 @@ def _inside(root: Path, path: str) -> Path:
     real = Path(os.path.realpath(root / path))
     if not real.is_relative_to(root.resolve()):
         raise SkillscapeError(f"it leads outside {root}")
+    for cache in (each for each in (real, *real.parents) if each.parts[-2:] == ("plugins", "cache")):
+        config, moved = cache.parent.parent, os.getenv("CLAUDE_CONFIG_DIR")
+        if config.name == ".claude" or (config / REGISTRY).exists() or (moved and config == Path(moved).resolve()):
+            raise SkillscapeError("it is in the plugin cache, which the next update replaces; edit the plugin's source")
     return real
 
 

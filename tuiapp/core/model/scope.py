@@ -26,6 +26,11 @@ def parent(path: str) -> str:
     return path.rpartition("/")[0] or "."
 
 
+def moved_path(path: str, old: str, new: str) -> str:
+    """Where `path` is once the file or folder `old` has moved to `new`."""
+    return new + path.removeprefix(old) if old != "." and is_within(path, old) else path
+
+
 class Scope(Struct, frozen=True, kw_only=True):
     """Paths in a snapshot start at `root`, with forward slashes. Reports turn them with `shown`."""
 

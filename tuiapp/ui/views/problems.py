@@ -9,10 +9,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
 from tuiapp.core.checks import fixes
 from tuiapp.core.checks.catalog import RULES
-from tuiapp.core.files.edits import Refused, diff
+from tuiapp.core.files.edits import diff
 from tuiapp.core.model.finding import SEVERITIES, Finding
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.ui.base import View
@@ -152,11 +153,11 @@ class ProblemsView(View):
             rows += [refusal] if each.refusal else diff_rows(diff(each.steps, shown))
 
         def apply(confirmed: bool | None) -> None:
-            for each in previews if confirmed else ():
-                try:
-                    fixes.apply(root, each)
-                except Refused as error:
-                    self.notify(f"{shown(each.path)} was not fixed: {error.reason}", severity="error", markup=False)
+            try:
+                for path, reason in fixes.Fixer(root).apply(previews if confirmed else ()).items():
+                    self.notify(f"{shown(path)} was not fixed: {reason}", severity="error", markup=False)
+            except SkillscapeError as error:
+                self.notify(str(error), severity="error", markup=False)
 
         self.app.push_screen(Confirm(f"Change {plural(len(previews), 'file')}?", rows), apply)
 

@@ -1,0 +1,155 @@
+"""Searching a root's files for a component or file.
+
+A marketplace has hundreds of thousands of words that could be names, and most saves need none of them. So the text
+is searched when a question is asked. Nothing is kept, since a README can change without a new snapshot.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from urllib.parse import quote
+
+from msgspec.structs import replace
+
+from tuiapp.core.base import limits
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.files.content import decode
+from tuiapp.core.files.tree import FileTree, child
+from tuiapp.core.link.names.index import NameIndex
+from tuiapp.core.link.occurrences.reader import FileReader, Known
+from tuiapp.core.model.calls import Call
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.facts import Link
+from tuiapp.core.model.occurrence import Occurrence, Occurrences, location
+from tuiapp.core.model.scope import moved_path
+from tuiapp.core.model.snapshot import grouped
+
+_NOT_TEXT = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".ttf", ".otf", ".woff", ".woff2", ".mp3", ".mp4"),
+    *(".zip", ".gz", ".pyc", ".map", ".min.js", ".lock", "-lock.json", "-lock.yaml", ".log", "/.git"),
+)
+_NOT_THE_AUTHORS = re.compile(
+    r"\.(?:git|hg|svn|jj|tox|nox|next|idea|skillscape|.*cache)|node_modules|__pycache__|site-packages|worktrees"
+)
+
+
+class OccurrenceIndex(Occurrences):
+    def __init__(
+        self, tree: FileTree, names: NameIndex, components: dict[str, Component], calls: dict[str, tuple[Call, ...]]
+    ) -> None:
+        self._tree = tree
+        self._names = names
+        self._components = components
+        self._calls = calls
+
+    def to(self, target: str) -> tuple[Occurrence, ...]:
+        return self.remaining(target, self)
+
+    def remaining(
+        self, target: str, later: Occurrences, moved: tuple[str, str] | None = None
+    ) -> tuple[Occurrence, ...]:
+        assert isinstance(later, OccurrenceIndex)
+        component = self._components.get(target)
+        own = (location(component) if component else target).rpartition("/")[2]
+        spellings = self._names.aliases(target) if component and component.is_markdown else {own}
+        if component and component.is_markdown:
+            spellings.add(own.removesuffix(".md"))
+        words = [re.split(r"[-_: ]+", each.lower()) for each in (*spellings, *map(quote, spellings))]
+        pattern = re.compile("|".join({"[-_: ]+".join(map(re.escape, each)) for each in words}))
+        found: list[Occurrence] = []
+        for path, text in later._holding({max(each, key=len) for each in words}):
+            if numbers := _lines_with(pattern, text.lower()):
+                then = moved_path(path, moved[1], moved[0]) if moved else path
+                reader = self._reader(then, text)
+                found += (replace(each, path=path) for number in numbers for each in reader.to(target, number))
+        return tuple(found)
+
+    def at(self, path: str, line: int, column: int) -> Occurrence | None:
+        found = self._reader(path, self._text(path)).on_line(line)
+        return next((each for each in found if each.span.holds(line, column)), None)
+
+    def containing(self, texts: Iterable[str]) -> Iterator[str]:
+        return (path for path, _text in self._holding({each.lower() for each in texts}))
+
+    def resolve(self, source: str, written: str) -> str | None:
+        return self._reader(source, "").resolve(written)
+
+    def links(self, component: str, source: str) -> list[tuple[Link, str]]:
+        owner = self._components[component]
+        facts = (
+            owner.facts if source == owner.path else next(each.facts for each in owner.support if each.path == source)
+        )
+        reader = FileReader(source, "", owner, self._known, [])
+        return [(link, target) for link in facts.links if (target := reader.resolve(link.target))]
+
+    def symlinks(self) -> dict[str, str]:
+        return self._tree.symlinks | self._hidden[1]
+
+    def _holding(self, needles: set[str]) -> Iterator[tuple[str, str]]:
+        """The files that hold one of these lower-case texts in any case, each with its text."""
+        # Most files hold none, which their bytes show far sooner than their text.
+        raw = [each.encode() if each.isascii() else b"" for each in needles]
+        for path in self._paths:
+            try:
+                content = self._tree.read(path)
+                lower = content.lower()
+                if any(each in lower for each in raw):
+                    text = decode(content)
+                    if all(raw) or any(each in text.lower() for each in needles):
+                        yield path, text
+            except Unreadable:
+                continue
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        listed = (child(folder, name) for folder, each in self._tree.listings.items() for name in each.files)
+        return sorted(path for path in {*listed, *self._hidden[0]} if not f"/{path}".lower().endswith(_NOT_TEXT))
+
+    @cached_property
+    def _hidden(self) -> tuple[list[str], dict[str, str]]:
+        """The files and symlinks in folders such as `.github`, which hold no components but may name them."""
+        tree = self._tree
+        waiting = [
+            child(folder, name)
+            for folder, listing in (() if tree.scope.installed else tree.listings.items())
+            for name in listing.folders
+            if (name[0] == "." or folder.endswith(".claude")) and name not in listing.links
+        ]
+        files: list[str] = []
+        links: dict[str, str] = {}
+        for folder in waiting:
+            if len(files) > limits.TREE_ENTRIES:
+                break
+            if folder in tree.listings or _NOT_THE_AUTHORS.fullmatch(folder.rpartition("/")[2]):
+                continue
+            if "pyvenv.cfg" not in (listing := tree.scan(folder)).files:
+                files += (child(folder, name) for name in listing.files if name not in listing.links)
+                links |= {child(folder, name): tree.link_target(child(folder, name)) for name in listing.links}
+                waiting += (child(folder, name) for name in listing.folders if name not in listing.links)
+        return files, links
+
+    @cached_property
+    def _known(self) -> Known:
+        return Known(self._tree, self._names, self._components)
+
+    @cached_property
+    def _calls_by_source(self) -> dict[str, list[Call]]:
+        return grouped((call for calls in self._calls.values() for call in calls), lambda call: call.source)
+
+    def _text(self, path: str) -> str:
+        try:
+            return decode(self._tree.read(path))
+        except Unreadable:
+            return ""
+
+    def _reader(self, path: str, text: str) -> FileReader:
+        return FileReader(path, text, self._known.owners.get(path), self._known, self._calls_by_source.get(path, []))
+
+
+def _lines_with(pattern: re.Pattern[str], text: str) -> list[int]:
+    numbers: dict[int, None] = {}
+    number, counted_to = 1, 0
+    for match in pattern.finditer(text):
+        number, counted_to = number + text.count("\n", counted_to, match.start()), match.start()
+        numbers[number] = None
+    return list(numbers)
