@@ -13,7 +13,13 @@ HARMLESS_KEYS = frozenset({"license", "compatibility", "metadata", "color", "exp
 NOT_IN_PLUGIN_AGENTS = frozenset({"permissionMode", "hooks", "mcpServers", "initialPrompt"})
 EFFORTS = ("low", "medium", "high", "xhigh", "max")
 SKILL_CHOICES = {"effort": EFFORTS, "context": ("fork", "inline"), "shell": ("bash", "powershell")}
-AGENT_CHOICES = {"effort": EFFORTS, "memory": ("user", "project", "local"), "isolation": ("worktree", "remote")}
+AGENT_CHOICES = {
+    "effort": EFFORTS,
+    "memory": ("user", "project", "local"),
+    "isolation": ("worktree", "remote"),
+    "permissionMode": ("default", "manual", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"),
+}
+OUTPUT_STYLE_KEYS = ("name", "description", "keep-coding-instructions", "force-for-plugin")
 SWITCHES = frozenset({"disable-model-invocation", "user-invocable", "background", "omitClaudeMd"})
 MODELS = ("sonnet", "opus", "haiku", "fable", "inherit")
 MODEL_ALIASES = ("opusplan", "default", "best")

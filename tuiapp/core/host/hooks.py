@@ -11,13 +11,19 @@ SOURCES = {
     "Setup": ("init", "maintenance"),
     "PreCompact": ("manual", "auto"),
     "PostCompact": ("manual", "auto"),
+    "SessionEnd": ("clear", "resume", "logout", "prompt_input_exit", "other"),
+    "Notification": (
+        *("permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog", "elicitation_url_dialog"),
+        *("elicitation_complete", "elicitation_response", "agent_needs_input", "agent_completed"),
+    ),
 }
+FORMER_SOURCES = ("bypass_permissions_disabled",)
 EVENTS = (
     *TOOL_EVENTS,
     *AGENT_EVENTS,
     *WITHOUT_MATCHER,
     *SOURCES,
-    *("UserPromptExpansion", "SessionEnd", "Notification", "StopFailure", "ConfigChange", "DirectoryAdded"),
+    *("UserPromptExpansion", "StopFailure", "ConfigChange", "DirectoryAdded"),
     *("FileChanged", "InstructionsLoaded", "Elicitation", "ElicitationResult", "PreModelSwitch", "PostModelSwitch"),
 )
 HANDLER_KEYS = {
@@ -27,5 +33,26 @@ HANDLER_KEYS = {
     "prompt": ("prompt",),
     "agent": ("prompt",),
 }
-HANDLER_OPTIONS = ("matcher", "timeout", "statusMessage", "async", "shell", "args")
+HANDLER_OPTIONS = (
+    *("matcher", "timeout", "statusMessage", "async", "asyncRewake", "shell", "args", "if", "once", "headers"),
+    "allowedEnvVars",
+)
+MODEL_EVENTS = (
+    *TOOL_EVENTS,
+    *("PostToolBatch", "Stop", "SubagentStop", "TaskCreated", "TaskCompleted", "TeammateIdle", "UserPromptSubmit"),
+    "UserPromptExpansion",
+)
+"""The events that take handlers of type `prompt` and `agent`."""
+WITHOUT_HTTP = ("SessionStart", "Setup")
+BLOCKING_EVENTS = (
+    *("PreToolUse", "UserPromptSubmit", "UserPromptExpansion", "Stop", "SubagentStop", "PostToolBatch", "TeammateIdle"),
+    *("TaskCreated", "TaskCompleted", "ConfigChange", "PreCompact", "Elicitation", "ElicitationResult"),
+)
+"""The events that exit code 2 blocks."""
+NOTIFYING_EVENTS = ("SessionStart", "SessionEnd", "Setup", "SubagentStart", "Notification", "PostCompact")
+"""Events that no hook can block or answer."""
+ENV_FILE_EVENTS = ("SessionStart", "Setup", "CwdChanged", "FileChanged")
+SPECIFIC_OUTPUT_KEYS = ("additionalContext", "updatedInput", "permissionDecision")
+PERMISSION_DECISIONS = ("allow", "deny", "ask", "defer")
+DECISIONS = ("block", "approve")
 INJECTS_OUTPUT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")

@@ -14,6 +14,7 @@ from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.calls import CallResolver
 from tuiapp.core.link.components import files_to_read, find_shadows, link_component
 from tuiapp.core.link.instructions import find_instructions
+from tuiapp.core.link.main_thread import is_main_thread, main_agents
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.occurrences import OccurrenceIndex
 from tuiapp.core.link.phases import link_phases
@@ -30,6 +31,7 @@ class Linker:
         self._store = store
         self._settings = settings
         self._plugins = {plugin.id: plugin for plugin in layout.plugins}
+        self._main_agents = main_agents(layout.plugins, tree)
         self._sites = {site.path: site for site in layout.sites}
         self._files = {site.path: files_to_read(site, tree) for site in layout.sites}
         self._components: dict[str, Component] = {}
@@ -65,7 +67,10 @@ class Linker:
 
     def _component(self, key: str) -> Component:
         site = self._sites[key]
-        return link_component(site, self._plugins[site.plugin], {path: self._store[path] for path in self._files[key]})
+        component = link_component(
+            site, self._plugins[site.plugin], {path: self._store[path] for path in self._files[key]}
+        )
+        return replace(component, main_thread=True) if is_main_thread(component, self._main_agents) else component
 
     def _link_components(self, previous: dict[str, Component]) -> None:
         components = {key: self._component(key) for key in self._sites}

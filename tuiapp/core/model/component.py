@@ -5,12 +5,12 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from tuiapp.core import host
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Facts
 from tuiapp.core.model.layout import MARKDOWN_KINDS, Kind, Obstacle
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import parent
+from tuiapp.core.model.tools import why_lacking
 from tuiapp.core.model.workflow import Workflow
 
 
@@ -46,6 +46,8 @@ class Component(Struct, frozen=True, kw_only=True):
     frontmatter: Frontmatter = Frontmatter()
     """For a hook or server, the fields of its declaration."""
     obstacle: Obstacle | None = None
+    main_thread: bool = False
+    """Whether the `agent` setting makes this agent the main thread."""
     files: tuple[str, ...] = ()
     """Every other file in a skill's folder."""
     facts: Facts = Facts()
@@ -86,17 +88,7 @@ class Component(Struct, frozen=True, kw_only=True):
         return [(self.path, self.facts), *((file.path, file.facts) for file in self.support if file.referred)]
 
     def has_tool(self, tool: str) -> bool:
-        """Whether its own frontmatter leaves it the tool. Only an agent's `tools` restricts."""
-        if self.kind != "agent":
-            return tool not in _whole_tools(self.frontmatter.entries("disallowed-tools", spaces=True))
-        if tool in host.WITHHELD_FROM_SUBAGENTS or tool in _whole_tools(self.frontmatter.entries("disallowedTools")):
-            return False
-        listed = {host.tool_name(entry) for entry in self.frontmatter.entries("tools")}
-        return self.frontmatter.get("tools").value is None or tool in listed or "*" in listed
-
-
-def _whole_tools(entries: tuple[str, ...]) -> set[str]:
-    return {host.tool_name(entry) for entry in entries if "(" not in entry}
+        return not why_lacking(self, tool)
 
 
 R = TypeVar("R")

@@ -4,7 +4,7 @@ import posixpath
 import re
 from datetime import datetime
 
-from tuiapp.core import host
+from tuiapp.core.host.tools import tool_name
 from tuiapp.features.usage.records import (
     AgentInfo,
     Attachment,
@@ -138,7 +138,7 @@ class Reader:
             self._file_call(record, block, active)
         elif block.name in ("Agent", "Task", "Skill", "SlashCommand"):
             given = decoded(block.input, ToolInput) or ToolInput()
-            kind: Kind = "agent" if host.tool_name(block.name) == "Agent" else "skill"
+            kind: Kind = "agent" if tool_name(block.name) == "Agent" else "skill"
             if kind == "agent":
                 name = as_name(given.subagent_type or "general-purpose")
             else:

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from tuiapp.core.host.tools import TOOLS, WITHHELD_FROM_SUBAGENTS, tool_name
+from tuiapp.core.host.tools import TOOLS, tool_name
 from tuiapp.core.model.component import Component
+from tuiapp.core.model.tools import may_lose_in_background, why_lacking
 
 
 class AgentTools(Struct, frozen=True):
@@ -18,7 +19,7 @@ class AgentTools(Struct, frozen=True):
     @property
     def summary(self) -> str:
         if self.inherits:
-            return f"all but {', '.join(self.withheld)}"
+            return f"all but {', '.join(self.withheld)}" if self.withheld else "all"
         return ", ".join(self.granted) or "none"
 
 
@@ -28,21 +29,13 @@ def agent_tools(agent: Component) -> AgentTools:
     inherits = frontmatter.get("tools").value is None or "*" in listed
     denied = frontmatter.entries("disallowedTools")
     candidates = (*TOOLS, *(each for each in denied if "(" not in each)) if inherits else listed
-    withheld = {}
-    for entry in candidates:
-        name = tool_name(entry)
-        if name in WITHHELD_FROM_SUBAGENTS:
-            withheld[entry] = "subagents never get it"
-        elif not agent.has_tool(name) or any(_covers(each, name) for each in denied):
-            withheld[entry] = "disallowedTools removes it"
+    withheld = {entry: why for entry in candidates if (why := why_lacking(agent, tool_name(entry)))}
+    granted = tuple(each for each in candidates if each not in withheld)
     note = ""
     if inherits and frontmatter.state in ("broken", "unclosed", "misplaced"):
         note = "its frontmatter cannot be read, so nothing limits its tools"
     elif inherits and "allowed-tools" in frontmatter.fields:
         note = "allowed-tools is ignored in an agent; only tools limits it"
-    return AgentTools(inherits, tuple(each for each in candidates if each not in withheld), withheld, note)
-
-
-def _covers(denied: str, tool: str) -> bool:
-    """`mcp__server` and `mcp__server__*` stand for each tool of the server."""
-    return denied.startswith("mcp__") and tool.startswith(denied.removesuffix("*").removesuffix("__") + "__")
+    elif at_risk := [each for each in granted if may_lose_in_background(agent, tool_name(each))]:
+        note = f"in the background, which is the default, it also loses {', '.join(at_risk)}"
+    return AgentTools(inherits, granted, withheld, note)
