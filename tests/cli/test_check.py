@@ -59,6 +59,15 @@ def test_ci_formats_give_escaped_paths_from_the_repository(run, tmp_path):
     }
 
 
+def test_sarif_suits_a_code_host(run, tmp_path):
+    plugin(tmp_path, {"lib/ship/SKILL.md": page("ship", "Read ${CLAUDE_SKILL_DIR}/gone.md.\n"), "skills/.keep": ""})
+    (tmp_path / "skills/ship").symlink_to("../lib/ship")
+    (result,) = json.loads(run("check", tmp_path, "--format", "sarif").stdout)["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "lib/ship/SKILL.md"
+    assert result["message"]["text"].startswith("${{CLAUDE_SKILL_DIR}}/gone.md")
+    assert result["partialFingerprints"].keys() == {"identity/v1", "primaryLocationLineHash"}
+
+
 def test_a_dry_run_prints_the_diff_and_writes_nothing(run, tmp_path):
     result = run("check", plugin(tmp_path, {SKILL: PRICED}), "--fix", "--dry-run")
     assert f"--- a/{SKILL}\n" in result.stdout

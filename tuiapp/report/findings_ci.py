@@ -18,6 +18,8 @@ from tuiapp.report.data import Data
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "advice": "note"}
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "advice": "notice"}
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+# In a SARIF message, square brackets would start a link and braces a placeholder.
+_SARIF_ESCAPES = str.maketrans({"[": r"\[", "]": r"\]", "{": "{{", "}": "}}"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
@@ -43,26 +45,27 @@ def _sarif_rule(rule: Rule) -> Data:
 
 
 def _sarif_result(scope: Scope, finding: Finding, rule_index: int) -> Data:
-    path = _from_repository(scope, finding.path)
+    path = _real_path(scope, finding.path)
     region = {"startLine": finding.line}
     if finding.span:
         region |= {"startColumn": finding.span.column, "endColumn": finding.span.end_column}
     location = {"artifactLocation": {"uri": quote(os.fsencode(path))}, "region": region}
-    identity = hashlib.sha256(ascii((finding.rule, path, finding.subject)).encode()).hexdigest()
+    written = _from_repository(scope, scope.root / finding.path)
+    identity = hashlib.sha256(ascii((finding.rule, written, finding.subject)).encode()).hexdigest()
     return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": _SARIF_LEVELS[finding.severity],
-        # In a SARIF message, square brackets would start a link.
-        "message": {"text": finding.message.replace("[", r"\[").replace("]", r"\]")},
+        "message": {"text": finding.message.translate(_SARIF_ESCAPES)},
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"identity/v1": identity[:32]},
+        # GitHub reads only the second.
+        "partialFingerprints": {"identity/v1": identity[:32], "primaryLocationLineHash": f"{identity[:16]}:1"},
     }
 
 
 def github_lines(scope: Scope, findings: Sequence[Finding]) -> list[str]:
     return [
-        f"::{_GITHUB_LEVELS[each.severity]} file={_from_repository(scope, each.path).translate(_PROPERTY_ESCAPES)},"
+        f"::{_GITHUB_LEVELS[each.severity]} file={_real_path(scope, each.path).translate(_PROPERTY_ESCAPES)},"
         f"line={each.line},{_github_columns(each)}title={each.rule}::{each.message.translate(_MESSAGE_ESCAPES)}"
         for each in findings
     ]
@@ -72,5 +75,14 @@ def _github_columns(finding: Finding) -> str:
     return f"col={finding.span.column},endColumn={finding.span.end_column}," if finding.span else ""
 
 
-def _from_repository(scope: Scope, path: str) -> str:
-    return Path(os.path.relpath(scope.root / path, scope.boundary)).as_posix()
+def _real_path(scope: Scope, path: str) -> str:
+    """A code host shows no file through a symlink. A link that leads nowhere in the repository stands for itself."""
+    file = scope.root / path
+    for real in (Path(os.path.realpath(file)), Path(os.path.realpath(file.parent), file.name)):
+        if real.is_relative_to(scope.boundary) and os.path.lexists(real):
+            return _from_repository(scope, real)
+    return _from_repository(scope, file)
+
+
+def _from_repository(scope: Scope, file: Path) -> str:
+    return Path(os.path.relpath(file, scope.boundary)).as_posix()
