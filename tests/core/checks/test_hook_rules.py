@@ -72,7 +72,7 @@ def server(**fields):
         (hooks('sh "$CLAUDE_PLUGIN_DIR/scripts/run.sh"'), "wrong-variable", ROOT),
         (hooks("sh '$CLAUDE_PLUGIN_ROOT/scripts/run.sh'"), "wrong-variable", "single quotes"),
         (hooks('"$CLAUDE_PROJECT_DIR/scripts/run.sh"'), "wrong-variable", "user's project"),
-        (hooks('echo "${user_config.token}"'), "wrong-variable", "userConfig"),
+        (hooks("echo", args=["${user_config.token}"]), "wrong-variable", "userConfig"),
         (hooks(f'"{ROOT}/scripts/run.sh"', args=["a"]), "bad-command", "without quotes"),
     ],
 )

@@ -7,22 +7,28 @@ from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.rules.body import advice, link_faults, substitutions, workflows
 from tuiapp.core.checks.rules.calls import chains
 from tuiapp.core.checks.rules.calls import targets as calls
+from tuiapp.core.checks.rules.frontmatter import access, keys, permissions, tools
 from tuiapp.core.checks.rules.frontmatter import block as frontmatter
-from tuiapp.core.checks.rules.frontmatter import keys, tools
+from tuiapp.core.checks.rules.hooks import behaviour, scripts, servers, variables
 from tuiapp.core.checks.rules.hooks import handlers as hooks
-from tuiapp.core.checks.rules.hooks import scripts, servers, variables
 from tuiapp.core.checks.rules.loading import invocation, reading
 from tuiapp.core.checks.rules.loading import places as loading
-from tuiapp.core.checks.rules.manifests import manifests
+from tuiapp.core.checks.rules.manifests import manifests, marketplaces, parts, settings
 
 __all__ = ["RULES", "SUBJECTS", "Rule", "rule_named"]
 
 SUBJECTS: dict[str, tuple[Rule, ...]] = {
     "Files that do not load": (*loading.RULES, *invocation.RULES, *reading.RULES),
-    "Manifests and marketplaces": manifests.RULES,
-    "Frontmatter": (*frontmatter.RULES, *keys.RULES, *tools.RULES),
+    "Manifests, marketplaces and settings": (*manifests.RULES, *marketplaces.RULES, *parts.RULES, *settings.RULES),
+    "Frontmatter": (*frontmatter.RULES, *keys.RULES, *tools.RULES, *access.RULES, *permissions.RULES),
     "Calls": (*calls.RULES, *chains.RULES),
-    "Hooks, MCP servers and scripts": (*hooks.RULES, *servers.RULES, *scripts.RULES, *variables.RULES),
+    "Hooks, MCP servers and scripts": (
+        *hooks.RULES,
+        *behaviour.RULES,
+        *servers.RULES,
+        *scripts.RULES,
+        *variables.RULES,
+    ),
     "Text that the host replaces or runs": substitutions.RULES,
     "Links and workflows": (*link_faults.RULES, *workflows.RULES),
     "Size, portability and settings": (*advice.RULES, *ignores.RULES),

@@ -17,6 +17,7 @@ from tuiapp.core.checks.rules.body.substitutions import check_substitutions
 from tuiapp.core.checks.rules.body.workflows import check_workflows
 from tuiapp.core.checks.rules.calls.chains import check_chains
 from tuiapp.core.checks.rules.calls.targets import check_calls
+from tuiapp.core.checks.rules.frontmatter.access import check_access
 from tuiapp.core.checks.rules.frontmatter.block import check_frontmatter
 from tuiapp.core.checks.rules.frontmatter.keys import check_keys
 from tuiapp.core.checks.rules.frontmatter.tools import check_tools
@@ -25,6 +26,9 @@ from tuiapp.core.checks.rules.hooks.handlers import check_hooks
 from tuiapp.core.checks.rules.loading import invocation, reading
 from tuiapp.core.checks.rules.loading import places as loading
 from tuiapp.core.checks.rules.manifests import manifests
+from tuiapp.core.checks.rules.manifests.marketplaces import check_listing, check_marketplace_name
+from tuiapp.core.checks.rules.manifests.parts import check_parts
+from tuiapp.core.checks.rules.manifests.settings import check_settings
 from tuiapp.core.discovery.declarations import frontmatter_declaration
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.calls import Call
@@ -67,9 +71,10 @@ def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
     ]
     for marketplace in layout.marketplaces:
         found += manifests.check_marketplace(marketplace)
+        found += check_marketplace_name(marketplace)
     found += manifests.check_stray_marketplaces(layout, tree)
     for plugin in layout.plugins:
-        for finding in _of_plugin(plugin, members, context):
+        for finding in chain(_of_plugin(plugin, members, context), check_listing(plugin, layout)):
             owner = context.components.get(finding.component or "")
             found.append(replace(finding, plugin=owner.plugin if owner else plugin.id))
     return _deduplicate(found)
@@ -77,6 +82,8 @@ def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
 
 def _of_plugin(plugin: Plugin, members: dict[str, list[Component]], context: CheckContext) -> Iterator[Finding]:
     yield from manifests.check_plugin(plugin, context.tree)
+    yield from check_parts(plugin, context)
+    yield from check_settings(plugin, context)
     yield from loading.check_places(plugin, members.get(plugin.id, []), context)
     yield from loading.check_hollow_plugin(plugin, members)
     yield from reading.check_symlinks(plugin, context.tree)
@@ -102,6 +109,7 @@ def _of_component(component: Component, calls: tuple[Call, ...], context: CheckC
     yield from check_keys(component, plugin)
     yield from invocation.check_invocable(component, plugin)
     yield from check_tools(component, plugin)
+    yield from check_access(component, context)
     if hooks := frontmatter_declaration(component, plugin):
         yield from check_hooks(hooks, plugin, context)
     yield from check_calls(component, calls, context)

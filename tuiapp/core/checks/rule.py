@@ -41,9 +41,19 @@ class Rule(Struct, frozen=True):
 
 
 def _span_of(node: Node) -> Span | None:
-    """The value if it is all on its key's line, else the key."""
+    """The value if it is all on its key's line, else the key, else how the value opens."""
     span = node.span
-    return span if span and span.line == span.end_line == node.line and span.column < span.end_column else node.key_span
+    if span and span.line == span.end_line == node.line and span.column < span.end_column:
+        return span
+    if node.key_span or not span or span.line == span.end_line:
+        return node.key_span
+    first_key = next((each.key_span for each in node.mapping.values()), None)
+    return first_key if first_key and first_key.line == span.line else on_line(span.line, span.column - 1, span.column)
+
+
+def value_of(node: Node, key: str) -> Node:
+    """The value under `key`, or else the map that lacks it."""
+    return node.mapping.get(key, node)
 
 
 def key_of(node: Node) -> Place:

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
+from tuiapp.core.facts.orders import find_orders
+from tuiapp.core.facts.path_uses import Leads, use_of
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Hazard, HazardKind, Role
 from tuiapp.core.model.outline import Block, Outline
@@ -48,8 +50,7 @@ _SAMPLE_CUE = re.compile(
     r"\b(?:examples?|samples?|illustrat\w+|syntax|e\.g\.|like this|such as|do not run|never|don't)", re.IGNORECASE
 )
 _MISSPELT_ARGUMENTS = re.compile(r"\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS\}|\{\{ ?(?:args|ARGUMENTS) ?\}\}")
-_ASKS = re.compile(r"\b(?:[Uu]se|using|[Cc]all|with|via|through) (?:the )?[`*]*(AskUserQuestion)")
-_DENIAL = re.compile(r"\b(?:not|never|cannot|no|unavailable|caller|orchestrator|parent|main)\b|n't", re.IGNORECASE)
+_IN_CLAUDE_HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})/\.claude/[\w./-]+\.\w+")
 _CUT_BY_COMMENT = re.compile(r"(?:description|when_to_use):[ \t]+[^\s\"'|>#].*? (#[^\s#].*)")
 
 
@@ -57,7 +58,11 @@ def find_hazards(outline: Outline, frontmatter: Frontmatter, role: Role) -> tupl
     if role == "support":
         return ()
     hazards = list(_cut_values(outline, frontmatter))
-    hazards += islice(_questions(outline) if role == "agent" else _in_body(outline, frontmatter, role), _MOST_HAZARDS)
+    if role == "agent" or frontmatter.fields.keys() & {"context", "disallowed-tools"}:
+        hazards += find_orders(outline)
+    hazards += islice(_home_paths(outline), _MOST_HAZARDS)
+    if role != "agent":
+        hazards += islice(_in_body(outline, frontmatter, role), _MOST_HAZARDS)
     return tuple(hazards)
 
 
@@ -68,12 +73,14 @@ def _cut_values(outline: Outline, frontmatter: Frontmatter) -> Iterator[Hazard]:
             yield Hazard("comment", on_line(node.line, *cut.span(1)), cut[1])
 
 
-def _questions(outline: Outline) -> Iterator[Hazard]:
-    """The first line that tells an agent to put a question to the user."""
+def _home_paths(outline: Outline) -> Iterator[Hazard]:
+    """The files in `~/.claude` that the body reads or runs."""
+    leads = Leads(outline)
     for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
-        if "AskUserQuestion" in line and (asks := _ASKS.search(line[:_LONGEST_LINE])) and not _DENIAL.search(line):
-            yield Hazard("question", on_line(number, *asks.span(1)), asks[1])
-            return
+        if "/.claude/" in line and "!`" not in line and (lead := leads.at(number)):
+            for match in _IN_CLAUDE_HOME.finditer(line, 0, _LONGEST_LINE):
+                if use_of(line, *match.span(), lead, is_link=False) in ("read", "run", "started"):
+                    yield Hazard("home-path", on_line(number, *match.span()), match[0])
 
 
 def _in_body(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator[Hazard]:

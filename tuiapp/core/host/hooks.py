@@ -54,5 +54,4 @@ NOTIFYING_EVENTS = ("SessionStart", "SessionEnd", "Setup", "SubagentStart", "Not
 ENV_FILE_EVENTS = ("SessionStart", "Setup", "CwdChanged", "FileChanged")
 SPECIFIC_OUTPUT_KEYS = ("additionalContext", "updatedInput", "permissionDecision")
 PERMISSION_DECISIONS = ("allow", "deny", "ask", "defer")
-DECISIONS = ("block", "approve")
 INJECTS_OUTPUT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")

@@ -50,7 +50,10 @@ HazardKind = Literal[
     "shell",  # inline shell, meant to run
     "sample-shell",  # inline shell, meant to be shown
     "inert-shell",  # inline shell that does not run
-    "question",  # an agent is told to ask the user
+    "use-tool",  # an order to use the tool of that name
+    "run-command",  # an order to run a shell command
+    "write-file",  # an order to write a file
+    "home-path",  # a file in ~/.claude that is read or run
     "comment",  # the part of a description that YAML takes for a comment
 ]
 

@@ -28,10 +28,24 @@ def parse_json(text: str) -> Node:
         # Pairs stay in a tuple, so that a repeated key does not put the lines out of step.
         value = json.loads(text, object_pairs_hook=tuple)
     except json.JSONDecodeError as error:
-        raise Unreadable(f"it is not valid JSON ({error.msg.lower()}, column {error.colno})", error.lineno) from error
+        raise _syntax_error(text, error) from error
     except (RecursionError, ValueError) as error:
         raise PastLimit("it nests too deep, or a number is too long") from error
     return _node(value, _token_spans(text), None, 0)
+
+
+def _syntax_error(text: str, error: json.JSONDecodeError) -> Unreadable:
+    """Python notices a trailing comma at the bracket after it, or since 3.13 at the comma."""
+    at, cause, remedy = error.pos, error.msg.lower(), ""
+    comma = at if text.startswith(",", at) else len(text[:at].rstrip()) - 1
+    if text[comma : comma + 1] == "," and text[comma + 1 :].lstrip().startswith(("]", "}")):
+        at, cause, remedy = comma, "a trailing comma", "; remove the comma"
+    elif text.startswith(("//", "/*"), at):
+        cause, remedy = "a comment", "; remove the comment"
+    elif text.strip() and not text[at:].strip():
+        at, cause, remedy = len(text.rstrip()), "it ends too soon", "; add the closing brace or bracket"
+    line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+    return Unreadable(f"it is not valid JSON ({cause}, column {column}){remedy}", line)
 
 
 def _token_spans(text: str) -> Iterator[Span]:

@@ -1,4 +1,4 @@
-"""Enough of the shell's grammar to tell which files a command runs. Nothing is ever run."""
+"""Enough of the shell's grammar to tell which files a command runs, and what only bash can run. Nothing is ever run."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,6 +16,15 @@ _INTERPRETER = re.compile(r"python[\d.]*|node|bun|deno|ruby|perl|php|pwsh|uv|npx
 _SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|jar)$")
 _FOLDER_FLAGS = frozenset({"--cwd", "--directory", "--prefix", "-C"})
 _LONGEST_COMMAND = 10_000
+_HERE_DOCUMENT = r"""(?<!<)<<-? ?['"\\]?(?P<end>[A-Za-z_]\w*)['"]?(?P<rest>[^\n]*+\n)(?:.*?^\t*(?P=end)$|.*+)"""
+_NOT_CODE = re.compile(rf"{_HERE_DOCUMENT}|(?<![^\s;])#[^\n]*|\\.|{_QUOTED}", re.DOTALL | re.MULTILINE)
+_COMMAND_START = r"(?:^|[;&|!]|\b(?:if|elif|while|until|then|do|else) )[ \t]{0,40}"
+_BASH_EXPANSION = re.compile(r"\$\{[#!]?\w+(?:\[[\w@*$]+\]|//?|,,?|\^\^?|: -\d|:\d)[^}\n]{0,40}\}|\$\{?BASH_SOURCE\b")
+_BASH_SYNTAX = re.compile(
+    rf"{_COMMAND_START}(\[\[(?= )|(?:source|declare|shopt|mapfile|readarray|pushd|function)(?= \S)|for \(\()"
+    r"|(<<<|(?<= )<\(|&>|\b\w{1,40}\+?=\()|(?<!\[)\[ [^]\n]{1,80} (==) |\bset -\w*o (pipefail)",
+    re.MULTILINE,
+)
 
 Runner = Literal["itself", "shell", "interpreter", "none"]
 
@@ -36,6 +45,8 @@ class FileUse(Struct, frozen=True):
 
     path: str
     runner: Runner
+    program: str = ""
+    """The name of the shell or interpreter."""
 
 
 def simple_commands(command: str) -> Iterator[list[Word]]:
@@ -92,9 +103,27 @@ def files_in_call(program: str, arguments: Sequence[str], folder: str = "") -> I
             continue
         takes_any_file = runner == "shell" or name == "cat" or (runner == "interpreter" and argument[:1] in "$.")
         if _SCRIPT.search(argument) or (takes_any_file and "/" in argument):
-            yield FileUse(_from(folder, argument), runner)
+            yield FileUse(_from(folder, argument), runner, name)
             runner = "none"
 
 
 def _from(folder: str, path: str) -> str:
     return f"{folder}/{path}" if folder and not path.startswith(("/", "$", "~")) else path
+
+
+def expanded_text(script: str) -> str:
+    """The script with blanks where the shell expands nothing: comments, single quotes, quoted here-documents."""
+    return _NOT_CODE.sub(lambda part: part[0] if re.match(r'"|<<-? ?\w', part[0]) else _blanked(part), script)
+
+
+def bash_only(script: str) -> tuple[int, int] | None:
+    """Where the first piece of syntax stands that a POSIX shell such as dash does not have."""
+    syntax = _BASH_SYNTAX.search(_NOT_CODE.sub(_blanked, script))
+    expansion = _BASH_EXPANSION.search(expanded_text(script))
+    spans = [match.span(match.lastindex or 0) for match in (syntax, expansion) if match]
+    return min(spans, default=None)
+
+
+def _blanked(part: re.Match[str]) -> str:
+    """As long as the part, and with its line ends, so that places stay true."""
+    return re.sub(r"[^\n]", " " if part[0][0] == "#" else "_", part[0])

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.rules.frontmatter.block import DESCRIPTION_CUT
-from tuiapp.core.checks.rules.hooks.scripts import Launch, check_files
+from tuiapp.core.checks.rules.hooks.scripts import Launch, check_files, own_file_in_home
 from tuiapp.core.checks.wording import brief, listed
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.component import Component
@@ -48,7 +48,14 @@ INLINE_SHELL = Rule(
     "that does more than read needs a matching `Bash(...)` rule in `allowed-tools`; without one, the call is aborted "
     "for each user who has not allowed that command.",
 )
-RULES = (DOLLAR_REPLACED, WRONG_PLACEHOLDER, LIVE_SAMPLE, INLINE_SHELL)
+HOME_PATH = Rule(
+    "home-path",
+    "warning",
+    "A plugin's own file, sought in ~/.claude",
+    "A plugin is installed in the plugin cache, never in `~/.claude/skills`. Start the path with "
+    "`${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_SKILL_DIR}`.",
+)
+RULES = (DOLLAR_REPLACED, WRONG_PLACEHOLDER, LIVE_SAMPLE, INLINE_SHELL, HOME_PATH)
 
 _READS_ONLY = re.compile(
     r"(?:\[\[?|basename|cat|cd|cut|date|diff|dirname|done|du|echo|false|fi|find|for|grep|head|hostname|id|jq|ls|printf"
@@ -85,6 +92,15 @@ def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) ->
     for each in hazards.get("inert-shell", ()):
         message = f"the shell command !`{brief(each.text)}` is not run: the ! must start the line or follow a space"
         yield INLINE_SHELL.at(path, each.span, message, each.text)
+    for each in hazards.get("home-path", ()):
+        own = own_file_in_home(each.text, plugin, tree)
+        # Beside a path that works, it is there for those who copy the files by hand.
+        rooted = (link.target for link in component.facts.links if link.target.startswith("${CLAUDE_"))
+        if own and not any(own.endswith(target.partition("}/")[2]) for target in rooted):
+            message = (
+                f"{each.text} leads nowhere, as a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{own}"
+            )
+            yield HOME_PATH.at(path, each.span, message, each.text)
     for each in hazards.get("shell", ()):
         yield from _permission(component, each)
         yield from check_files(Launch("the inline shell", path, each.span, plugin, tree), files_in_line(each.text))

@@ -97,7 +97,8 @@ def _agent_identity(agent: Component, plugin: Plugin) -> Iterator[Finding]:
     name = agent.frontmatter.get("name")
     is_notes = agent.frontmatter.state == "absent" and agent.path.rpartition("/")[2][:-3].isupper()
     if agent.obstacle and agent.obstacle.cause == "incomplete":
-        if not is_notes:  # skipping a README is what its author wants
+        is_shared = agent.frontmatter.state == "absent" and "/_" in agent.path.removeprefix(plugin.path)
+        if not is_notes and not is_shared:  # skipping a README or a _shared page is what its author wants
             yield AGENT_SKIPPED.at(agent.path, 1, f"{agent.obstacle.reason}; add what is missing to its frontmatter")
     elif not agent.frontmatter.text("description") and plugin.layout == "plugin":
         remedy = "move it out of agents/" if is_notes else "add one to its frontmatter, or move it if it is no agent"

@@ -18,6 +18,7 @@ from tuiapp.core.host.frontmatter import (
     SKILL_KEYS,
     SWITCHES,
 )
+from tuiapp.core.host.tools import KNOWN_TOOLS, tool_name
 from tuiapp.core.link.paths import is_declared
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
@@ -29,7 +30,8 @@ IGNORED_KEY = Rule(
     "A key that is ignored in this kind of file",
     "Skills and agents have different keys, and the host ignores the other kind's. An agent is restricted by `tools`, "
     "so one with `allowed-tools` gets every tool. A plugin's agents lose `permissionMode`, `hooks`, `mcpServers` and "
-    "`initialPrompt`. A command is named by its file and has no `paths`. `agent` counts only with `context: fork`.",
+    "`initialPrompt`. A command is named by its file and has no `paths`. `agent` and `background` count "
+    "only with `context: fork`. A file in `.claude/rules` is scoped by `paths` alone, not by `globs`.",
 )
 MISSPELT_KEY = Rule(
     "misspelt-key",
@@ -103,6 +105,9 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
         fix = rename_key(path, fields, key, "tools", own) if certain else None
         return IGNORED_KEY.at(path, key_of(node), message, key, fix)
     if other == "tools":
+        names = map(tool_name, component.frontmatter.entries(key, spaces=True))
+        if not any(name.startswith("mcp__") or meant(name, KNOWN_TOOLS) for name in names):
+            return None  # a catalogue's data, such as the programs that the skill suits
         message = (
             f"{key} is ignored in a {component.kind}: allowed-tools pre-approves tools, disallowed-tools removes them"
         )
@@ -121,6 +126,8 @@ def _why_ignored(component: Component, plugin: Plugin, key: str) -> str:
             return f"{key} is ignored in a plugin's agent; {remedy}move the agent to .claude/agents/"
     elif key == "agent" and text and not component.forks:
         return f"agent: {brief(text)} is ignored without context: fork, so it runs in the main conversation; add that"
+    elif key == "background" and component.frontmatter.flag(key) and not component.forks:
+        return "background is ignored without context: fork, so the conversation waits for it; add that"
     elif component.kind == "command" and key == "paths":
         return "paths is ignored in a command; make it a skill"
     elif component.kind == "command" and key == "name" and text:
@@ -137,9 +144,14 @@ def _wanted_value(component: Component, key: str) -> str:
     frontmatter = component.frontmatter
     text = frontmatter.text(key)
     choices = (AGENT_CHOICES if component.kind == "agent" else SKILL_CHOICES).get(key)
-    if choices and text.lower() not in choices and not (key == "effort" and text.isdigit()):
-        return f"the host ignores it and takes {listed(choices, 'or')}"
-    if key in SWITCHES and frontmatter.flag(key) is None:
+    if (
+        choices
+        and (text if key == "permissionMode" else text.lower()) not in choices
+        and not (key == "effort" and text.isdigit())
+    ):
+        return f"the host ignores it and takes {listed(choices, 'or', most=8)}"
+    is_switch = text.lower() in ("true", "false") if component.kind == "agent" else frontmatter.flag(key) is not None
+    if key in SWITCHES and not is_switch:
         return "the host takes true or false"
     if key == "maxTurns" and not (text.isdigit() and text.strip("0")):
         return "the host takes a whole number above 0"

@@ -1,17 +1,20 @@
 """Hooks, wherever they are declared."""
 
+import json
 import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from tuiapp.core.checks.fixes import rename_key
-from tuiapp.core.checks.rule import CheckContext, Rule, key_of
+from tuiapp.core.checks.rule import CheckContext, Rule, key_of, value_of
+from tuiapp.core.checks.rules.hooks.behaviour import check_behaviour
 from tuiapp.core.checks.rules.hooks.matchers import why_no_match
+from tuiapp.core.checks.rules.hooks.options import HOOK_OPTION, HOOK_SHAPE, check_options
 from tuiapp.core.checks.rules.hooks.scripts import Launch, check_direct_call, check_shell_command
 from tuiapp.core.checks.wording import brief, listed, meant, squashed
-from tuiapp.core.discovery.declarations import declared_items, declared_map
-from tuiapp.core.host.hooks import EVENTS, HANDLER_KEYS, HANDLER_OPTIONS, TOOL_EVENTS
+from tuiapp.core.discovery.declarations import Item, declared_items, declared_map
+from tuiapp.core.host.hooks import EVENTS, HANDLER_KEYS, MODEL_EVENTS, WITHOUT_HTTP
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Declaration, Plugin
@@ -23,14 +26,6 @@ HOOK_EVENT = Rule(
     "Event names are exact and case-sensitive, such as `PreToolUse` and `SessionStart`. A hook under any other name "
     "never runs.",
 )
-HOOK_SHAPE = Rule(
-    "hook-shape",
-    "error",
-    "Hooks in the wrong shape",
-    'A hooks file is `{"hooks": {EVENT: [{"matcher": "...", "hooks": [HANDLER]}]}}`. In a manifest or frontmatter the '
-    "outer wrapper is left off. Each handler has a `type` and that type's keys: `command`, `url` for `http`, `server` "
-    "and `tool` for `mcp_tool`, and `prompt` for `prompt` and `agent`.",
-)
 HOOK_MATCHER = Rule(
     "hook-matcher",
     "warning",
@@ -39,12 +34,13 @@ HOOK_MATCHER = Rule(
     "it is tested against the tool's name alone, never its arguments. On `SubagentStart` and `SubagentStop` it is "
     "tested against the agent's whole name. Events such as `Stop` and `UserPromptSubmit` ignore it.",
 )
-HOOK_OPTION = Rule(
-    "hook-option",
-    "warning",
-    "A hook option that does not do what it seems to",
-    "`timeout` is in seconds, not milliseconds. `matcher` belongs to the group around the handlers, and `if` works on "
-    "tool events alone. A misspelt option is ignored.",
+HOOK_TYPE = Rule(
+    "hook-type",
+    "error",
+    "A handler that its event does not take",
+    "Handlers of type `prompt` and `agent` run only on the tool events, `PostToolBatch`, `Stop`, `SubagentStop`, "
+    "`TaskCreated`, `TaskCompleted`, `TeammateIdle`, `UserPromptSubmit` and `UserPromptExpansion`. `SessionStart` and "
+    "`Setup` take no `http` either. Use a `command` handler there.",
 )
 UNKNOWN_EVENT = Rule(
     "unknown-event",
@@ -53,7 +49,7 @@ UNKNOWN_EVENT = Rule(
     "The name is not one that Skillscape knows, nor near one. If the host does not know it either, the hook never "
     "runs.",
 )
-RULES = (HOOK_EVENT, HOOK_SHAPE, HOOK_MATCHER, HOOK_OPTION, UNKNOWN_EVENT)
+RULES = (HOOK_EVENT, HOOK_SHAPE, HOOK_TYPE, HOOK_MATCHER, HOOK_OPTION, UNKNOWN_EVENT)
 
 _OTHER_TOOLS_EVENT = re.compile(
     r"(?:Before|After|On)[A-Z]|(?:Pre|Post)(?:Commit|Push|Edit|Write|Bash|Tool|Install|Prompt|Response|Session)"
@@ -75,10 +71,12 @@ def check_hooks(declaration: Declaration, plugin: Plugin, context: CheckContext)
             yield from _owned(_event(path, event, groups, events), first_of_event.get(event))
             for group in groups.value if isinstance(groups.value, list) else ():
                 yield from _owned(_group(path, event, group, plugin, context), first_of_group.get(id(group)))
+    owner = context.components.get(path)
+    in_skill = owner is not None and owner.kind != "agent"
     for item in items:
         if item.node.mapping and (item.node is not item.group or "command" in item.node.mapping):
             launch = Launch(f"the {item.key} hook", path, item.node.get("command"), plugin, context.tree)
-            yield from _owned(_handler(launch, item.key, item.node, nested=item.node is not item.group), item.id)
+            yield from _owned(_handler(launch, item, in_skill), item.id)
 
 
 def _owned(findings: Iterator[Finding], component: str | None) -> Iterator[Finding]:
@@ -126,7 +124,7 @@ def _group(path: str, event: str, group: Node, plugin: Plugin, context: CheckCon
     subject = f"{event} {matcher.text}".strip()
     if not isinstance(handlers.value, list) or not all(each.mapping for each in handlers.value):
         message = f'the {event} hook does not load: each group needs a nested "hooks" list (array) of handler objects'
-        yield HOOK_SHAPE.at(path, handlers, f"{message}, as in {_ONE_GROUP}", subject)
+        yield HOOK_SHAPE.at(path, value_of(group, "hooks"), f"{message}, as in {_ONE_GROUP}", subject)
     if not isinstance(matcher.value, str | None):
         message = f'the {event} hook does not load: its matcher must be a string, such as "Edit|Write"'
         yield HOOK_SHAPE.at(path, matcher, message, f"{event} matcher")
@@ -140,62 +138,47 @@ def _group(path: str, event: str, group: Node, plugin: Plugin, context: CheckCon
             message = f'"{key}" is ignored, so the {event} hook runs every time; the host reads "matcher"'
             fix = rename_key(path, group.mapping, key, "matcher", ("matcher",))
             yield HOOK_OPTION.at(path, key_of(node), message, f"{event} {key}", fix)
+        elif key in ("if", "async", "once") and node.value and isinstance(handlers.value, list):
+            message = f'"{key}" is ignored on a group of {event} hooks; move it into each handler'
+            yield HOOK_OPTION.at(path, key_of(node), message, f"{event} {key}")
 
 
-def _handler(launch: Launch, event: str, handler: Node, nested: bool) -> Iterator[Finding]:
-    """A handler that is not `nested` in a group has its finding for that, and only its command is judged."""
-    if nested:
-        yield from _handler_shape(launch, handler)
-        yield from _options(launch, event, handler)
+def _handler(launch: Launch, item: Item, in_skill: bool) -> Iterator[Finding]:
+    """A handler that is not nested in a group has its finding for that, and only its command is judged."""
+    event, handler = item.key, item.node
+    if item.group and item.group is not handler:
+        yield from _handler_shape(launch, event, handler)
+        yield from check_options(launch, event, handler, item.group.get("matcher").text, in_skill)
     command = handler.get("command").text
     if "args" in handler.mapping:
         yield from check_direct_call(launch, command, [each.text for each in handler.get("args").items])
     elif command and handler.get("shell").text != "powershell":
         yield from check_shell_command(launch, command)
+    if command:
+        yield from check_behaviour(launch, event, handler)
 
 
-def _handler_shape(launch: Launch, handler: Node) -> Iterator[Finding]:
+def _handler_shape(launch: Launch, event: str, handler: Node) -> Iterator[Finding]:
     kind = handler.get("type")
     fails = f"{launch.what} does not load"
-    at_type = replace(launch, place=kind)
+    at_type = replace(launch, place=value_of(handler, "type"))
     if kind.text not in HANDLER_KEYS:
         types = listed(list(HANDLER_KEYS), "or")
         if not kind.text:
             yield at_type.finding(HOOK_SHAPE, f'{fails}: its "type" is missing; use {types}', "type")
+        elif (bare := kind.text.strip()) in HANDLER_KEYS:
+            written = json.dumps(kind.text[:100], ensure_ascii=False)
+            message = f'{fails}: the type {written} is invalid because of the spaces around it; write "{bare}"'
+            yield at_type.finding(HOOK_SHAPE, message, "type")
         elif meant(kind.text, tuple(HANDLER_KEYS)) or handler.mapping.keys() & {"command", "script", "url", "prompt"}:
             yield at_type.finding(HOOK_SHAPE, f'{fails}: the type "{brief(kind.text)}" is invalid; use {types}', "type")
         else:
             yield at_type.finding(UNKNOWN_EVENT, f"{launch.what} has the unknown type {brief(kind.text)}", "type")
+    asks_model = kind.text in ("prompt", "agent") and event in EVENTS and event not in MODEL_EVENTS
+    if asks_model or (kind.text == "http" and event in WITHOUT_HTTP):
+        message = f"{launch.what} never runs: {event} does not support the type {kind.text}; use a command hook"
+        yield at_type.finding(HOOK_TYPE, message, "type")
     for key in HANDLER_KEYS.get(kind.text, ()):
         if not handler.get(key).text.strip():
             message = f'{fails}: a handler of type {kind.text} needs "{key}" as a string, and it is missing'
             yield at_type.finding(HOOK_SHAPE, message, key)
-
-
-def _options(launch: Launch, event: str, handler: Node) -> Iterator[Finding]:
-    for key, node in handler.mapping.items():
-        here = replace(launch, place=node if key == "timeout" else key_of(node))
-        if key == "timeout":
-            yield from _timeout(here, node)
-        elif key == "matcher" and node.text not in ("", "*"):
-            message = f'"matcher" is ignored inside a handler, so {launch.what} runs every time; move it to the group'
-            yield here.finding(HOOK_OPTION, message, key)
-        elif key == "if" and event in EVENTS and event not in TOOL_EVENTS:
-            yield here.finding(HOOK_OPTION, f'{launch.what} never runs: "if" works on tool events alone', key)
-        elif key not in HANDLER_OPTIONS and (right := meant(key, HANDLER_OPTIONS)) and right not in handler.mapping:
-            yield here.finding(HOOK_OPTION, f'"{key}" is ignored in {launch.what}; the host reads "{right}"', key)
-
-
-def _timeout(launch: Launch, node: Node) -> Iterator[Finding]:
-    seconds = node.value
-    if not launch.path.endswith(".json") and re.fullmatch(r"\d{1,12}(?:\.\d+)?", node.text):
-        seconds = float(node.text)  # YAML values keep their text
-    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or seconds <= 0:
-        yield launch.finding(
-            HOOK_SHAPE, f"{launch.what} does not load: its timeout must be a number of seconds", "timeout"
-        )
-    elif 1000 <= seconds < 10**9 and seconds % 1000 == 0:
-        message = (
-            f"the timeout of {launch.what} is in seconds, not milliseconds: {seconds:.0f} is {seconds / 60:.0f} minutes"
-        )
-        yield launch.finding(HOOK_OPTION, f"{message}; write {seconds / 1000:.0f}", "timeout")

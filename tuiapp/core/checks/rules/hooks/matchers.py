@@ -2,18 +2,21 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 
 from tuiapp.core.checks.rules.frontmatter.tools import plugin_tool_name
 from tuiapp.core.checks.wording import listed, meant
 from tuiapp.core.host.built_ins import BUILT_IN_AGENTS
-from tuiapp.core.host.hooks import AGENT_EVENTS, SOURCES, TOOL_EVENTS, WITHOUT_MATCHER
+from tuiapp.core.host.hooks import AGENT_EVENTS, FORMER_SOURCES, SOURCES, TOOL_EVENTS, WITHOUT_MATCHER
 from tuiapp.core.host.tools import KNOWN_TOOLS
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 
 _LONGEST_MATCHER = 1_000
 _PLAIN_NAMES = re.compile(r"[\w\s|,-]+")
-_ONE_AGENT = re.compile(r"\^?([\w:-]+)\$?")
+_LITERAL = re.compile(r"(\^?)([\w:-]+)(\$|\.[*+]\$?|)")
+_ONE_GROUP = re.compile(r"([^()|]*)\((?:\?:)?([^()]*)\)([^()|?*+]*)")
+_NOT_JAVASCRIPT = re.compile(r"\\.|\[(?:\\.|[^]\\])*\]|(\(\?(?:P[<=]|>|#|[aiLmsux]+\))|[*+?]\+)")
 _CONDITION = re.compile(
     r"(?:^|\|)[A-Z]\w+(?:\((?!\?)[^)]*[\s:*./][^)]*\)|\([a-z]+\)|:\S)|==|&&|\btool_(?:name|input)\b"
 )
@@ -36,9 +39,12 @@ def why_no_match(event: str, matcher: str, plugin: Plugin, agents: list[Componen
         return 'never matches: a matcher tests the tool name alone; put a rule such as Bash(git *) under "if"'
     if problem := _regex_problem(matcher):
         return f"is not a valid regular expression ({problem}), so it never matches"
-    if event in AGENT_EVENTS:
-        return _first_fault({part: _wrong_agent_pattern(part, plugin, agents) for part in matcher.split("|")})
-    for server in re.findall(r"mcp__[\w-]+?__", matcher) if event in TOOL_EVENTS else ():
+    if anchor := re.search(r"(?<!\\)\\[AZz]", matcher):
+        return f"never matches: in a JavaScript regular expression {anchor[0]} is only a letter; use ^ and $"
+    parts = _alternatives(matcher)
+    if fault := _first_fault({part: _wrong_pattern(event, part, parts, plugin, agents) for part in parts}):
+        return fault
+    for server in re.findall(r"mcp__[\w.-]+?__", matcher.replace("\\.", ".")) if event in TOOL_EVENTS else ():
         if (right := plugin_tool_name(server, plugin)) and "mcp__plugin_" not in matcher:
             return f"never matches the plugin's own server, whose tools have the prefix {right}"
     return ""
@@ -58,11 +64,13 @@ def _wrong_name(event: str, name: str, names: list[str], plugin: Plugin, agents:
     if event in AGENT_EVENTS:
         return _wrong_agent(name, plugin, agents)
     sources = SOURCES.get(event)
-    if not sources or name in sources:
+    if not sources or name in sources or name in FORMER_SOURCES:
         return ""
-    why = f"{event} is matched against {listed(sources, 'or')}"
+    why = f"{event} is matched against {listed(sources, 'or', most=10)}"
     if other := next((each for each, known in SOURCES.items() if name in known), None):
         return f"{why}; {name} belongs to the {other} event"
+    if whole := [each for each in sources if name in each.split("_") or each.startswith(name)]:
+        return f"a plain name must equal the whole value; write {listed(whole, 'or')}"
     may_be_new = name.islower() and not meant(name, sources) and not set(names).isdisjoint(sources)
     return "" if may_be_new else why
 
@@ -75,13 +83,37 @@ def _wrong_agent(name: str, plugin: Plugin, agents: list[Component]) -> str:
     return "" if name in known or plugin.layout == "library" else _no_such_agent(name, known)
 
 
-def _wrong_agent_pattern(pattern: str, plugin: Plugin, agents: list[Component]) -> str:
-    """Only a literal name with the plugin's own prefix is sure to mean one of its agents."""
-    literal = _ONE_AGENT.fullmatch(pattern)
-    if not literal or not plugin.prefix or not literal[1].startswith(plugin.prefix):
+def _alternatives(matcher: str) -> list[str]:
+    """`^(a|b)$` gives `^a$` and `^b$`. A pattern with more groups stays whole."""
+    if group := _ONE_GROUP.fullmatch(matcher):
+        return [f"{group[1]}{each}{group[3]}" for each in group[2].split("|")]
+    return [matcher] if "(" in matcher or "[" in matcher else matcher.split("|")
+
+
+def _wrong_pattern(event: str, pattern: str, parts: list[str], plugin: Plugin, agents: list[Component]) -> str:
+    """Only a literal name, with or without anchors, is judged: a user's pattern could take for ever to run."""
+    literal = _LITERAL.fullmatch(pattern)
+    if not literal:
         return ""
+    name = literal[2]
+
+    def finds(names: Iterable[str]) -> bool:
+        return any(re.search(pattern, each) for each in names)
+
+    if event in TOOL_EVENTS:
+        is_exact = literal[1] and literal[3] == "$"
+        is_wrong = not finds(KNOWN_TOOLS) and (is_exact or not name.startswith("mcp__"))
+        return _wrong_tool(name, plugin, [part.strip("^$") for part in parts]) if is_wrong else ""
+    if event in SOURCES:
+        names = [part.strip("^$") for part in parts]
+        return "" if finds(SOURCES[event]) else _wrong_name(event, name, names, plugin, agents)
     known = tuple(each.host_name for each in agents)
-    return "" if any(re.search(pattern, each) for each in known) else _no_such_agent(literal[1], known)
+    if event not in AGENT_EVENTS or not plugin.prefix or finds((*known, *BUILT_IN_AGENTS)):
+        return ""
+    if finds(each.name for each in agents if each.plugin == plugin.id):
+        right = f"^{plugin.prefix}{pattern[1:]}"
+        return "" if right in parts else f"a plugin's agent has its prefix, as in {right}"
+    return _no_such_agent(name, known) if name.startswith(plugin.prefix) else ""
 
 
 def _no_such_agent(name: str, known: tuple[str, ...]) -> str:
@@ -104,8 +136,8 @@ def _wrong_tool(name: str, plugin: Plugin, names: list[str]) -> str:
 
 def _regex_problem(matcher: str) -> str:
     """Python's dialect stands in for JavaScript's, without the parts where they differ."""
-    if matcher.startswith("(?i)"):
-        return "JavaScript has no (?i)"
+    if foreign := next(filter(None, _NOT_JAVASCRIPT.findall(matcher)), None):
+        return f"JavaScript has no {foreign}" + ("; write (?<name>" if foreign == "(?P<" else "")
     try:
         with warnings.catch_warnings(action="ignore"):
             re.compile(_JAVASCRIPT_ONLY.sub(lambda part: "(" if part[0][0] == "(" else "x", matcher))

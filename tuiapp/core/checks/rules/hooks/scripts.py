@@ -28,7 +28,7 @@ from tuiapp.core.model.edit import Edit, FileEdit
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import is_within, join, parent
-from tuiapp.core.syntax.shell import FileUse, files_in_call, files_in_line, simple_commands
+from tuiapp.core.syntax.shell import FileUse, Word, files_in_call, files_in_line, program_words, simple_commands
 
 MISSING_SCRIPT = Rule(
     "missing-script",
@@ -72,10 +72,20 @@ BAD_COMMAND = Rule(
     "An MCP server, and a hook with `args`, start without a shell. `command` is then the program alone: spaces do not "
     "split it and quotes are part of its name. Put each argument in `args`.",
 )
-RULES = (BAD_COMMAND, MISSING_SCRIPT, NOT_EXECUTABLE, CRLF_SCRIPT, RELATIVE_PATH, UNQUOTED_ROOT)
+OPTION_IN_SHELL = Rule(
+    "option-in-shell",
+    "error",
+    "A user's option in a shell command",
+    "Since Claude Code 2.1.207, `${user_config.KEY}` is refused in a hook without `args`, in a monitor and in a "
+    "server's `headersHelper`. A hook can pass it in `args`, or read `CLAUDE_PLUGIN_OPTION_KEY`.",
+)
+RULES = (BAD_COMMAND, OPTION_IN_SHELL, MISSING_SCRIPT, NOT_EXECUTABLE, CRLF_SCRIPT, RELATIVE_PATH, UNQUOTED_ROOT)
 
 _ROOTED = re.compile(r"\$\{?(CLAUDE_PLUGIN_ROOT|CLAUDE_PROJECT_DIR|CLAUDE_SKILL_DIR)\}?/(.+)")
 _ROOT_VARIABLE = re.compile(r"\$\{?CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\b\}?")
+_SINGLE_QUOTED_ROOT = re.compile(r"(?:[\w-]+=)?'\$\{?CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\b")
+_OPTION = re.compile(r"\$\{user_config\.([\w-]+)\}")
+_IN_CLAUDE_HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})/\.claude/(.+)")
 _PLAIN_WORD = re.compile(r"[\w${}/.+@-]+")
 _GUARD = re.compile(r"(?:\[|\btest) +(?:! +)?-[efrsx] |\bchmod\b|\bcommand -v\b")
 _COMPUTED = re.compile(r"[$*?{<`]|://|^[~@]")
@@ -101,11 +111,44 @@ def check_shell_command(launch: Launch, command: str) -> Iterator[Finding]:
     yield from _unquoted(launch, command)
     for words in simple_commands(command):
         for word in words:
-            if word.raw.startswith("'$CLAUDE_") and not any(each.text == "-c" for each in words):
+            if _SINGLE_QUOTED_ROOT.match(word.raw) and not _hands_on(words):
                 message = f"in {launch.what}, single quotes keep {brief(word.text)} from expanding; use double quotes"
                 yield launch.finding(WRONG_VARIABLE, message, word.text)
-    yield from check_variables(launch, command)
+    yield from check_shell_options(launch, command)
+    yield from check_variables(launch, _OPTION.sub("", command))
     yield from check_files(launch, files_in_line(command), guarded=bool(_GUARD.search(command)))
+
+
+def _hands_on(words: list[Word]) -> bool:
+    """Whether the quoted text is a command for another shell, or is only printed."""
+    texts = program_words(words)
+    return any(re.fullmatch(r"-[a-z]*c", each) for each in texts) or texts[:1] in (["eval"], ["echo"], ["printf"])
+
+
+def check_shell_options(launch: Launch, command: str) -> Iterator[Finding]:
+    """The host puts no user's option into text that a shell reads."""
+    for option in _OPTION.finditer(command):
+        remedy = "have the script read the value itself"
+        if launch.what.endswith("hook"):
+            remedy = f'read $CLAUDE_PLUGIN_OPTION_{option[1].upper()}, or pass it in "args"'
+        message = f"{launch.what} fails: {option[0]} is refused in a command that goes through a shell; {remedy}"
+        yield launch.finding(OPTION_IN_SHELL, message, option[0])
+
+
+def shipped_file(launch: Launch, written: str) -> str | None:
+    """The file of the plugin or project that a path in a command means."""
+    plugin, tree = launch.plugin, launch.tree
+    base, rest = project_root(plugin), written
+    if rooted := _ROOTED.match(written):
+        rest = rooted[2]
+        if rooted[1] == "CLAUDE_SKILL_DIR":
+            base = parent(launch.path)
+        elif (rooted[1] == "CLAUDE_PROJECT_DIR") != (plugin.layout == "project"):
+            return None
+    elif plugin.layout != "project" or written.startswith("/"):
+        return None
+    path = join(base, rest)
+    return path if not _COMPUTED.search(rest) and tree.within_boundary(path) and tree.kind(path) == "file" else None
 
 
 def check_direct_call(launch: Launch, program: str, arguments: list[str], folder: str = "") -> Iterator[Finding]:
@@ -156,11 +199,25 @@ def check_files(launch: Launch, uses: Iterable[FileUse], guarded: bool = False) 
             if launch.plugin.layout == "plugin":
                 message = f"{launch.what} runs the absolute path {brief(use.path)}, which other machines lack"
                 yield launch.finding(MISSING_SCRIPT, f"{message}; start it with ${{CLAUDE_PLUGIN_ROOT}}", use.path)
+        elif own := own_file_in_home(use.path, launch.plugin, launch.tree):
+            message = f"{launch.what} runs {brief(use.path)}, but a plugin is not installed there"
+            yield launch.finding(MISSING_SCRIPT, f"{message}; write ${{CLAUDE_PLUGIN_ROOT}}/{own}", use.path)
         elif rooted := _ROOTED.match(use.path):
             if not _COMPUTED.search(rooted[2]) and not _INSTALLED_LATER.search(rooted[2]):
                 yield from _rooted(launch, use, rooted[1], rooted[2], guarded)
         elif use.runner != "none" and not use.path.startswith("/") and not _COMPUTED.search(use.path):
             yield from _relative(launch, use, guarded)
+
+
+def own_file_in_home(written: str, plugin: Plugin, tree: FileTree) -> str | None:
+    """The plugin's own file, from its root, that a path into `~/.claude` is meant to reach."""
+    if not is_declared(plugin) or not (home := _IN_CLAUDE_HOME.fullmatch(written)):
+        return None
+    inside = home[1].removeprefix(f"plugins/{plugin.name}/")
+    if inside == home[1] and not inside.startswith(("skills/", "agents/", "commands/", "hooks/", "scripts/")):
+        return None
+    path = join(plugin.path, inside)
+    return inside if is_within(path, plugin.path) and tree.kind(path) == "file" else None
 
 
 def _rooted(launch: Launch, use: FileUse, variable: str, rest: str, guarded: bool) -> Iterator[Finding]:

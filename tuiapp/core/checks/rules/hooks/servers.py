@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.rules.hooks.scripts import Launch, check_direct_call, check_variables
+from tuiapp.core.checks.rule import Rule, key_of, value_of
+from tuiapp.core.checks.rules.hooks.scripts import Launch, check_direct_call, check_shell_options, check_variables
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE
+from tuiapp.core.checks.rules.loading.invocation import RESERVED_NAME
 from tuiapp.core.checks.wording import brief, meant
 from tuiapp.core.discovery.declarations import declared_items, declared_map
 from tuiapp.core.files.tree import FileTree
-from tuiapp.core.host.manifests import REMOTE_SERVER_TYPES
+from tuiapp.core.host.manifests import REMOTE_SERVER_TYPES, RESERVED_SERVERS
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Declaration, Plugin
@@ -39,7 +40,7 @@ def check_servers(declaration: Declaration, plugin: Plugin, tree: FileTree) -> I
         return
     for item in declared_items(declaration):
         launch = Launch(f"the MCP server {brief(item.key)}", path, item.node.get("command"), plugin, tree)
-        yield from (replace(finding, component=item.id) for finding in _server(launch, item.node))
+        yield from (replace(finding, component=item.id) for finding in _server(launch, item.key, item.node))
 
 
 def _wrapper_problem(node: Node, plugin: Plugin) -> str:
@@ -54,10 +55,15 @@ def _wrapper_problem(node: Node, plugin: Plugin) -> str:
     return ""
 
 
-def _server(launch: Launch, server: Node) -> Iterator[Finding]:
-    for key, problem in _shape_problems(server):
-        here = replace(launch, place=server.get(key))
-        yield here.finding(SERVER_SHAPE, f"{launch.what} does not start: {problem}", key)
+def _server(launch: Launch, key: str, server: Node) -> Iterator[Finding]:
+    if key in RESERVED_SERVERS:
+        message = f"{launch.what} is skipped: the name is reserved for a built-in server; rename it"
+        yield RESERVED_NAME.at(launch.path, key_of(server), message, key)
+    helper = server.get("headersHelper")
+    yield from check_shell_options(replace(launch, place=helper), helper.text)
+    for field, problem in _shape_problems(server):
+        here = replace(launch, place=value_of(server, field))
+        yield here.finding(SERVER_SHAPE, f"{launch.what} does not start: {problem}", field)
     command, arguments = server.get("command").text, [each.text for each in server.get("args").items]
     settings = [
         server.get("url").text,

@@ -39,7 +39,15 @@ WRAPPED_SKILL = Rule(
     "The command hides the skill but sends the model to the skill's file, so `/name` works. The skill's own "
     "description and frontmatter have no effect.",
 )
-RULES = (SHADOWED, WRAPPED_SKILL, NOT_INVOCABLE, LOCKED_LIBRARY)
+RESERVED_NAME = Rule(
+    "reserved-name",
+    "error",
+    "A name that the host keeps for itself",
+    "The host skips an MCP server named `workspace`, `claude-in-chrome`, `computer-use`, `Claude Preview` or `Claude "
+    "Browser`. It refuses a marketplace with one of Anthropic's names, an imitation of one, a name such as `npm` or "
+    "`github`, or a name that is not ASCII. Rename it.",
+)
+RULES = (RESERVED_NAME, SHADOWED, WRAPPED_SKILL, NOT_INVOCABLE, LOCKED_LIBRARY)
 
 
 def check_invocable(component: Component, plugin: Plugin) -> Iterator[Finding]:

@@ -31,7 +31,8 @@ MANIFEST_SHAPE = Rule(
     "A manifest needs `name`, without spaces, `@`, `:` or slashes. A marketplace needs `name`, `owner` and `plugins`, "
     "and each entry a `source` and a `name` of its own. A known key of the wrong type, such as `author` as text, stops "
     'the plugin from loading. So does `"strict": false` in an entry that lists components for a plugin that has its '
-    "own `plugin.json`.",
+    "own `plugin.json`. Each `userConfig` option needs `title`, `description` and a `type` of `string`, `number`, "
+    "`boolean`, `directory` or `file`.",
 )
 MANIFEST_PATH = Rule(
     "manifest-path",
@@ -119,7 +120,10 @@ def _from_fault(fault: Fault, whole: str) -> Finding:
     if fault.kind == "bare":
         fix = rewrite(f"Write ./{fault.subject}", fault.path, fault.node.span, fault.subject, f"./{fault.subject}")
     rule = MANIFEST_PATH if fault.kind in ("bare", "missing", "outside", "folder") else MANIFEST_SHAPE
-    return rule.at(fault.path, fault.node, fault.message, fault.subject, fix)
+    message = fault.message
+    if fault.kind == "required" and " is missing" in message:
+        message += f", so the {whole} does not load; add it"
+    return rule.at(fault.path, fault.node, message, fault.subject, fix)
 
 
 def _misspelt_keys(path: str, manifest: Node, known: dict[str, tuple[type, ...]]) -> Iterator[Finding]:
