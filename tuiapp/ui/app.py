@@ -4,12 +4,14 @@ import asyncio
 import signal
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
 from textual.app import App, SuspendNotSupported
 from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.model.snapshot import Snapshot
@@ -21,12 +23,13 @@ from tuiapp.ui.dialogs.picker import Picker
 from tuiapp.ui.editor import editor_command
 from tuiapp.ui.explorer import ExplorerScreen
 from tuiapp.ui.selection import Go, Place
-from tuiapp.ui.theme import THEMES
+from tuiapp.ui.theme import THEMES, Colourless
 from tuiapp.ui.tones import Cell, plain, spans
 from tuiapp.ui.usage import Usage, UsageChanged
 from tuiapp.ui.views.registry import ACTIONS, SCREENS, VIEWS
 
 _KEY_NAMES = {"enter": "⏎", "escape": "esc"}
+_COLOURLESS = (Colourless(),)
 
 
 class Skillscape(App[None]):
@@ -70,6 +73,9 @@ class Skillscape(App[None]):
     def get_default_screen(self) -> ExplorerScreen:
         self.explorer = ExplorerScreen(self.snapshot)
         return self.explorer
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return _COLOURLESS if self.no_color else super().get_line_filters()
 
     def get_key_display(self, binding: Binding) -> str:
         return _KEY_NAMES.get(binding.key) or super().get_key_display(binding)

@@ -50,8 +50,8 @@ async def test_the_neighbourhood_has_every_kind_of_node_and_follows_the_lens(kit
         diagram = await graph_of(pilot, "ship")
         for text in (
             "/release",
-            "● planner ↻ +1 in Plan",
-            "✗ kit:plannner nearest",
+            "● planner ↻ from step 1 · calls 1 more",
+            "✗ kit:plannner not found",
             "○ general-purpose",
             "? kit:handler",
         ):
@@ -126,23 +126,46 @@ async def test_a_tangled_chain_keeps_its_longest_path_and_every_member(tmp_path)
         assert re.findall(r"● (n\d)", drawn(pilot.app.explorer.view.diagram)) == names
 
 
-async def test_a_group_too_wide_for_the_pane_opens_in_parts_and_says_what_lies_beyond(tmp_path):
+async def test_a_group_too_wide_for_the_pane_opens_as_a_tree_and_says_what_lies_beyond(tmp_path):
     names = [f"{word}-agent" for word in ("first", "second", "third", "fourth")]
     agents(tmp_path, {name: names[index + 1 : index + 2] for index, name in enumerate(names)})
     async with explorer(tmp_path, (80, 24)) as pilot:
         await pilot.press("g")
-        await until(pilot, "in parts, + joins · z hides the tree")
+        await until(pilot, "+ draws every line · z hides the tree")
         diagram = pilot.app.explorer.view.diagram
-        assert all(name in drawn(diagram) for name in names) and not {"«", "»"} & set(drawn(diagram))
+        assert re.findall(r"● (\S+)", drawn(diagram))[:4] == names and not {"«", "»"} & set(drawn(diagram))
         await pilot.press("plus")
         assert "»" in drawn(diagram) and "«" not in drawn(diagram) and "z hides the tree" in screen_text(pilot)
         await pilot.press(*"LLLLL")
         assert "«" in drawn(diagram) and "»" not in drawn(diagram)
         await pilot.press("minus")
-        await until(pilot, "in parts")
+        await until(pilot, "draws every line")
         await pilot.press("z")
         await until(pilot, lambda: re.search(".*▶.*".join(names), drawn(diagram)))
         assert "z hides" not in screen_text(pilot)
+
+
+async def test_a_tangle_is_a_tree_that_has_each_node_once(tmp_path):
+    names = [f"n{index}" for index in range(7)]
+    calls = {"top": ["n0"], "n0": ["n1", "n2"], **dict.fromkeys(names[1:3], names[3:]), "n3": names[4:]}
+    async with explorer(agents(tmp_path, calls | {"n4": names[5:], "n5": ["n6"], "n6": names[:2]})) as pilot:
+        await pilot.press("g")
+        await until(pilot, "calls 4: ● n3, ● n4, ● n5, ● n6")
+        diagram = pilot.app.explorer.view.diagram
+        assert re.findall(r"▶ ● (n\d)", drawn(diagram)) == ["n0", "n1", "n3", "n4", "n5", "n6", "n2"]
+        await pilot.press("down", "down", "right", "down", "right")
+        assert diagram.cursor.box.endswith("n4.md")
+
+
+async def test_lines_are_thick_while_the_diagram_has_the_focus_and_a_save_changes_none(kit):
+    async with explorer(kit) as pilot:
+        diagram = await graph_of(pilot, "ship")
+        for is_focused in (True, False):
+            before, snapshot = drawn(diagram), pilot.app.snapshot
+            write(kit, {"agents/idle.md": page("idle", f"Rest {is_focused}.")})
+            await until(pilot, lambda: pilot.app.snapshot is not snapshot)  # noqa: B023
+            assert drawn(diagram) == before and ("━" in before) == is_focused
+            await pilot.press("shift+tab")
 
 
 async def test_arrows_lead_to_a_tucked_caller_and_back(tmp_path):

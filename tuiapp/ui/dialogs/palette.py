@@ -1,7 +1,9 @@
-"""Go to any component or plugin, or run any action."""
+"""Go to any component, file or plugin, or run any action."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
+
+from msgspec import Struct
 
 from tuiapp.core.base.text import nearest
 from tuiapp.core.model.component import Component
@@ -15,35 +17,68 @@ from tuiapp.ui.widgets.row_layout import Column, Row
 _MOST_SHOWN = 300
 
 
+class _Choice(Struct, frozen=True, gc=False):
+    name: str
+    text: str
+    """All that is searched."""
+    row: Row
+    alias: str = ""
+    """Another exact name: a component's with its prefix, or a file's without its ending."""
+    is_file: bool = False
+
+
+def _rank(wanted: str, choice: _Choice) -> tuple[bool, bool, bool, bool, int]:
+    """An exact name is first. Otherwise files come last, and short names that start with the text come first."""
+    wanted, name = wanted.removeprefix("/"), choice.name
+    starts = name.startswith(wanted)
+    return wanted not in (name, choice.alias), choice.is_file, not starts, wanted not in name, len(name) * starts
+
+
 class Palette(Picker):
     def __init__(self, snapshot: Snapshot, actions: list[Action]) -> None:
-        super().__init__("Go to", "a skill, agent, command, plugin or action", Column(), Column(width=26, middle=True))
+        super().__init__(
+            "Go to", "a skill, agent, command, file, plugin or action", Column(), Column(width=26, middle=True)
+        )
         self._snapshot = snapshot
         self._choices = list(self._all_choices(actions))
 
     def ask(self, text: str) -> None:
         wanted = text.casefold()
         words = wanted.split()
-        hits = [each for each in self._choices if all(word in each[1] for word in words)]
+        hits = [each for each in self._choices if all(word in each.text for word in words)]
         if text:
-            hits.sort(key=lambda each: (each[0] != wanted, not each[0].startswith(wanted), wanted not in each[0]))
+            hits += [each for each in self._files if all(word in each.text for word in words)]
+            hits.sort(key=partial(_rank, wanted))
         if not hits:
-            near = nearest(wanted, (name for name, _text, _row in self._choices), count=8)
-            hits = sorted((each for each in self._choices if each[0] in near), key=lambda each: near.index(each[0]))
-        self.offer([row for _name, _text, row in hits[:_MOST_SHOWN]])
+            near = nearest(wanted, (each.name for each in self._choices), count=8)
+            hits = sorted((each for each in self._choices if each.name in near), key=lambda each: near.index(each.name))
+        self.offer([each.row for each in hits[:_MOST_SHOWN]])
 
-    def _all_choices(self, actions: list[Action]) -> Iterator[tuple[str, str, Row]]:
-        """The name, the text to search and the row."""
+    def _all_choices(self, actions: list[Action]) -> Iterator[_Choice]:
         for title, run in actions:
-            yield title.casefold(), title.casefold(), Row([[("› ", "muted"), (title, "")], ""], title, run)
+            yield _Choice(title.casefold(), title.casefold(), Row([[("› ", "muted"), (title, "")], ""], title, run))
         for each in self._snapshot.focused:
-            text = f"{self._snapshot.plugins[each.plugin].name}:{each.name} {each.kind}".casefold()
-            yield each.name.casefold(), text, Row(partial(self._cells, each), each.id, Place(component=each.id))
+            full = f"{self._snapshot.plugins[each.plugin].name}:{each.name}".casefold()
+            row = Row(partial(self._cells, each), each.id, Place(component=each.id))
+            yield _Choice(each.name.casefold(), f"{full} {each.kind} /{each.name.casefold()} /{full}", row, full)
         for plugin in self._snapshot.plugins.values():
             row = Row(
                 [[("▣ ", "muted"), (plugin.name, "")], ("plugin", "muted")], (plugin.id,), Place(plugin=plugin.id)
             )
-            yield plugin.name.casefold(), f"{plugin.name.casefold()} plugin", row
+            yield _Choice(plugin.name.casefold(), f"{plugin.name.casefold()} plugin", row)
+
+    @cached_property
+    def _files(self) -> list[_Choice]:
+        """The files in skills' folders. They are listed only once something is typed."""
+        found = []
+        for skill in self._snapshot.focused:
+            for path in skill.files:
+                within = path.removeprefix(f"{skill.folder}/")
+                cells: list[Cell] = [[("¶ ", "muted"), (within, "")], (skill.name, "muted")]
+                row = Row(cells, (skill.id, path), Place(path, component=skill.id))
+                text, file = f"{skill.name}/{within} {path}".casefold(), within.rpartition("/")[2].casefold()
+                found.append(_Choice(file, text, row, file.rpartition(".")[0], is_file=True))
+        return found
 
     def _cells(self, component: Component) -> list[Cell]:
         return [[glyph(component.kind), (component.name, "")], (self._snapshot.plugins[component.plugin].name, "muted")]

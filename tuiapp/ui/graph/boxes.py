@@ -1,11 +1,14 @@
 """How each kind of node looks. Every kind has a glyph of its own, so none depends on colour."""
 
+from msgspec.structs import replace
+
 from tuiapp.core.analysis.graph.call_graph import CallGraph
 from tuiapp.core.model.layout import Plugin
 from tuiapp.ui.graph.drawing.shapes import Box
 from tuiapp.ui.tones import GLYPHS, Span
 
 CYCLE = "↻"
+MARKS = {CYCLE: "on a cycle", "⊘": "does not load"}
 _OTHERS = {
     "prompt": ("¶", "success", "prompt file"),
     "missing": ("✗", "error", "not found"),
@@ -27,18 +30,18 @@ def short_name(graph: CallGraph, key: str, home: str | None) -> str:
     return name
 
 
-def node_box(graph: CallGraph, key: str, rank: int, home: str | None, beyond: int = 0) -> Box:
-    """`beyond` counts its links that lie past the depth."""
+def named(graph: CallGraph, key: str, home: str | None) -> str:
+    """With its glyph, since a command and a skill often share a name."""
+    return node_glyph(graph.nodes[key].kind)[0].replace("/ ", "/") + short_name(graph, key, home)
+
+
+def node_box(graph: CallGraph, key: str, rank: int, home: str | None) -> Box:
     node, name = graph.nodes[key], short_name(graph, key, home)
     if node.kind in _OTHERS:
         glyph, tone, note = _OTHERS[node.kind]
-        note = f"nearest: {node.nearest}" if node.nearest else note
+        note = f"{note} · did you mean {node.nearest.rpartition(':')[2]}?" if node.nearest else note
         return Box(key=key, rank=rank, name=name, glyph=glyph, tone=tone, note=note, frame="rarely")
-    marks = [
-        "⊘" * (not graph.snapshot.components[key].loads),
-        CYCLE * (key in graph.cycles),
-        f"+{beyond}" * bool(beyond),
-    ]
+    marks = ["⊘" * (not graph.snapshot.components[key].loads), CYCLE * (key in graph.cycles)]
     return Box(
         key=key,
         rank=rank,
@@ -49,6 +52,10 @@ def node_box(graph: CallGraph, key: str, rank: int, home: str | None, beyond: in
         mark=" ".join(filter(None, marks)),
         mark_tone="warning" if key in graph.cycles else "muted",
     )
+
+
+def with_notes(box: Box, *notes: str) -> Box:
+    return replace(box, note=" · ".join(filter(None, (box.note, *notes))))
 
 
 def fold_box(key: str, rank: int, count: int, noun: str = "") -> Box:

@@ -158,12 +158,11 @@ class Diagram(Pane, can_focus=True):
             self.post_message(self.Resized())
         self._scroll(self.pan)
 
-    def on_focus(self) -> None:
+    def watch_has_focus(self, has_focus: bool) -> None:
+        """Not `on_focus`, which runs before `has_focus` changes."""
+        super().watch_has_focus(has_focus)
         self._put(self.cursor)
         self.refresh()
-
-    def on_blur(self) -> None:
-        self.on_focus()
 
     def render_lines(self, crop: Region) -> list[Strip]:
         left, self._top = self.pan - self._origin

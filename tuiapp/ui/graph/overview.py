@@ -1,22 +1,23 @@
 """The scene for a whole plugin or marketplace: a stack of pictures, and lists of what no picture holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
 from msgspec.structs import replace
 
-from tuiapp.core.analysis.graph.excerpt import Excerpt, Folding, Pair
+from tuiapp.core.analysis.graph.excerpt import Excerpt, Pair
 from tuiapp.core.analysis.graph.overview import Picture, pictures
 from tuiapp.core.model.snapshot import grouped
-from tuiapp.ui.graph.boxes import fold_box, node_box, plugin_box
+from tuiapp.ui.graph.boxes import fold_box, named, node_box, plugin_box, with_notes
 from tuiapp.ui.graph.drawing.shapes import Box, Section, Wire
 from tuiapp.ui.graph.scene import Scene
 
 PLUGIN = "plugin:"
 """The start of the key of a box that stands for a plugin."""
-_PICTURES, _LISTED = 20, 60
+_PICTURES, _LISTED, _ROWS_OF_A_TREE = 20, 60, 80
 """How many are shown before the rest folds."""
+_NAMED_CALLEES = 12
 
 
 def add_overview(scene: Scene, keys: Sequence[str]) -> None:
@@ -48,28 +49,58 @@ def _add_plugins(scene: Scene, pairs: list[Pair]) -> None:
         ranks = excerpt.ranks.items()
         return tuple(plugin_box(key, rank, snapshot.plugins[key.removeprefix(PLUGIN)]) for key, rank in ranks)
 
-    found = pictures(across, 1, Folding(len(across) + 1), lambda each: scene.keeps_whole(boxes(each), each.pairs))
+    found = pictures(across, lambda each: scene.keeps_whole(boxes(each), each.pairs))
     for index, picture in enumerate(islice(found, _PICTURES)):
         for key in picture.excerpt.ranks:
             own = snapshot.components_by_plugin[key.removeprefix(PLUGIN)]
             scene.members[key] = [each.id for each in own if each.is_markdown]
         wires = tuple(Wire(*pair) for pair in picture.excerpt.pairs)
-        scene.sections.append(Section(picture.first, "" if index else "Between plugins", boxes(picture.excerpt), wires))
+        section = Section(picture.first, "" if index else "Between plugins", boxes(picture.excerpt), wires)
+        names = {box.key: box.name for box in section.boxes}
+        scene.sections.append(_as_tree(scene, section, picture, names.__getitem__) if picture.is_tree else section)
 
 
 def _add_groups(scene: Scene, pairs: list[Pair]) -> None:
     fold, plugin = "more:pictures", scene.home
     found = _pictures_by_plugin(scene, pairs)
     for home, picture in islice(found, _PICTURES + scene.lens.opened.get(fold, 0)):
-        section = scene.section(picture.first, picture.excerpt, home=home, to_depth=picture.is_fan)
+        section = scene.section(picture.first, _first_rows(scene, picture), home=home)
+        if picture.is_tree:
+            section = _as_tree(scene, section, picture, partial(named, scene.graph, home=home))
         title = scene.graph.snapshot.plugins[home].name if home and home != plugin else ""
         scene.sections.append(replace(section, title=title))
         plugin = home
     if following := next(found, None):
-        drawn = {wire.source for section in scene.sections for wire in section.wires}
+        drawn = {box.key for section in scene.sections for box in section.boxes}
         rest = [following[1].first, *(source for source, _ in pairs if source not in drawn)]
         scene.members[fold] = list(dict.fromkeys(rest))
         scene.sections.append(Section(fold, "", (fold_box(fold, 0, len(scene.members[fold]), "callers"),)))
+
+
+def _first_rows(scene: Scene, picture: Picture) -> Excerpt:
+    """A long tree ends in a fold."""
+    fold, excerpt = f"more:tree:{picture.first}", picture.excerpt
+    keys, count = list(excerpt.ranks), _ROWS_OF_A_TREE + scene.lens.opened.get(fold, 0)
+    if len(keys) <= count + 1:
+        return excerpt
+    ranks = {key: excerpt.ranks[key] for key in keys[:count]}
+    return Excerpt(ranks | {fold: 0}, [pair for pair in excerpt.pairs if pair[1] in ranks], {fold: keys[count:]})
+
+
+def _as_tree(scene: Scene, section: Section, picture: Picture, name: Callable[[str], str]) -> Section:
+    """A call to a box that stands elsewhere in the tree is named after its caller."""
+    parents = {wire.source for wire in section.wires}
+
+    def notes(key: str) -> Iterator[str]:
+        by_verb = grouped(picture.others.get(key, ()), lambda other: scene.verb(key, other))
+        for verb, others in sorted(by_verb.items()):
+            lead = f"also {verb}" if key in parents else verb
+            count = f" {len(others):,}:" if others[1:] else ""
+            yield f"{lead}{count} {', '.join(map(name, others[:_NAMED_CALLEES]))}" + ", …" * bool(
+                others[_NAMED_CALLEES:]
+            )
+
+    return replace(section, boxes=tuple(with_notes(box, *notes(box.key)) for box in section.boxes), is_tree=True)
 
 
 def _pictures_by_plugin(scene: Scene, pairs: list[Pair]) -> Iterator[tuple[str | None, Picture]]:
@@ -83,7 +114,8 @@ def _pictures_by_plugin(scene: Scene, pairs: list[Pair]) -> Iterator[tuple[str |
     plugins = grouped(pairs, lambda pair: scene.home or nodes[pair[0]].plugin)
     for home, own in sorted(plugins.items(), key=lambda each: -len(each[1])):
         outside = {target for _, target in own if nodes[target].plugin != home}
-        for picture in pictures(own, scene.lens.depth, scene.folding, partial(fits, home), outside):
+        weak = {pair for pair in own if not scene.graph.callees[pair[0]][pair[1]].invokes}
+        for picture in pictures(own, partial(fits, home), outside, weak):
             yield home, picture
 
 

@@ -10,8 +10,9 @@ from tuiapp.core.analysis.chains.excerpt import chain_excerpt, node_id
 from tuiapp.core.analysis.chains.search import Chain
 from tuiapp.core.analysis.graph.call_graph import CallGraph, Direction, Link, calling_phase
 from tuiapp.core.analysis.graph.excerpt import Excerpt, Folding, Pair, neighbourhood
+from tuiapp.core.base.text import plural
 from tuiapp.core.model.phase import Phase
-from tuiapp.ui.graph.boxes import fold_box, node_box
+from tuiapp.ui.graph.boxes import MARKS, fold_box, node_box, with_notes
 from tuiapp.ui.graph.drawing.layout import fits
 from tuiapp.ui.graph.drawing.shapes import Box, Section, Wire, WireTone
 
@@ -41,10 +42,10 @@ class Scene:
         self.undrawn = 0
         self.has_depth = self.goes_deeper = False
         self.is_split = False
-        """Whether a group is drawn in parts for want of width."""
+        """Whether a group is drawn as a tree for want of width."""
 
     def keeps_whole(self, boxes: tuple[Box, ...], pairs: list[Pair]) -> bool:
-        """A group that is too wide is drawn in parts, until the user asks for more depth."""
+        """A group that is too wide is drawn as a tree, until the user asks for more depth."""
         if self.lens.depth > 1:
             self.has_depth = True
             return True
@@ -61,26 +62,33 @@ class Scene:
         found = (self.graph.callees.get(key, {}) for key in self.members.get(source, [source]))
         return [links[key] for links in found for key in self.members.get(target, [target]) if key in links]
 
-    def section(self, key: str, excerpt: Excerpt, *, home: str | None = None, to_depth: bool = False) -> Section:
-        """`to_depth` says that the excerpt ends at the lens's depth."""
+    def section(self, key: str, excerpt: Excerpt, *, home: str | None = None) -> Section:
         self.members |= excerpt.folds
         self.undrawn += excerpt.undrawn
-        self.has_depth |= to_depth
         boxes = (
             fold_box(each, rank, len(excerpt.folds[each]))
             if each in excerpt.folds
-            else node_box(self.graph, each, rank, home or self.home, self._beyond(each, rank) if to_depth else 0)
+            else node_box(self.graph, each, rank, home or self.home)
             for each, rank in excerpt.ranks.items()
         )
         return Section(key, "", tuple(boxes), tuple(Wire(*pair, self._tone(*pair)) for pair in excerpt.pairs))
 
-    def _beyond(self, key: str, rank: int) -> int:
-        """How many links one more level of depth would add to a node."""
-        if abs(rank) < self.lens.depth:
-            return 0
-        count = sum(map(self.admits, self.graph.neighbours(key, "callees" if rank > 0 else "callers")))
+    def beyond(self, box: Box) -> str:
+        """What one more level of depth would add to a box, in words."""
+        if abs(box.rank) < self.lens.depth:
+            return ""
+        count = sum(map(self.admits, self.graph.neighbours(box.key, "callees" if box.rank > 0 else "callers")))
         self.goes_deeper |= count > 0
-        return count
+        return "" if not count else f"calls {count:,} more" if box.rank > 0 else f"has {plural(count, 'caller')}"
+
+    def legend(self) -> list[str]:
+        """The meaning of each mark that is drawn."""
+        marks = {mark for section in self.sections for box in section.boxes for mark in box.mark}
+        lines = ["╌ mentions"] if self.lens.mentions else []
+        return [*lines, *(f"{mark} {meaning}" for mark, meaning in MARKS.items() if mark in marks)]
+
+    def verb(self, source: str, target: str) -> str:
+        return "calls" if any(link.invokes for link in self.links(source, target)) else "mentions"
 
     def _tone(self, source: str, target: str) -> WireTone:
         links = self.links(source, target)
@@ -103,13 +111,14 @@ def add_neighbourhood(scene: Scene, centre: str, phase: Phase | None) -> None:
         return sorted(admitted, key=lambda each: not links[each].invokes)
 
     walks = partial(neighbours, "callees"), partial(neighbours, "callers")
-    section = scene.section(centre, neighbourhood(centre, *walks, scene.lens.depth, scene.folding), to_depth=True)
+    section = scene.section(centre, neighbourhood(centre, *walks, scene.lens.depth, scene.folding))
+    scene.has_depth = True
     links = graph.callees.get(centre, {})
     boxes = [replace(section.boxes[0], frame="always")]
     for box in section.boxes[1:]:
         has_room = box.key in links and scene.lens.depth == 1 and not box.note
         caller = calling_phase(graph.snapshot, links[box.key].calls[0]) if has_room else None
-        boxes.append(replace(box, note=f"in {caller.title}") if caller else box)
+        boxes.append(with_notes(box, f"from step {caller.number}" if caller else "", scene.beyond(box)))
     own = ((key, call.line) for key, link in links.items() for call in link.calls if call.source == centre)
     made = {(centre, key) for key, line in own if phase and phase.line <= line <= phase.end_line}
     scene.sections.append(_lit(replace(section, boxes=tuple(boxes)), made))

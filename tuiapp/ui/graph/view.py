@@ -20,13 +20,14 @@ from tuiapp.ui.graph.overview import PLUGIN, add_overview, add_unreached
 from tuiapp.ui.graph.scene import Lens, Scene, add_chain, add_neighbourhood
 from tuiapp.ui.graph.stack import Cursor
 from tuiapp.ui.selection import Go, Place, Selection
-from tuiapp.ui.tones import Cell, joined
+from tuiapp.ui.tones import Cell, joined, plain
 from tuiapp.ui.tree_nodes import phase_at
 from tuiapp.ui.widgets.row_layout import Row
 from tuiapp.ui.widgets.rows import RowList
 
 _KINDS = (None, "agent", "skill", "command")
 _UNFOLDED_AT_ONCE = 60
+_CORNERS = 2
 
 
 class GraphView(View):
@@ -242,20 +243,23 @@ class GraphView(View):
         return selection.title(snapshot), filtered if keys else "Only skills, agents and commands make calls."
 
     def _legend(self, scene: Scene) -> Cell:
-        parts: list[Cell]
+        """As many whole parts as the border holds, the most telling first."""
+        lens = self.lens
+        parts: list[Cell] = [f"{lens.kind}s only" if lens.kind and not self._lit else ""]
         if self._lit:
             runnable = self._chains[self._lit].runnable
-            parts = ["" if runnable else ("cannot run", "error"), "longest path lit" if scene.undrawn else ""]
-        else:
-            parts = [
-                "in parts, + joins" if scene.is_split else f"depth {self.lens.depth}" if scene.has_depth else "",
-                f"{self.lens.kind}s only" if self.lens.kind else "",
-                "╌ mentions" if self.lens.mentions else "",
-            ]
+            parts += ["" if runnable else ("cannot run", "error"), "longest path lit" if scene.undrawn else ""]
         parts.append(f"{plural(scene.undrawn, 'link')} not drawn" if scene.undrawn else "")
-        is_cramped = scene.is_split or self.diagram.stack.width > self.lens.width
+        parts += scene.legend()
+        if scene.is_split:
+            parts.append("+ draws every line")
+        elif scene.has_depth:
+            parts.append(f"depth {lens.depth}" + ", + shows more" * scene.goes_deeper)
+        is_cramped = scene.is_split or self.diagram.stack.width > lens.width
         if is_cramped and not self.screen.has_class("-zoomed"):
             parts.append(("z hides the tree", "accent"))
+        while len(plain(joined(parts))) > lens.width - _CORNERS and len(parts) > 1:
+            parts.pop()
         return joined(parts)
 
     def _list_chains(self, details: Details, keys: list[str]) -> None:

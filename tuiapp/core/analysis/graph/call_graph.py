@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tuiapp.core.analysis.graph.agent_graph import built_in_agent
-from tuiapp.core.analysis.graph.traversal import distances
+from tuiapp.core.analysis.graph.traversal import distances, finishing_order, groups
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Heading
@@ -65,15 +65,15 @@ class CallGraph:
     @cached_property
     def cycles(self) -> dict[str, frozenset[str]]:
         """For each component on a cycle of calls, all that share a cycle with it."""
-        inner = self.callees.keys() & self.callers.keys()
-        pairs = [(key, each) for key in inner for each in self.invoked(key) if each in inner]
-        if len(pairs) < 2:
-            return {}
-        import networkx as nx
 
-        graph: nx.DiGraph[str] = nx.DiGraph(pairs)
-        groups = (frozenset(each) for each in nx.strongly_connected_components(graph) if len(each) > 1)
-        return {key: group for group in groups for key in group}
+        def callers(key: str) -> list[str]:
+            return [each for each, link in self.callers.get(key, {}).items() if link.invokes]
+
+        # Kosaraju's method: in this order, what reaches a node and is not yet taken shares a cycle with it.
+        inner = self.callees.keys() & self.callers.keys()
+        order = [key for key in reversed(finishing_order(inner, self.invoked)) if key in inner]
+        found = groups(order, lambda key: inner.intersection(callers(key)))
+        return {key: group for key, group in found.items() if len(group) > 1}
 
     def on_cycle(self, link: Link) -> bool:
         return link.invokes and link.target in self.cycles.get(link.source, ())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
-from tuiapp.core.analysis.graph.traversal import Neighbours
+from tuiapp.core.analysis.graph.traversal import Neighbours, finishing_order
 
 Pair = tuple[str, str]
 
@@ -33,18 +33,17 @@ class Folding(Struct, frozen=True):
 
 def whole(nodes: Sequence[str], callees: Neighbours) -> Excerpt:
     """All of `nodes`, each past the longest path that leads to it. A cycle is cut where it turns back."""
-    import networkx as nx
-
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_nodes_from(nodes)
-    pairs = [(key, other) for key in nodes for other in callees(key) if other in graph and other != key]
-    graph.add_edges_from(pairs)
+    callers: dict[str, list[str]] = {key: [] for key in nodes}
+    inner = {key: [other for other in callees(key) if other in callers and other != key] for key in nodes}
+    pairs = [(key, other) for key in nodes for other in inner[key]]
+    for key, other in pairs:
+        callers[other].append(key)
     ranks: dict[str, int] = {}
-    for key in reversed(list(nx.dfs_postorder_nodes(graph))):
-        ranks[key] = max((ranks[other] + 1 for other in graph.predecessors(key) if other in ranks), default=0)
+    for key in reversed(finishing_order(nodes, inner.__getitem__)):
+        ranks[key] = max((ranks[other] + 1 for other in callers[key] if other in ranks), default=0)
     for key in nodes[1:]:
-        if not graph.in_degree(key):  # a further start goes next to what it leads to, which keeps its links short
-            ranks[key] = min((ranks[other] - 1 for other in graph[key]), default=0)
+        if not callers[key]:  # a further start goes next to what it leads to, which keeps its links short
+            ranks[key] = min((ranks[other] - 1 for other in inner[key]), default=0)
     return Excerpt({key: ranks[key] for key in nodes}, pairs)
 
 

@@ -1,6 +1,9 @@
 """The text of boxes, cut so that a picture fits its room."""
 
+import re
 from collections import Counter
+from functools import lru_cache
+from itertools import chain
 
 from msgspec.structs import replace
 from rich.cells import cell_len
@@ -9,8 +12,9 @@ from tuiapp.core.base.text import one_line
 from tuiapp.ui.graph.drawing.shapes import Box
 from tuiapp.ui.tones import Span, elide, plain
 
+_BREAK = re.compile(" · |, |: ")
 _LONGEST_NAME = 44
-_NOTE_WIDTHS = (32, 24, 16, 0)
+_NOTE_WIDTHS = (48, 36, 24, 12, 0)
 _SHORTEST_NAME = 13
 """Rather than shorter names, a picture loses a column or scrolls."""
 _SHORTEST_OF_TWO = 9
@@ -32,7 +36,7 @@ def label_width(box: Box) -> int:
 
 def shortened(box: Box, name: int = _LONGEST_NAME, note: int = _NOTE_WIDTHS[0]) -> Box:
     """With printable text of at most so many cells."""
-    return replace(box, name=_cut_name(box.name, name), note=_cut(box.note, note, middle=False))
+    return replace(box, name=_cut_name(box.name, name), note=_cut_note(box.note, note))
 
 
 def fitted(ranks: list[list[Box]], width: int) -> list[Box]:
@@ -58,8 +62,7 @@ def _without(stem: str, box: Box) -> Box:
 
 def _limits(ranks: list[list[Box]], width: int) -> tuple[int, int]:
     sizes = [
-        {(cell_len(box.name), cell_len(box.note), label_width(replace(box, name="", note=""))) for box in rank}
-        for rank in ranks
+        {(cell_len(box.name), box.note, label_width(replace(box, name="", note=""))) for box in rank} for rank in ranks
     ]
 
     def noted(cells: int) -> int:
@@ -68,7 +71,8 @@ def _limits(ranks: list[list[Box]], width: int) -> tuple[int, int]:
     def fits(limits: tuple[int, int]) -> bool:
         most_name, most_note = limits
         widths = (
-            (min(name, most_name) + noted(min(note, most_note)) + rest for name, note, rest in rank) for rank in sizes
+            (min(name, most_name) + noted(cell_len(_cut_note(note, most_note))) + rest for name, note, rest in rank)
+            for rank in sizes
         )
         return sum(map(max, widths)) <= width
 
@@ -78,12 +82,17 @@ def _limits(ranks: list[list[Box]], width: int) -> tuple[int, int]:
     return next(filter(fits, choices), (_SCROLLING_NAME, 0))
 
 
+@lru_cache(maxsize=1024)
+def _cut_note(note: str, cells: int) -> str:
+    """Whole parts are dropped, since half of one says nothing."""
+    note = plain(one_line(note))
+    ends = [match.start() for match in _BREAK.finditer(note)]
+    shorter = (note[:end] + (", …" if note[end] == "," else "") for end in reversed(ends))
+    return next((each for each in chain([note], shorter) if cell_len(each) <= cells), "")
+
+
 def _cut_name(name: str, cells: int) -> str:
     """A plugin's prefix goes before any of the name itself."""
     if cell_len(name) > cells and (own := name.partition(":")[2]):
         name = f"…:{own}"
-    return _cut(name, cells, middle=True)
-
-
-def _cut(text: str, cells: int, middle: bool) -> str:
-    return plain(elide([(one_line(text), "")], cells, middle))
+    return plain(elide([(one_line(name), "")], cells, middle=True))

@@ -19,7 +19,7 @@ class Box(Struct, frozen=True, kw_only=True):
     """Shown after the name, always."""
     mark_tone: str = "muted"
     note: str = ""
-    """Shown after the mark, if there is room."""
+    """Shown after the mark, if there is room. It is cut only at a ` · `, a comma or a colon."""
     frame: Literal["always", "roomy", "rarely"] = "roomy"
     """Any box gets a frame if several wires meet it on one side."""
     last: bool = False
@@ -43,6 +43,7 @@ class Section(Struct, frozen=True):
     title: str
     boxes: tuple[Box, ...]
     wires: tuple[Wire, ...] = ()
+    is_tree: bool = False
 
 
 class Room(Struct, frozen=True):

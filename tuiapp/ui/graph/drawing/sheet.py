@@ -11,6 +11,7 @@ from tuiapp.ui.graph.drawing.labels import label
 from tuiapp.ui.graph.drawing.layout import Placed, lay_out
 from tuiapp.ui.graph.drawing.shapes import Room, Section, Wire
 from tuiapp.ui.graph.drawing.strokes import DOUBLE, HEAVY, LEVEL, LIGHT, Point, Stroke, junction
+from tuiapp.ui.graph.drawing.tree import lay_out_tree
 
 Run = tuple[str, str]
 """Text and its tone."""
@@ -24,7 +25,7 @@ _FRAMES = {"none": LIGHT, "lit": HEAVY, "end": DOUBLE, "cursor": DOUBLE}
 
 class Sheet:
     def __init__(self, section: Section, room: Room) -> None:
-        layout = lay_out(section, room)
+        layout = (lay_out_tree if section.is_tree else lay_out)(section, room)
         self.section = section
         self.boxes = layout.boxes
         self.strokes = layout.strokes
