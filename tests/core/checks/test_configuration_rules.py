@@ -1,7 +1,7 @@
 import pytest
 
 from tests.builders import page
-from tests.check_builders import AGENT, MANIFEST, ROOT, SKILL, assert_one, assert_quiet
+from tests.check_builders import AGENT, MANIFEST, ROOT, SKILL, assert_one, assert_quiet, hooks
 
 MARKETPLACE = ".claude-plugin/marketplace.json"
 MONITORS = "monitors/monitors.json"
@@ -42,6 +42,7 @@ def settings(**fields):
         (manifest(channels=[{}]), "manifest-shape", '"server"'),
         (manifest(channels=[{"server": "post"}]), "part-shape", "post"),
         (market(entry={"version": "1.10.0"}) | manifest(version="1.9.0"), "version-ignored", "1.10.0"),
+        (market(entry=hooks("true")) | manifest(**hooks("date")), "hooks-replaced", "PreToolUse"),
         (market("healthcare"), "reserved-name", "Anthropic"),
         (market("official-claude-tools"), "reserved-name", "Anthropic"),
         (market("npm"), "reserved-name", "reserved"),
@@ -89,6 +90,7 @@ def test_fault(tmp_path, files, rule, words):
         manifest(dependencies=["base", {"name": "a", "marketplace": "other"}])
         | market(allowCrossMarketplaceDependenciesOn=["other"]),
         market(entry={"version": "1.0.0"}) | manifest(version="1.1.0"),
+        market(entry=hooks(event="Stop")) | manifest(**hooks()),
         market("agent-skills", "Anthropic"),
         market("unofficial-claude-tools"),
         {".lsp.json": {"go": LANGUAGE | {"args": ["serve"], "maxRestarts": 2}}},

@@ -29,6 +29,7 @@ _PROGRAM_VARIABLE = re.compile(
     r"""(?:\benviron(?:\.get\(|\[)|\bgetenv\(|\b(?:process|Bun)\.env[.\[]|\bDeno\.env\.get\()\s*["']?(\w++)["']?"""
     r"((?:,|[^\n]{0,12}?(?: or|\|\||\?\?)) *(?!None|null)[A-Za-z])?"
 )
+_AS_FALLBACK = re.compile(r"(?:\|\||\?\?|\bor)\s+(?:os\.)?$")
 _EXIT = re.compile(
     r"(?<![\w-])(?:_?exit|SystemExit)(?:\(\s*(?:(?P<said>f?[\"'].{0,200})|(?P<called>[^\s)]*))"
     r"| +(?P<word>\d+|\"?\$[\w?{(]+))"
@@ -98,13 +99,14 @@ def needed_variables(script: Script) -> Iterator[Piece]:
     """Each environment variable that is read with no other source to fall back on."""
     shell = _SHELL_VARIABLE.finditer(expanded_text(script.code)) if script.language == "shell" else ()
     for match in (*shell, *_PROGRAM_VARIABLE.finditer(script.code)):
-        if not match[2]:
+        before = "" if script.language == "shell" else script.code[max(0, match.start() - 30) : match.start()]
+        if not match[2] and not _AS_FALLBACK.search(before):
             yield Piece(match[1], *match.span(1))
 
 
 def sets_variable(script: Script, name: str) -> bool:
     if script.language == "shell":
-        pattern = rf"(?<![\w$]){name}\+?=(?!\"?\$\{{?{name}\b)|\b(?:read|for|local|mapfile|-v)\b[^\n$]* {name}\b"
+        pattern = rf"(?<![\w$]){name}\+?=(?!\"?\$\{{?{name}\b)|\b(?:read|for|local|mapfile|-v)\b[^\n$]{{0,80}} {name}\b"
     else:
         pattern = rf"""(?:env\.|\[["']){name}(?:["']\])? ?=(?!=)|setdefault\(["']{name}"""
     return bool(re.search(pattern, script.code))

@@ -16,7 +16,7 @@ _INTERPRETER = re.compile(r"python[\d.]*|node|bun|deno|ruby|perl|php|pwsh|uv|npx
 _SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|jar)$")
 _FOLDER_FLAGS = frozenset({"--cwd", "--directory", "--prefix", "-C"})
 _LONGEST_COMMAND = 10_000
-_HERE_DOCUMENT = r"""(?<!<)<<-? ?['"\\]?(?P<end>[A-Za-z_]\w*)['"]?(?P<rest>[^\n]*+\n)(?:.*?^\t*(?P=end)$|.*+)"""
+_HERE_DOCUMENT = r"""(?<!<)<<-? ?['"\\]?(?P<end>[A-Za-z_]\w*)['"]?[^\n]{0,300}+\n(?:.*?^\t*(?P=end)$|.*+)"""
 _NOT_CODE = re.compile(rf"{_HERE_DOCUMENT}|(?<![^\s;])#[^\n]*|\\.|{_QUOTED}", re.DOTALL | re.MULTILINE)
 _COMMAND_START = r"(?:^|[;&|!]|\b(?:if|elif|while|until|then|do|else) )[ \t]{0,40}"
 _BASH_EXPANSION = re.compile(r"\$\{[#!]?\w+(?:\[[\w@*$]+\]|//?|,,?|\^\^?|: -\d|:\d)[^}\n]{0,40}\}|\$\{?BASH_SOURCE\b")

@@ -259,6 +259,8 @@ def _output_fault(field: Field, event: str, code: str) -> str:
     if field.depth == 2 and key == "permissionDecision" and word and word not in host.PERMISSION_DECISIONS:
         choices = listed(host.PERMISSION_DECISIONS, "or")
         return f'the permissionDecision "{word}", which is invalid, so the output is rejected; use {choices}'
+    if field.depth == 2 and key == "permissionDecision" and event in host.EVENTS and "PreToolUse" not in event + code:
+        return f"permissionDecision, which is ignored on {event}, so it blocks nothing; only PreToolUse takes it"
     is_shared = re.search(rf"\b{re.escape(event)}\b|hook_event_name|\$\{{?1\b|argv", code)
     if key == "hookEventName" and word and event in host.EVENTS and not is_shared:
         return f'the hookEventName "{word}", which is not its event, so the output is rejected; write "{event}"'

@@ -43,6 +43,10 @@ def check_options(launch: Launch, event: str, handler: Node, matcher: str, in_sk
         here = replace(launch, place=node if key in ("timeout", "server", "if") else key_of(node))
         if key == "timeout":
             yield from _timeout(here, node)
+        elif key == "args" and not isinstance(node.value, list):
+            yield here.finding(
+                HOOK_SHAPE, f'{launch.what} does not load: "args" must be a list (array) of strings', key
+            )
         elif key == "headers":
             yield from _headers(launch, handler)
         elif key == "if":

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rule import Rule, key_of
 from tuiapp.core.checks.rules.loading.invocation import RESERVED_NAME
 from tuiapp.core.checks.wording import brief, meant
+from tuiapp.core.discovery.declarations import declared_map
 from tuiapp.core.host.manifests import ANTHROPICS_MARKETPLACES, REFUSED_MARKETPLACES
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
@@ -25,7 +26,14 @@ MISSING_DEPENDENCY = Rule(
     "`dependencies` names other plugins, not programs or packages. A bare name is sought in the same marketplace, and "
     "another marketplace must be in `allowCrossMarketplaceDependenciesOn`. Without it, the plugin does not load.",
 )
-RULES = (VERSION_IGNORED, MISSING_DEPENDENCY)
+HOOKS_REPLACED = Rule(
+    "hooks-replaced",
+    "warning",
+    "A plugin's hooks that its marketplace entry replaces",
+    "An entry adds its components to those of `plugin.json`, but its hooks replace the plugin's own for each event "
+    "that it names. Keep the hooks of one event in one place.",
+)
+RULES = (VERSION_IGNORED, HOOKS_REPLACED, MISSING_DEPENDENCY)
 
 _IMITATION = re.compile(r"official.*(?:claude|anthropic)|(?:claude|anthropic).*official|^claudeai-")
 _ANTHROPIC = re.compile(r"^anthropic(?:,? (?:pbc|inc)\.?)?$|@anthropic\.com$|github\.com/anthropics\b", re.IGNORECASE)
@@ -58,12 +66,23 @@ def check_listing(plugin: Plugin, layout: Layout) -> Iterator[Finding]:
                 "wins, so users get no update; raise it there"
             )
             yield VERSION_IGNORED.at(plugin.marketplace, listed, message, plugin.name)
+        yield from _replaced_hooks(plugin, plugin.marketplace)
     for path, manifest in manifests_of(plugin):
         for each in manifest.get("dependencies").items if isinstance(manifest.get("dependencies").value, list) else ():
             written = each.text or each.get("name").text
             if written and (why := _why_missing(written, each.get("marketplace").text, marketplace)):
                 message = f"{plugin.name} does not load: its dependency {brief(written)} {why}"
                 yield MISSING_DEPENDENCY.at(path, each, message, f"{plugin.name} {written}")
+
+
+def _replaced_hooks(plugin: Plugin, marketplace: str) -> Iterator[Finding]:
+    declared = [(each.path, declared_map(each).mapping) for each in plugin.declarations if each.kind == "hook"]
+    own = {event: node.plain() for path, events in declared if path != marketplace for event, node in events.items()}
+    for event, node in (item for path, events in declared if path == marketplace for item in events.items()):
+        groups, kept = own.get(event), [each.plain() for each in node.items]
+        if isinstance(groups, list) and any(each not in kept for each in groups):
+            message = f"the entry's {event} hooks replace those of {plugin.name}, which never run; merge the two"
+            yield HOOKS_REPLACED.at(marketplace, key_of(node), message, f"{plugin.name} {event}")
 
 
 def manifests_of(plugin: Plugin) -> list[tuple[str, Node]]:
