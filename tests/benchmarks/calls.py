@@ -10,13 +10,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.builders import load, page, plugin
-from tuiapp.core.facts.calls import repeats
+from tests.builders import page, plugin
+from tuiapp.core.discovery.locate import locate
 from tuiapp.core.facts.calls.references import find_references
 from tuiapp.core.files.content import read_text, split_lines
-from tuiapp.core.link.calls import Resolver
+from tuiapp.core.link.calls import CallResolver
+from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.syntax.frontmatter import read_frontmatter
 from tuiapp.core.syntax.markdown import read_outline
+from tuiapp.core.workspace import Workspace
 
 STEP = "## Step {0}\n\nSpawn the `worker-{0}` agent, then `Skill(kit:recipe-{1})`. See `recipe-{0}` on item {2}.\n\n"
 ITEMS = itertools.count()
@@ -36,7 +38,6 @@ HOSTILE = {
 def best_of_three(work):
     times = []
     for _ in range(3):
-        repeats._judged.clear()
         gc.collect()
         start = time.process_time()
         work()
@@ -50,7 +51,8 @@ def parsed(text, role):
 
 
 def measure(label, root):
-    snapshot = load(root)
+    workspace = Workspace(locate(root))
+    snapshot = workspace.load()
     components = [each for each in snapshot.components.values() if each.is_markdown and not each.read_problems]
     roles = {file.path: "support" for each in components for file in each.support}
     roles |= {each.path: each.kind for each in components}
@@ -59,7 +61,9 @@ def measure(label, root):
     megabytes = sum(map(len, texts.values())) / 1e6
 
     def link():
-        resolver = Resolver(snapshot.components, snapshot.plugins)
+        resolver = CallResolver(
+            workspace.tree, snapshot.components, NameIndex(snapshot.components.values(), snapshot.plugins)
+        )
         return [resolver.calls_of(each) for each in components]
 
     finding, linking = best_of_three(lambda: [find_references(*each) for each in files]), best_of_three(link)
@@ -88,11 +92,11 @@ def main(corpus):
             for copy in range(copies):
                 generate(Path(scratch, f"many-{copies}", f"copy-{copy}"), 10)
             measure("plugins that share names", Path(scratch, f"many-{copies}"))
-    for label, piece in HOSTILE.items():
-        line = piece * (10_000 // len(piece)) + "\n"
-        small, large = (parsed(line * count, "skill") for count in (3, 12))
-        times = [best_of_three(lambda file=file: find_references(*file)) for file in (small, large)]
-        print(f"{label:24} 30 KB {times[0]:6.3f} s   120 KB {times[1]:6.3f} s")
+        for label, piece in HOSTILE.items():
+            for lines in (3, 12):
+                body = (piece * (10_000 // len(piece)) + "\n") * lines
+                files = {"commands/go.md": body, "agents/a-b.md": page("a-b")}
+                measure(label, plugin(Path(scratch, f"{label}-{lines}"), files))
     if corpus:
         measure(corpus.name, corpus)
 

@@ -57,6 +57,10 @@ def calls(tmp_path):
         ("Run /green-yard:beds:sow.", "yard/commands/beds/sow.md", "slash", "resolves"),
         ("Run /beds:sow.", "yard/commands/beds/sow.md", "slash", "resolves"),
         ("Run /shed:skill:oil-tools.", "shed/skills/oil-tools/SKILL.md", "slash", "wrong-prefix"),
+        ("Run /gy:soil-test.", "yard/skills/soil-test/SKILL.md", "slash", "wrong-prefix"),
+        ("Run /soil:test.", "yard/skills/soil-test/SKILL.md", "slash", "other-name"),
+        ("Invoke `shed-oil-tools`.", "shed/skills/oil-tools/SKILL.md", "prose", "other-name"),
+        ("Follow ~/.claude/skills/oil-tools/SKILL.md.", "shed/skills/oil-tools/SKILL.md", "read", "resolves"),
         ("Follow shed/skills/oil-tools/SKILL.md.", "shed/skills/oil-tools/SKILL.md", "read", "resolves"),
     ],
 )
@@ -128,6 +132,8 @@ def test_built_in_foreign_and_templated_names_are_not_missing(calls, body, statu
         "Run /usr/bin/env.",
         "Call `/health` to see that the server is up.",
         "Give findings with shed:line references.",
+        "Use `file:line` for each finding.",
+        "Use `md:text-lg` on wide screens.",
         "subagent_type: the chosen role",
         "Spawn the Supporting Agent(s).",
         "```python\nqueue.add(Task(cleanup))\n```",
@@ -136,6 +142,12 @@ def test_built_in_foreign_and_templated_names_are_not_missing(calls, body, statu
 )
 def test_placeholders_descriptions_and_samples_make_no_dangling_edge(calls, body):
     assert calls(body) == []
+
+
+def test_a_local_skill_may_have_the_name_of_a_built_in(calls):
+    files = {"shed/skills/code-review/SKILL.md": page("code-review")}
+    assert [call.target for call in calls("Invoke the `code-review` skill.", files)] == list(files)
+    assert [call.status for call in calls("Run /code-review.", files)] == ["external"]
 
 
 def test_frontmatter_preloads_and_forks(calls):
@@ -204,7 +216,10 @@ def test_the_json_edge(tmp_path, run):
             "relation": "invokes",
             "name": "kit:rakr",
             "status": "missing",
+            "possible": False,
             "rule": "call-syntax",
+            "evidence": "syntax",
+            "reasons": [],
             "caller": "commands/go.md",
             "route": "agent-tool",
             "as_written": "unknown",

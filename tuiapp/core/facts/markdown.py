@@ -48,7 +48,7 @@ def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter
         headings=tuple(Heading(block.depth, block.line, block.text[:_LONGEST_LABEL]) for block in headings),
         links=find_links(outline),
         phases=phases,
-        references=find_references(outline, frontmatter, role),
+        passages=find_references(outline, frontmatter, role),
         hazards=find_hazards(outline, frontmatter, role),
         traits=find_traits("\n".join(body_lines)) if role == "agent" or frontmatter.text("context") == "fork" else (),
         lost_from=first_lost_line(counted, reading.tokenizer) if is_cut else None,

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tuiapp.core.model.calls import Reference
+from tuiapp.core.model.calls import Passage
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.span import Span
 
@@ -84,7 +84,8 @@ class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     """Not kept for supporting files."""
     links: tuple[Link, ...] = ()
     phases: tuple[Phase, ...] = ()
-    references: tuple[Reference, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    """Those that may name a component, and those that they stand under."""
     hazards: tuple[Hazard, ...] = ()
     traits: tuple[str, ...] = ()
     lost_from: int | None = None

@@ -121,7 +121,7 @@ class Details:
             (f"{file}:{call.line}", "primary"),
             f"in {phase.title}" if phase else "",
             (f"{CYCLE} on a cycle", "warning") if self.graph.on_cycle(link) else "",
-            (call.rule, "muted"),
+            (f"{call.rule} ({'; '.join(call.reasons)})" if call.reasons else call.rule, "muted"),
         ]
         return [joined(parts)]
 

@@ -1,22 +1,27 @@
 """What in a text has the shape of a component's name. Which names exist is not known here."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
-from typing import Literal
-
-from msgspec import Struct
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.text import holds_any, word_set
-from tuiapp.core.model.calls import Route, Wanted
+from tuiapp.core.facts.calls.cues import EAST_ASIAN
+from tuiapp.core.model.calls import Form, Reference, Wanted
 
-Form = Literal["syntax", "at", "slash", "prefixed", "code", "bold", "bare", "path"]
-"""`Skill(x)`; `@agent-x`; `/x`; `plugin:x`; in backticks; in bold; unmarked; the path of a Markdown file."""
+_EAST_ASIAN_RUN = re.compile(f"[{EAST_ASIAN}]+")
+_EAST_ASIAN_NAME = re.compile(rf"(?<=`)/?[{EAST_ASIAN}][\w-]*+(?=`)|(?<!\S)/[{EAST_ASIAN}][\w-]*+")
 
 _SLOT = r"\$?\{\{?[\w. |-]{1,40}\}\}?|\$\w+|<[\w. |-]{1,40}>|\[[\w. |-]{1,40}\]"
 _PART = rf"(?:\w++|{_SLOT})++"
 _NAME = rf"{_PART}(?:(?:-|::?){_PART})*+"
 _KIND = r"(?:[Ss]ub-?)?(?:[Aa]gents?|[Ss]kills?)\b|(?:slash )?[Cc]ommand\b"
+_KINDS_ABROAD: dict[Wanted, tuple[str, ...]] = {
+    "agent": ("エージェント", "サブエージェント", "에이전트", "서브에이전트", "代理", "子代理", "智能体"),
+    "skill": ("スキル", "스킬", "技能"),
+    "command": ("コマンド", "커맨드", "명령", "命令"),
+}
+_WANTED_ABROAD = {word: wanted for wanted, words in _KINDS_ABROAD.items() for word in words}
 
 _SYNTAX = re.compile(
     rf"""(?=[SsTAUI])(?:
@@ -31,30 +36,31 @@ _SYNTAX = re.compile(
 _SIGNS_OF_SYNTAX = ("gent", "Task", "Skill", "Command(", "AGENT:", "SKILL:", "COMMAND:")
 _ENDS_ARGUMENT = re.compile(r"""[`"']?\s*[,)}]|["']|\s--""")
 _LETTER = re.compile(r"[A-Za-z]")
-_TOOLS: dict[str, tuple[Wanted, Route]] = {"Skill": ("skill", "skill-tool"), "SlashCommand": ("command", "skill-tool")}
+_TOOLS: dict[str, Wanted] = {"Skill": "skill", "SlashCommand": "command"}
 
-# Two quick tests that spare most texts most of the patterns.
-_NAME_MARK = re.compile(r"[-`/@:*](?:(?<=[`/@])|(?<=-)[\w${<\[]|(?<=:)\w|(?<=\*)\*[a-z])")
-_CALLING_WORDS = ("agent:", "agent*", "spawn", "launch", "dispatch", "invoke", "delegate", "route", "hand off")
-_TELLING_WORDS = ("gent", "kill", "task", "command", ".md", *_CALLING_WORDS[2:])
-
+_NAME_MARK = re.compile(r"[-`/@:*](?:(?<=[`/@])|(?<=\w-)[\w${<\[]|(?<=:)[\w:]|(?<=\*)\*[a-z])")
 _SHAPED = re.compile(
     rf"""(?<![\w/.:$@<{{\\~=#-])(?:
         [^\W\d]\w*+(?:(?:(?:-|::?){_PART})++|(?=`|["'*]*+\s(?:{_KIND})))
       | (?<=\*\*)[a-z]\w*+(?=\*\*)
+      | (?<=`)[a-z]\w*+(?=\ [-<{{$\["])
       | (?<![)\]}}>*])[/@](?=[^\W\d]){_NAME} | (?<=\*\*)/{_NAME}
-    )(?![\w/=(*]\w|/|\.\w|\()""",
+    )(?![\w/=*]\w|/|\.\w|\((?!s\)))""",
     re.VERBOSE,
 )
+_WORDS = r"[A-Za-z]{2,}+(?: [A-Za-z]{2,}+){0,2}(?![\w/(:-]\w|\.\w)"
+_STARTING = ("spawn", "launch", "dispatch", "invoke", "delegate", "route", "hand off", "agent:", "agent*")
 _AFTER_VERB = re.compile(
-    r"(?:\b(?:spawn|launch|dispatch|invoke|(?:delegate|route|hand off)s?(?: [\w-]+){0,3}? to)|agent\**:\**)"
-    r"\s(?:the |an? )?+"
-    r"([a-z]{3,}+)(?![\w/(:-]\w|\.\w)"
+    r"(?:\b(?:spawn|launch|dispatch|invoke)e?s?|\b(?:delegate|route|hand off)s?(?: [\w-]+){0,4}? to|agent\**:\**)"
+    rf"\s(?:the |an? )?+\**+(?=({_WORDS}))",
+    re.IGNORECASE,
 )
-_IN_WORDS = re.compile(r"\b(?:the|an?) \**([A-Za-z]+(?: [A-Za-z]+){1,2}?)\** (?:sub-?)?(?:agent|skill)\b")
-_LONE_WORD = re.compile(r"(?:^|[|→>] {0,3})([a-z]{2,}+)(?= *+(?:$|[|:(—–]|- ))")
-_PATH = re.compile(r"(?<![\w/.:$}-])(?:\$?\{?\w+\}?/)?+(?:[\w.-]++/)*+[\w-]++(?:\.\w++)?\.md\b")
-_KIND_AFTER = re.compile(rf"""(?:\s[^`\n]{{1,60}}(?=`))?[`*"']*+\s[*]*({_KIND})""")
+_BEFORE_KIND = re.compile(
+    r"\b(?:[Tt]he|an?) \**([A-Za-z]+(?: [A-Za-z]+){1,2}?)\** (?:[Ss]ub-?)?(?:[Aa]gent|[Ss]kill)\b"
+)
+_LONE_WORD = re.compile(r"(?:^ *+(?:[-*+]|\d+\.)|[|→>]) {0,3}([a-z]{3,}+)(?= *+(?:$|[|:(—–]|- ))")
+_PATH = re.compile(r"(?<![\w/.:$}~-])(?:\$?\{?\w+\}?/|~/)?+(?:[\w.-]++/)*+[\w-]++(?:\.\w++)?\.md\b")
+_KIND_AFTER = re.compile(rf"""(?:\s[^`\n]{{1,60}}(?=`))?[`*"']*+(?:\s[*]*({_KIND})|\s?({"|".join(_WANTED_ABROAD)}))""")
 _KIND_BEFORE = re.compile(rf"""\b({_KIND})[*]*+(?:\s(?:named|called|tool\s(?:with|for|on))|:)?[*]*+\s[`*"']+$""")
 _NO_NAMES = word_set(
     """the this that these those each every any all another other same one two three its their your our and for
@@ -63,130 +69,101 @@ _NO_NAMES = word_set(
 )
 
 
-class Candidate(Struct, gc=False):
-    name: str
-    start: int
-    end: int
-    """The span includes a sigil or the call syntax, but not the backticks or asterisks around it."""
-    form: Form
-    wanted: Wanted = ""
-    route: Route = "prose"
-    labelled: bool = False
-    """Whether a word such as "agent" or "skill" stands beside it."""
-
-    @property
-    def is_compound(self) -> bool:
-        return "-" in self.name or ":" in self.name
-
-    @property
-    def is_plainly_a_name(self) -> bool:
-        return self.labelled or self.form in ("syntax", "at", "prefixed")
-
-
-def find_candidates(text: str) -> list[Candidate]:
-    """In the order of the text, and never overlapping."""
-    lower = lowered(text)
-    if not holds_any(lower, _TELLING_WORDS):
-        mark = _NAME_MARK.search(text)
-        return _shaped_names(text, text.rfind(" ", 0, mark.start()) + 1) if mark else []
-    paths = (
-        [Candidate(each[0], *each.span(), "path", "file", "read") for each in _PATH.finditer(text)]
-        if ".md" in text
-        else []
-    )
-    found = find_call_syntax(text) + paths + _in_words(text) + _shaped_names(text) + _after_verbs(text, lower)
-    return without_overlaps(found)
+def find_candidates(text: str, *, lone_words: bool = False) -> list[Reference]:
+    """In the order of the text, and never overlapping. Lone words fill a cell, follow an arrow or open an item."""
+    lower = text.lower()
+    has_kind = "gent" in lower or "kill" in lower or "command" in lower
+    found = find_call_syntax(text) if has_kind or "Task" in text else []
+    latin = text
+    if not text.isascii() and _EAST_ASIAN_RUN.search(text):
+        # Chinese, Japanese and Korean words touch a Latin name without a space.
+        latin = _EAST_ASIAN_RUN.sub(lambda run: " " * len(run[0]), text)
+        found += filter(None, (_shaped(text, each) for each in _EAST_ASIAN_NAME.finditer(text)))
+    if ".md" in lower:
+        found += (Reference(each[0], each.start(), "path", "file") for each in _PATH.finditer(latin))
+    if has_kind or (mark := _NAME_MARK.search(latin)):
+        start = 0 if has_kind or not mark else latin.rfind(" ", 0, mark.start()) + 1
+        for match in islice(_SHAPED.finditer(latin, start), limits.NAME_LIKE_WORDS + 1):
+            if shaped := _shaped(text, match):
+                found.append(shaped)
+    if has_kind and (" agent" in lower or " skill" in lower or " sub" in lower):
+        found[:0] = _before_kinds(text)
+    if holds_any(lower, _STARTING):
+        found += _after_verbs(text)
+    if lone_words and ("|" in text or ">" in text or "→" in text or _LONE_WORD.match(text)):
+        found += (Reference(each[1], each.start(1)) for each in _LONE_WORD.finditer(text))
+    return _without_overlaps(found) if len(found) > 1 else found
 
 
-def find_call_syntax(text: str) -> list[Candidate]:
+def find_call_syntax(text: str) -> list[Reference]:
     if not holds_any(text, _SIGNS_OF_SYNTAX):
         return []
     found = []
     for match in _SYNTAX.finditer(text):
-        start = match.start()
+        start, at = match.start(), match.start("name")
         if _LETTER.match(text[start - 1 : start]) or match["name"] in _NO_NAMES:
             continue
         if match["tool"] and not _ENDS_ARGUMENT.match(text, match.end()):
             continue
-        wanted, route = _TOOLS.get(match["tool"], ("agent", "agent-tool"))
-        if match["directive"]:
-            wanted, route = _wanted(match["directive"]), "prose"
-        found.append(Candidate(match["name"], start, match.end(), "syntax", wanted, route))
+        wanted = _wanted(match["directive"]) if match["directive"] else _TOOLS.get(match["tool"], "agent")
+        found.append(Reference(match["name"], at, "syntax", wanted, sigil=at - start))
     return found
 
 
-def find_lone_words(text: str) -> list[Candidate]:
-    """Unmarked words that fill a cell, follow an arrow or open an entry. They are names only where calls are listed."""
-    if not (text[:1].islower() or "|" in text or "→" in text or "->" in text):
-        return []
-    return [Candidate(each[1], *each.span(1), "bare") for each in _LONE_WORD.finditer(text)]
-
-
-def lowered(text: str) -> str:
-    """In lower case with every offset kept. `İ` is the one letter that grows."""
-    return text.replace("İ", "I").lower()
-
-
-def _in_words(text: str) -> list[Candidate]:
+def _before_kinds(text: str) -> Iterator[Reference]:
     """Such as "the code reviewer agent"."""
-    if "agent" not in text and "skill" not in text:
-        return []
-    matches = (each for each in _IN_WORDS.finditer(text) if _NO_NAMES.isdisjoint(each[1].lower().split()))
-    return [_labelled(text, Candidate(each[1], *each.span(1), "bare")) for each in matches]
+    for each in _BEFORE_KIND.finditer(text):
+        if _NO_NAMES.isdisjoint(each[1].lower().split()):
+            yield _labelled(text, each[1], each.start(1), "words")
 
 
-def _after_verbs(text: str, lower: str) -> list[Candidate]:
-    """Such as "spawn planner" or "Agent: planner"."""
-    if not holds_any(lower, _CALLING_WORDS):
-        return []
-    spans = (each.span(1) for each in _AFTER_VERB.finditer(lower) if each[1] not in _NO_NAMES)
-    return [Candidate(text[start:end], start, end, "bare") for start, end in spans]
+def _after_verbs(text: str) -> Iterator[Reference]:
+    """Such as "spawn planner" or "delegate to Leaf Raker"."""
+    for each in _AFTER_VERB.finditer(text):
+        words = each[1].split()
+        count = next((at for at, word in enumerate(words) if word.lower() in _NO_NAMES), len(words))
+        if count:
+            yield Reference(" ".join(words[:count]), each.start(1), "words" if count > 1 else "bare")
 
 
-def _shaped_names(text: str, start: int = 0) -> list[Candidate]:
-    matches = islice(_SHAPED.finditer(text, start), limits.NAME_LIKE_WORDS + 1)
-    return [each for match in matches if (each := _shaped(text, match))]
-
-
-def _shaped(text: str, match: re.Match[str]) -> Candidate | None:
+def _shaped(text: str, match: re.Match[str]) -> Reference | None:
     name = match[0]
     start, end = match.span()
     if name[0] == "/":
-        return _labelled(text, Candidate(name[1:], start, end, "slash", "command", "slash"))
+        return _labelled(text, name[1:], start + 1, "slash", 1)
     if name.startswith(("@agent-", "@skill-")):
-        return Candidate(name[7:], start, end, "at", _wanted(name[1:6]), "agent-tool" if name[1] == "a" else "prose")
-    mark = text[start - 1 : start]
+        return Reference(name[7:], start + 7, "at", _wanted(name[1:6]), sigil=7)
+    mark, sigil = text[start - 1 : start], int(name[0] == "@")
     form: Form = "bare"
     if ":" in name:
         form = "prefixed"
-    elif name[0] == "@" or (mark == "`" and text[end : end + 1] == "`"):
+    elif sigil or (mark == "`" and text[end : end + 1] in ("`", " ")):
         form = "code"
     elif mark == "*" and text[end : end + 1] == "*":
         form = "bold"
-    candidate = _labelled(text, Candidate(name.removeprefix("@"), start, end, form))
-    if name.lower() in _NO_NAMES or (form == "bare" and not candidate.labelled and "-" not in name):
-        return None
-    return candidate
+    found = _labelled(text, name[sigil:], start + sigil, form, sigil)
+    return None if name.lower() in _NO_NAMES or (form == "bare" and not found.labelled and "-" not in name) else found
 
 
-def _labelled(text: str, candidate: Candidate) -> Candidate:
-    start, end = candidate.start, candidate.end
-    kind = _KIND_AFTER.match(text, end)
-    if not kind and start and text[start - 1] in "`*\"'":
-        kind = _KIND_BEFORE.search(text, max(start - 32, 0), start)
-    if kind and (kind[1].lower() != "command" or candidate.form in ("slash", "prefixed")):
-        candidate.wanted, candidate.labelled = _wanted(kind[1]), True
-    return candidate
+def _labelled(text: str, name: str, start: int, form: Form, sigil: int = 0) -> Reference:
+    opens = start - sigil
+    kind = _KIND_AFTER.match(text, start + len(name))
+    if not kind and opens and text[opens - 1] in "`*\"'":
+        kind = _KIND_BEFORE.search(text, max(opens - 32, 0), opens)
+    wanted = _wanted(kind[kind.lastindex or 1]) if kind else ""
+    if wanted and (wanted != "command" or form in ("slash", "prefixed")):
+        return Reference(name, start, form, wanted, True, sigil)
+    return Reference(name, start, form, "command" if form == "slash" else "", False, sigil)
 
 
 def _wanted(word: str) -> Wanted:
     word = word.lower()
-    return "skill" if "skill" in word else "agent" if "agent" in word else "command"
+    return _WANTED_ABROAD.get(word) or ("skill" if "skill" in word else "agent" if "agent" in word else "command")
 
 
-def without_overlaps(candidates: list[Candidate]) -> list[Candidate]:
-    kept: list[Candidate] = []
-    for each in sorted(candidates, key=lambda each: each.start):
-        if not kept or each.start >= kept[-1].end:
+def _without_overlaps(candidates: list[Reference]) -> list[Reference]:
+    kept: list[Reference] = []
+    for each in sorted(candidates, key=lambda each: each.start - each.sigil):
+        if not kept or each.start - each.sigil >= kept[-1].end:
             kept.append(each)
     return kept

@@ -1,160 +1,117 @@
-"""The rules that make a name a call, unless a veto holds. Each one's name is shown on the edges that it makes."""
+"""Words in classes. The weights are learned for a class, so a word counts even if no labelled file has it."""
 
 import re
-from collections.abc import Callable
+from typing import Literal
 
-from msgspec import Struct
+EAST_ASIAN = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 
-from tuiapp.core.base.text import holds_any
-from tuiapp.core.facts.calls.candidates import Candidate
-from tuiapp.core.facts.calls.passages import Passage
-from tuiapp.core.facts.calls.sentences import Sentence, has_verb
-from tuiapp.core.facts.calls.stances import is_delegated
-
-
-class Use(Struct):
-    """One candidate in its place."""
-
-    candidate: Candidate
-    sentence: Sentence
-    passage: Passage
-
-
-_SIGNS_OF_CUE = ("agent", "skill", "task", "command", ".md", "→", "⇒", ">")
-_ENDS_PHRASE = re.compile(
-    r"\s*(?:$|[^\w\s'’]|(?:to|for|with|without|via|on|in|at|as|by|and|or|if|when|first|then|before|after|instead|now|"
-    r"again|next|once|using|from|per|against|so|which|that|over|until|unless|only|here|too|\w+ly)\b)"
-)
-_BORROWED = re.compile(
-    r"\)?(?: (?:sub-?)?(?:agent|skill))?(?:['’]s\b| (?:principles?|patterns?|templates?|scripts?|formats?|outputs?|"
-    r"results?|conventions?|guidelines|style|schema|files?|folder|directory|config\w*|findings|reports?|docs|"
-    r"documentation|flag|option|field|parameter|label|branch|package|library|cli|definition|methodology|endpoint|route|path|header)\b)"
-)
-_HAND_OVER = re.compile(r"\b(?:required|next) sub-?skills?: ?$|\brequired skills?: ?$")
-_STEP_LABEL = re.compile(r"(?:^|[(,—-] ?)(?:sub-?)?(?:agent|skill)(?: type| to \w+| \d+)?: ?$")
-_STEP_TITLE = re.compile(r"(?:step|phase|stage) \w+\b.*(?:[(—–]|[:-] ) ?")
-_CASE = re.compile(r"(?:→|->|=>|⇒|^(?:if|when) [^:]{1,100}:) ?(?:the )?$")
-_ENTRY_START = re.compile(r"\W*|[^:]{1,60}(?::| [—–-]|\() ?(?:the )?")
-_CALLING_COLUMN = re.compile(r"\b(?:delegate|route|invoke|spawn|dispatch|launch|load|call|subagent_type)|\bto use\b")
-_CALLEE_COLUMN = re.compile(r"\b(?:(?:sub-?)?agents?|skills?|specialist|handler)\b")
-_READS_ORDERS = re.compile(r"^\W*(?:read|load|open)\b.*\b(?:instructions|in full|completely|entirely)\b")
-_LONGEST_HEADER = 1_000
-_FOLLOW = re.compile(r"\b(?:follow|execute|apply|do as|carry out|adopt|act as|perform|obey)")
-
-
-def may_hold_cue(passage: Passage, lower: str) -> bool:
-    """A quick test that spares most passages the rules below."""
-    if passage.header or lower.startswith(("if ", "when ", "**if ", "**when ")):
-        return True
-    return holds_any(lower, _SIGNS_OF_CUE) or has_verb(lower) or is_delegated(passage)
-
-
-def _call_syntax(use: Use) -> bool:
-    """`subagent_type: x`, `Task(x)`, `Skill(x)`, `USE AGENT: x`, or `@agent-x` with its task."""
-    if use.candidate.form == "at":
-        return use.candidate.start == 0 and use.passage.block.kind != "heading" and use.sentence.tail[1:2].isalpha()
-    return use.candidate.form == "syntax" and not _BORROWED.match(use.sentence.tail)
-
-
-def _imperative(use: Use) -> bool:
-    """The object of a verb of calling. The fainter the verb, the plainer the name must be."""
-    candidate, verb, tail = use.candidate, use.sentence.verb, use.sentence.tail
-    if not verb or candidate.form == "path" or _BORROWED.match(tail):
-        return False
-    if verb.stem == "with" and not (candidate.labelled or candidate.form in ("syntax", "at")):
-        return False
-    if verb.stem in ("trigger", "task", "start", "create") and use.sentence.gap.startswith(":"):
-        return False
-    if candidate.form == "slash" and verb.stem in ("continue", "proceed"):
-        return True
-    if candidate.is_plainly_a_name:
-        return verb.stem not in ("read", "create") or (verb.stem == "read" and bool(_FOLLOW.search(tail)))
-    if verb.force == "faint" or (verb.force == "plain" and (verb.ending or use.passage.is_code)):
-        return False
-    if candidate.form == "slash":
-        return True
-    if verb.force == "plain" and not candidate.is_compound and candidate.form != "code":
-        return False
-    return candidate.form != "bare" or bool(_ENDS_PHRASE.match(tail))
-
-
-def _read_and_follow(use: Use) -> bool:
-    """The path of a component's file, to be read and obeyed."""
-    sentence = use.sentence
-    if use.candidate.form != "path":
-        return False
-    if sentence.verb and sentence.verb.stem in ("follow", "load", "invoke", "execute", "run", "apply"):
-        return True
-    if _READS_ORDERS.search(
-        sentence.head + (sentence.verb.stem if sentence.verb else "") + sentence.gap + sentence.tail
-    ):
-        return True
-    return bool(_FOLLOW.search(sentence.head) or _FOLLOW.search(sentence.tail)) and not sentence.head.endswith("see ")
-
-
-def _hand_over(use: Use) -> bool:
-    """`REQUIRED SUB-SKILL: x`, or a step that says who does it: `Agent: x`, `Step 2: Review (x agent)`."""
-    head = use.sentence.head
-    if use.passage.block.kind == "heading" and use.candidate.labelled and _STEP_TITLE.fullmatch(head):
-        return use.sentence.tail.rstrip(")").endswith(("agent", "skill"))
-    return use.candidate.form != "path" and bool(_HAND_OVER.search(head) or _STEP_LABEL.search(head))
-
-
-def _routing(use: Use) -> bool:
-    """`case → x` or `If case: x`, but not a diagram of several arrows."""
-    candidate, sentence = use.candidate, use.sentence
-    if use.passage.block.kind != "item" or candidate.form == "path" or not _CASE.search(sentence.head):
-        return False
-    is_marked = candidate.is_plainly_a_name or (candidate.form != "slash" and candidate.is_compound)
-    arrows = use.passage.text.count("→") + use.passage.text.count("->")
-    return arrows <= 1 and (is_marked or is_delegated(use.passage)) and _stands_alone(use)
-
-
-def _listed(use: Use) -> bool:
-    """The entry of a list, or a line of a code block, below words that announce calls."""
-    passage, candidate = use.passage, use.candidate
-    if passage.block.kind not in ("item", "fence") or candidate.form == "path" or not is_delegated(passage):
-        return False
-    if passage.is_code:
-        return candidate.form in ("slash", "at") and not use.sentence.head.strip()
-    is_value = passage.text[candidate.start - 1 : candidate.start] == '"'
-    return not is_value and bool(_ENTRY_START.fullmatch(use.sentence.head)) and _stands_alone(use)
-
-
-def _routing_table(use: Use) -> bool:
-    """A cell of a table that says which component takes which case."""
-    passage = use.passage
-    if not passage.header or use.candidate.form == "path" or use.sentence.head.strip() or not _stands_alone(use):
-        return False
-    title = column_title(use)
-    if _CALLING_COLUMN.search(title):
-        return True
-    return (_column(use) > 0 or bool(_CALLEE_COLUMN.search(title))) and is_delegated(passage)
-
-
-def column_title(use: Use) -> str:
-    column = _column(use)
-    return "".join(use.passage.header[:_LONGEST_HEADER].lower().strip("|").split("|")[column : column + 1])
-
-
-def _column(use: Use) -> int:
-    return use.passage.text.count("|", 1, use.candidate.start)
-
-
-def _stands_alone(use: Use) -> bool:
-    tail = use.sentence.tail
-    return not _BORROWED.match(tail) and (
-        use.candidate.labelled or use.candidate.form == "slash" or bool(_ENDS_PHRASE.match(tail))
-    )
-
-
-CUES: dict[str, Callable[[Use], bool]] = {
-    "call-syntax": _call_syntax,
-    "imperative": _imperative,
-    "read-and-follow": _read_and_follow,
-    "hand-over": _hand_over,
-    "routing": _routing,
-    "listed": _listed,
-    "routing-table": _routing_table,
+_VERBS = {
+    "start": "orchestrate invoke spawn launch dispatch activate spin re-invoke re-dispatch auto-invoke "
+    "调用 調用 启动 啟動 派发 唤起 呼び出 呼出 起動 発動 호출 발동 기동 소환",
+    "delegate": "delegate route hand handoff hand-off forward chain "
+    "委派 委托 交给 路由 转交 委譲 委任 任せ 依頼 위임 맡기 맡긴",
+    "run": "run rerun re-run execute call trigger initiate start kick fire perform 运行 執行 执行 触发 実行 실행 수행",
+    "use": "use employ leverage utilize utilise engage deploy 使用 利用 使っ 使う 使い 사용 이용",
+    "load": "load apply follow adopt obey preload 加载 载入 遵循 应用 按照 適用 従 ロード 적용 따라 따른 로드",
+    "read": "read open 读取 阅读 読み 読ん 読む 읽",
+    "ask": "ask have let consult request send pass assign submit get obtain seek",
+    "go": "switch transition proceed continue resume enter escalate redirect 进入 進む 進み 진행",
 }
-LISTING_CUES = ("routing", "listed", "routing-table")
+"""Verbs that may start a component. English ones also count with an ending."""
+
+_CLASSES = {
+    "means": "via through 通过 経由 통해",
+    "kind": "agent agents subagent subagents sub-agent sub-agents skill skills sub-skill sub-skills specialist "
+    "specialists worker workers 代理 智能体 技能 エージェント スキル 에이전트 스킬",
+    "tool": "task tool slashcommand slash command subagent_type コマンド 命令 도구",
+    "small": "the a an one two three four five six both all each another multiple several our your its these new fresh "
+    "single separate dedicated bundled only either again directly immediately off up out named",
+    "and": "and or , + & / plus together 和 或 、",
+    "then": "then parallel first next now also always just please finally otherwise else so instead automatically "
+    "先 然后 再 まず 次に 먼저",
+    "must": "must shall should required mandatory need needs 必须 必ず 반드시",
+    "may": "can could may might would optional optionally consider 可以 可选 できます",
+    "if": "if when unless once whenever 如果 若 場合 なら 경우",
+    "not": "not never don't doesn't cannot can't won't avoid without nor skip rather forbidden prohibited don'ts "
+    "不要 不得 禁止 无需 不能 不应 しない ません せず ないで 않 금지 말 마세요",
+    "advice": "suggest suggests suggested suggesting suggestion suggestions recommend recommends recommended "
+    "recommending recommendation recommendations offer advise propose remind tip tips hint options "
+    "建议 推荐 提示 お勧め おすすめ 推奨 提案 案内 ください 권장 추천 제안 안내 하세요",
+    "say": "tell inform say print display show output respond reply present message report warn error "
+    "告诉 告知 显示 输出 表示 出力 伝え 출력 표시",
+    "user": "user users human they them 用户 ユーザー 사용자",
+    "example": "example examples e.g sample samples such like 例如 比如 示例 例 예시",
+    "related": "related links see references resources complements complementary alternatives alternative "
+    "companion further cross-references 参见 参考 相关 関連 参照 관련 참고 참조",
+    "peer": "coordinate coordinates coordination collaborate collaborates collaboration integrate integrates "
+    "integration integrations works pairs pair reports relationship relationships dependencies depends "
+    "upstream downstream consumers feeds 协作 連携 연계",
+    "aside": "usage quick troubleshooting installation help prerequisites follow-up notes 用法 使い方 사용법",
+    "timing": "after before during while until already previously 之后 之前 後 이후",
+    "contrast": "unlike vs versus than differs difference comparison replaces deprecated scope responsible "
+    "boundaries boundary owns 不同 異なり 달리",
+    "source": "from by produced created generated written wrote 由 生成",
+    "is": "is are was were has been will does provides handles covers defines",
+    "step": "step steps phase stage workflow process procedure instructions execution protocol "
+    "步骤 阶段 流程 手順 ステップ 단계 절차",
+    "routing": "routing delegation router orchestration roster invocation",
+    "part": "s principles patterns template templates script scripts format outputs results conventions guidelines "
+    "schema file files folder directory config findings docs documentation flag field parameter mode definition",
+    "done": "済み され した後 된 되는",
+    "back": "return returns returned back",
+    "arrow": "→ -> => ⇒",
+}
+
+Ending = Literal["", "s", "ing", "ed"]
+
+_IRREGULAR: dict[str, tuple[str, Ending]] = {"running": ("run", "ing"), "ran": ("run", "ed"), "sent": ("ask", "ed")}
+
+
+def _inflected() -> dict[str, tuple[str, Ending]]:
+    verbs = dict(_IRREGULAR)
+    for name, stems in _VERBS.items():
+        for stem in stems.split():
+            verbs[stem] = name, ""
+            if stem.isascii():
+                root = stem.removesuffix("e")
+                third = stem[:-1] + "ies" if stem.endswith("ply") else stem + ("es" if stem[-1] in "hs" else "s")
+                verbs |= {third: (name, "s"), f"{root}ing": (name, "ing"), f"{root}ed": (name, "ed")}
+    return verbs
+
+
+CLASSES = {word: name for name, words in _CLASSES.items() for word in words.split()}
+VERBS = {word: verb for word, verb in _inflected().items() if word not in CLASSES}
+"""By each form of a verb: its class and its ending."""
+
+NAME = "NAME"
+"""Stands for any other name, path or code span, so that no feature holds one."""
+
+_ABROAD = sorted((word for word in (*CLASSES, *VERBS) if re.match(f"[{EAST_ASIAN}]", word)), key=len, reverse=True)
+_LATIN_WORD = (
+    r"""`[^`\s]++(?: [^`]{1,60})?`|[-=]>|e\.g|[/@$]?[a-z0-9]++(?:[-_:/.'][a-z0-9]++)*+|[,:;()+&→⇒—–"“”|?=]| - """
+)
+_WORD = re.compile(_LATIN_WORD)
+_ANY_WORD = re.compile("|".join((_LATIN_WORD, *_ABROAD, "[、「」：（）]")))
+_VERB_BYTES = frozenset(word.encode() for word in (*VERBS, *_CLASSES["means"].split()))
+_LOWER_LETTERS = bytes(byte | 32 if bytes([byte]).isalpha() else 32 for byte in range(256))
+_PLAIN = {" - ": "—", "–": "—", "“": '"', "”": '"', "「": '"', "」": '"', "：": ":", "（": "(", "）": ")"}
+
+
+def has_verb(text: str) -> bool:
+    """In English. Byte operations make it three times as fast as a pattern."""
+    return not _VERB_BYTES.isdisjoint(text.encode(errors="replace").translate(_LOWER_LETTERS).split())
+
+
+def words_of(text: str) -> list[str]:
+    """Its words and punctuation in lower case. Of Chinese, Japanese and Korean, only the words above."""
+    found = (_WORD if text.isascii() else _ANY_WORD).findall(text.lower().replace("’", "'"))
+    return [
+        word if word.isalpha() or word in CLASSES or word in VERBS else _PLAIN.get(word) or _other(word)
+        for word in found
+    ]
+
+
+def _other(word: str) -> str:
+    return (
+        "one" if word[0].isdigit() else "s" if word.endswith("'s") else word if len(word) == 1 or "'" in word else NAME
+    )

@@ -65,10 +65,15 @@ class NameIndex:
         return self._spellings[key]
 
     def aliases(self, key: str) -> set[str]:
-        """Its folded names, also without the plugin's name in front."""
+        """Its folded names, also without the plugin's name in front or `-agent` behind, and with hyphens for colons."""
         names = set(map(fold, self._spellings[key]))
         front = f"{fold(self.plugins[self.by_path[key].plugin].name)}-"
-        return names | {name.removeprefix(front) for name in names}
+        joined = {name.replace(":", "-") for name in (*names, fold(self.by_path[key].host_name))}
+        return (
+            names
+            | joined
+            | {short for name in names for short in (name.removeprefix(front), name.removesuffix("-agent"))}
+        )
 
     def plugin_called(self, prefix: str, near: str) -> str | None:
         """The plugin that a folded prefix means to a caller in the plugin `near`."""

@@ -1,18 +1,22 @@
 """The component that an author meant by a name."""
 
+from msgspec.structs import replace
+
 from tuiapp.core.link.names.index import Entry, NameIndex, fits, fold
 from tuiapp.core.link.names.unresolved import is_built_in
 from tuiapp.core.model.calls import AsWritten, Reference, Wanted
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 
+_LONGEST_ABBREVIATION = 4
+
 
 def meant_by(reference: Reference, caller: Component, index: NameIndex) -> Entry | None:
     """It may be the caller itself."""
-    name, wanted = fold(reference.name), reference.wanted
+    name, wanted = fold(reference.name).rpartition("/")[2], reference.wanted
     if ":" in name:
         entry = by_prefix(name, wanted, caller.plugin, caller.id, index)
-    elif reference.certainty == "word" or is_built_in(reference):
+    elif is_ordinary_word(reference) or _means_built_in(reference, index.plugins[caller.plugin]):
         entry = index.within(caller.plugin, name, wanted, caller.id)
         # Commands bear everyday verbs as names, so only a slash or the word "command" points to one.
         if entry and (not fits(entry, wanted) or (entry.kind == "command" and not wanted)):
@@ -24,25 +28,72 @@ def meant_by(reference: Reference, caller: Component, index: NameIndex) -> Entry
     return entry
 
 
+def is_ordinary_word(reference: Reference) -> bool:
+    """One word with little to mark it may be plain English, so it counts only within its own plugin."""
+    if reference.is_compound or " " in reference.name:
+        return False
+    return reference.form == "bare" or (reference.form in ("code", "bold") and not reference.labelled)
+
+
+def _means_built_in(reference: Reference, plugin: Plugin) -> bool:
+    """A built-in's name means that, unless a component has it that is installed beside the caller or called a skill."""
+    return is_built_in(reference) and plugin.layout != "library" and reference.wanted != "skill"
+
+
+def named_in_words(reference: Reference, index: NameIndex) -> Reference:
+    """The longest name that some of its words spell: those before "agent" or "skill", or else those after a verb."""
+    words = reference.name.split(" ")
+    for count in range(len(words), 0, -1):
+        name = " ".join(words[-count:] if reference.labelled else words[:count])
+        if fold(name) in index.by_name:
+            start = reference.end - len(name) if reference.labelled else reference.start
+            return replace(reference, name=name, start=start, form="words" if count > 1 else "bare")
+    return replace(reference, name=words[-1], start=reference.end - len(words[-1])) if reference.labelled else reference
+
+
+def by_file_name(reference: Reference, caller: Component, index: NameIndex) -> Entry | None:
+    """What a path means that leads to where a component is installed, such as `~/.claude/agents/x.md`."""
+    *folders, file = reference.name.split("/")
+    if file == "SKILL.md" and folders:
+        entry = index.around(caller.plugin, fold(folders[-1]), "skill", "")
+    elif ".claude" in folders:
+        entry = index.around(caller.plugin, fold(file.removesuffix(".md")), "agent" if "agents" in folders else "", "")
+    else:
+        return None
+    is_installed = ".claude" in folders or (entry and entry.plugin == caller.plugin)
+    return entry if entry and is_installed and f"/{entry.id}".endswith(f"/{folders[-1]}/{file}") else None
+
+
 def _self_or_namesake(entry: Entry, reference: Reference, caller: Entry) -> Entry | None:
     """A thin command often calls the skill or agent of its own name. Otherwise, its own name means itself."""
     wants_other_kind = reference.wanted in ("skill", "agent") and reference.wanted != caller.kind
     if entry.id == caller.id:
         return None if wants_other_kind and caller.kind == "command" else caller
-    return entry if wants_other_kind or (reference.invokes and not reference.wanted) else caller
+    return entry if wants_other_kind or not reference.wanted else caller
 
 
 def by_prefix(name: str, wanted: Wanted, home: str, caller: str, index: NameIndex) -> Entry | None:
     """What a folded name with a colon means in the plugin `home`."""
     prefix, _, rest = name.partition(":")
     last = name.rpartition(":")[2]
-    in_subfolder = index.around(home, name, wanted, caller)
+    in_subfolder = index.around(home, name, wanted, caller) or index.around(
+        home, name.replace(":", "-"), wanted, caller
+    )
     if plugin := index.plugin_called(prefix, home):
         entry = index.within(plugin, rest, wanted, caller) or index.within(plugin, last, wanted, caller)
         # It may have moved to another plugin. A one-word name there is more likely a coincidence.
         return entry or in_subfolder or (index.around(plugin, last, wanted, caller) if "-" in last else None)
     entry = index.around(home, last, wanted, caller)
-    return in_subfolder or (entry if entry and _may_go_by(index.plugins[entry.plugin], prefix) else None)
+    if in_subfolder or not entry:
+        return in_subfolder
+    found_in = index.plugins[entry.plugin]
+    return entry if _may_go_by(found_in, prefix) or (entry.plugin == home and _abbreviates(prefix, found_in)) else None
+
+
+def _abbreviates(prefix: str, plugin: Plugin) -> bool:
+    """A few letters of its name, in order, such as `sh` for `shop`."""
+    letters = iter(fold(plugin.name))
+    return len(prefix) <= _LONGEST_ABBREVIATION and all(letter in letters for letter in prefix)
 
 
 def _may_go_by(plugin: Plugin, prefix: str) -> bool:
@@ -63,5 +114,5 @@ def as_written(reference: Reference, target: Entry) -> AsWritten:
         if target.kind != "agent":
             return "resolves"
         # Whether `agent:` finds a plugin's agent by its bare name is not documented.
-        return "unknown" if reference.route == "fork" else "needs-prefix"
+        return "unknown" if reference.form == "field" and reference.wanted == "agent" else "needs-prefix"
     return "wrong-prefix" if written.endswith(f":{name}") else "other-name"

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from tuiapp.core.host.built_ins import BUILT_IN_AGENTS, BUILT_IN_COMMANDS, FORMER_AGENTS
 from tuiapp.core.link.names.index import NameIndex, fold
+from tuiapp.core.link.wording.evidence import is_hedged, is_in_a_program
+from tuiapp.core.link.wording.sentence import Use
 from tuiapp.core.model.calls import Call, Reference
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
@@ -26,12 +28,13 @@ def is_built_in(reference: Reference) -> bool:
     return bool(reference.wanted) and fold(reference.name) in BUILT_IN_COMMANDS
 
 
-def unresolved_call(call: Call, reference: Reference, caller: Component, index: NameIndex) -> Call | None:
+def unresolved_call(call: Call, use: Use, caller: Component, index: NameIndex) -> Call | None:
     """The edge of a call to no component, with its status. None if it may be no call at all."""
+    reference = use.reference
     if is_built_in(reference):
         return replace(call, status="external")
     name = fold(_name_in(reference))
-    if reference.certainty not in ("explicit", "optional") or _PLACEHOLDER.search(name):
+    if not _is_surely_a_name(call, use, caller, index) or _PLACEHOLDER.search(name):
         return None
     call = replace(call, as_written="unknown")
     if _TEMPLATED.search(reference.name) and reference.wanted != "file":
@@ -42,12 +45,29 @@ def unresolved_call(call: Call, reference: Reference, caller: Component, index: 
     plugin = index.plugin_called(prefix.partition(":")[0], caller.plugin) if prefix else caller.plugin
     if (
         not plugin
-        or reference.certainty == "optional"
+        or is_hedged(use)
         or (reference.wanted != "agent" and _is_written_in_manifest(last, index.plugins[plugin]))
         or (not prefix and _lies_elsewhere(name, reference, caller, index))
     ):
         return replace(call, status="external")
     return replace(call, status="missing", nearest=index.nearest_name(last, plugin, reference.wanted))
+
+
+def _is_surely_a_name(call: Call, use: Use, caller: Component, index: NameIndex) -> bool:
+    reference, verb = use.reference, use.sentence.verb
+    if use.sample or (is_in_a_program(use) and (call.evidence != "syntax" or ":" not in call.name)):
+        return False
+    # A supporting file's lists and tables often describe some other system, whose parts are not missing.
+    if call.source != caller.path and call.rule in ("listed", "routing", "routing-table"):
+        return False
+    if reference.form != "prefixed" or reference.labelled or call.route != "prose":
+        return True
+    # `file:line` and `md:text-lg` have the shape of a prefixed name.
+    prefix, _, last = fold(call.name).rpartition(":")
+    if index.plugin_called(prefix.partition(":")[0], caller.plugin):
+        return not verb or verb.reach == "direct" or verb.kind in ("start", "delegate")
+    speaks_of_one = any("skill" in word or "agent" in word for word in use.sentence.before)
+    return last in index.by_name or speaks_of_one or bool(use.is_governed and verb and verb.kind == "start")
 
 
 def _name_in(reference: Reference) -> str:
@@ -66,7 +86,8 @@ def _lies_elsewhere(name: str, reference: Reference, caller: Component, index: N
     """Whether something other than a mistake explains an unknown bare name."""
     if index.plugin_called(name, caller.plugin) not in (None, caller.plugin):
         return True
-    in_full = (fold(each.name) for each in caller.facts.references if each.name.endswith(f":{reference.name}"))
+    references = (each for passage in caller.facts.passages for each in passage.references)
+    in_full = (fold(each.name) for each in references if each.name.endswith(f":{reference.name}"))
     if any(not index.plugin_called(each.partition(":")[0], caller.plugin) for each in in_full):
         return True
     # Loose skills are installed beside agents that their library does not hold.

@@ -89,7 +89,7 @@ def check_calls(caller: Component, calls: tuple[Call, ...], context: CheckContex
     """Each line with a wrong name is a finding. What one edit of frontmatter mends is a finding once a file."""
     barred: dict[tuple[str, str, str], Finding] = {}
     preloaded = {call.target for call in calls if call.route == "preload"}
-    kinds = _stated_kinds(caller) if any(call.status == "missing" for call in calls) else {}
+    kinds = {(call.source, call.name): call.wanted for call in calls if call.wanted not in ("", "command", "file")}
     for call in calls:
         if call.relation != "invokes" or call.route in ("read", "prompt-file"):
             continue
@@ -105,16 +105,6 @@ def check_calls(caller: Component, calls: tuple[Call, ...], context: CheckContex
         elif call.status == "external" and (finding := _mistyped_prefix(call, context.plugins[caller.plugin])):
             yield finding
     yield from barred.values()
-
-
-def _stated_kinds(caller: Component) -> dict[tuple[str, str], Wanted]:
-    """By file and name: whether some call there says that the name is an agent or a skill."""
-    return {
-        (path, each.name): each.wanted
-        for path, facts in caller.documents()
-        for each in facts.references
-        if each.invokes and each.wanted in ("agent", "skill")
-    }
 
 
 def _missing(call: Call, stated_kind: Wanted) -> Finding:

@@ -1,6 +1,7 @@
 """A guess at the data that a call passes, from the identifiers around it."""
 
 import re
+from functools import lru_cache
 
 _TELLING = re.compile("data|results|output|response|payload", re.IGNORECASE)
 _ENCLOSED_OR_WORD = re.compile(r"`(?P<code>[^`\n]{1,200})`|\{(?P<braced>[^{}]{1,400})\}|\w+")
@@ -10,6 +11,7 @@ _HYPHENATED = re.compile(r"\b\w++(?:-\w++)+")
 _MOST = 3
 
 
+@lru_cache(maxsize=64)
 def data_passed(text: str) -> tuple[str, ...]:
     """A plain word counts only in backticks or braces; a name with `_` counts anywhere."""
     found: dict[str, None] = {}

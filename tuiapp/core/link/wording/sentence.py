@@ -1,0 +1,182 @@
+"""The sentence around a name, and the verb that has the name as its object."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from tuiapp.core.facts.calls.cues import CLASSES, NAME, VERBS, words_of
+from tuiapp.core.facts.calls.passages import Setting
+from tuiapp.core.facts.calls.samples import Sample, sample_kind
+from tuiapp.core.model.calls import Passage, Reference
+
+_REACH = 240
+_TAIL_REACH = 120
+_FARTHEST_VERB = 14
+_SENTENCE_END = re.compile(
+    r"""[.!?](?<!e\.g\.)(?<!i\.e\.)["”*)]*+\s|[。|]|\n(?=\W*+[A-Z][a-z]|\s*+(?:[-*+]|\d+\.)\s)"""
+)
+_LINE_END = re.compile(r"""[.!?](?<!e\.g\.)["”*)]*+\s|[。\n]""")
+_MARKERS = re.compile(r"^[\s>#]*+(?:[-*+]\s|\d++[.)]?\s)?(?:\s*\[[ x]\])?")
+_ASIDES = re.compile(r"\([^()]*+\)|(?<=`) for [^,.;`]{1,40}(?= (?:and|or) `$)")
+"""What parts a verb from the later names of a series: brackets, and the middle of "use `a` for trees and `b`"."""
+_ENDS_IN_VERB = re.compile("[\\u3040-\\u30ff\\uac00-\\ud7af]")
+_OCCASIONS = frozenset({"on", "upon", "for", "in", "at", "with", "where"})
+_MODALS = frozenset({"will", "can", "may", "might", "would", "could", "that", "which", "who"})
+OPEN_CALL = re.compile(r"\b[A-Z]\w+\([^()]*+$")
+"""What stands before `subagent_type` in its own call."""
+_SAY_NOTHING = frozenset({"small", "and", None})
+FIRM = frozenset({"start", "delegate"})
+_IN_A_SERIES = frozenset({"small", "kind", "tool", "and", "then"})
+_PREPOSITIONS = frozenset({"to", "with", "into", "at"})
+_OPENS_ORDER = frozenset({"and", "then", "must", "arrow", "if"})
+OWN_SUBJECTS = frozenset({"this", "it", "you", "i", "we", "i'll", "you'll", "claude"})
+
+Mood = Literal["order", "own", "means", "purpose", "told", "past"]
+"""An imperative; what this component does ("This skill starts"); "by starting"; "to start"; what something else
+does; a participle."""
+
+Reach = Literal["direct", "preposition", "far"]
+
+
+class Verb(Struct, frozen=True, gc=False):
+    kind: str
+    mood: Mood
+    reach: Reach
+    at: int
+    """Its index among the words before the name; for a verb after the name, their number."""
+
+
+class Sentence(Struct, frozen=True, gc=False):
+    before: list[str]
+    after: list[str]
+    verb: Verb | None
+    line_before: str
+    line_after: str
+    earlier: str
+    """What comes before the sentence in its passage."""
+
+
+_NO_SENTENCE = Sentence([], [], None, "", "", "")
+
+
+class Use(Struct, frozen=True, gc=False):
+    """One reference in its place."""
+
+    reference: Reference
+    passage: Passage
+    setting: Setting
+    sentence: Sentence
+    sample: Sample
+
+    @property
+    def column_title(self) -> str:
+        column = self.passage.text.count("|", self.passage.text.find("|") + 1, self.reference.start)
+        return "".join(self.setting.header.strip("| \t").split("|")[column : column + 1])
+
+    @property
+    def is_governed(self) -> bool:
+        """Whether it is the object of a verb that this component is to act on."""
+        verb = self.sentence.verb
+        return bool(verb and verb.reach != "far" and verb.mood not in ("told", "past"))
+
+
+def read_use(reference: Reference, passage: Passage, setting: Setting) -> Use:
+    if not passage.text:
+        return Use(reference, passage, setting, _NO_SENTENCE, "")
+    sentence = _read_sentence(passage, reference)
+    line = sentence.line_before if passage.kind == "row" else sentence.line_before + sentence.line_after
+    return Use(reference, passage, setting, sentence, sample_kind(setting, line))
+
+
+def _read_sentence(passage: Passage, reference: Reference) -> Sentence:
+    text, opens = passage.text, reference.start - reference.sigil
+    ends = _LINE_END if passage.kind == "code" else _SENTENCE_END
+    start = reach = max(opens - _REACH, 0)
+    for end in ends.finditer(text, start, opens + 2):
+        start = end.end() if end.end() <= opens else start
+    head = _MARKERS.sub("", text[start:opens], count=1)
+    if reference.form == "syntax":
+        head = OPEN_CALL.sub("", head)
+    rest = text[reference.end : reference.end + _TAIL_REACH]
+    stop = ends.search(rest)
+    tail = rest[: stop.start()] if stop else rest
+    if head.count("`") % 2:
+        tail = tail.partition("`")[2]  # arguments in the name's own code span
+    elif reference.form == "syntax":
+        tail = tail.partition(")")[2]
+    before, after = words_of(_ASIDES.sub("", head)), words_of(tail)
+    verb = verb_before(before)
+    if reference.labelled and before[-2:] == ["with", "the"] and not verb and "peer" not in map(CLASSES.get, before):
+        verb = Verb("means", "means", "direct", len(before) - 2)
+    if _ENDS_IN_VERB.search(tail):
+        verb = _verb_after(after, len(before)) or verb
+    return Sentence(
+        before, after, verb, text[reach:opens].rpartition("\n")[2], rest.partition("\n")[0], text[reach:start]
+    )
+
+
+def last_sentence(text: str) -> list[str]:
+    return words_of(_MARKERS.sub("", _SENTENCE_END.split(text)[-1] or text, count=1))
+
+
+def verb_before(words: list[str]) -> Verb | None:
+    """The nearest verb, and what parts it from the name."""
+    reach: Reach = "direct"
+    for at in range(len(words) - 1, max(len(words) - _FARTHEST_VERB, 0) - 1, -1):
+        word = words[at]
+        kind = CLASSES.get(word)
+        if word in VERBS and not _is_noun(words, at):
+            return Verb(VERBS[word][0], mood_at(words, at), reach, at)
+        if reach == "direct" and kind == "means":
+            return Verb("means", "past" if at and words[at - 1].endswith("ed") else "means", reach, at)
+        if reach == "direct" and kind not in _IN_A_SERIES and word not in (NAME, ":", "(", '"'):
+            reach = "preposition" if word in _PREPOSITIONS else "far"
+        elif word in (";", "—") or kind in ("arrow", "back"):
+            reach = "far"
+    return None
+
+
+def _is_noun(words: list[str], at: int) -> bool:
+    return at > 0 and words[at - 1] in ("the", "a", "an", "each", "this", "tool", "user")
+
+
+def _verb_after(words: list[str], at: int) -> Verb | None:
+    """In Japanese and Korean the verb ends the clause."""
+    for index, word in enumerate(words[:_FARTHEST_VERB]):
+        if not word.isascii() and word in VERBS:
+            is_done = "done" in map(CLASSES.get, words[index + 1 : index + 2])
+            return Verb(VERBS[word][0], "past" if is_done else "order", "direct", at)
+    return None
+
+
+def mood_at(words: list[str], at: int) -> Mood:
+    ending, previous = VERBS[words[at]][1], words[at - 1] if at else ":"
+    if at > 1 and words[at - 2] in _MODALS:
+        previous = words[at - 2] if previous.isalpha() else previous
+    if ending == "ed":
+        return "past"
+    if ending == "ing":
+        return "means" if previous in ("by", "consider", "without") or words[at] in ("using", "following") else "told"
+    opens = not previous.isalpha() or previous.endswith("ly") or CLASSES.get(previous) in _OPENS_ORDER
+    if not ending and (opens or not words[at].isascii() or CLASSES.get(previous) == "not"):
+        return "order"
+    if previous == "to":
+        return "purpose"
+    subject = words[max(at - 3, 0) : at]
+    if opens or not OWN_SUBJECTS.isdisjoint(subject):
+        return "own"
+    has_opening = words[0] in _OCCASIONS or CLASSES.get(words[0]) in ("if", "timing")
+    return "order" if not ending and has_opening and _MODALS.isdisjoint(subject) else "told"
+
+
+def classes_in(words: list[str]) -> set[str]:
+    """A verb that gives no order counts by its mood."""
+    found = set()
+    for at, word in enumerate(words):
+        if word in VERBS:
+            kind, mood = VERBS[word][0], mood_at(words, at)
+            found.add(mood if mood in ("past", "told") else "firm verb" if kind in FIRM else f"{kind} verb")
+        elif (name := CLASSES.get(word)) not in _SAY_NOTHING:
+            found.add(str(name))
+    return found
