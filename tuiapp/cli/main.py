@@ -13,6 +13,7 @@ DEFAULT_COMMAND = "explore"
 COMMANDS = {
     "explore": "Open the explorer (the default).",
     "analyze": "Phases, complexity and recommendations.",
+    "trace": "What happens when a skill runs, step by step.",
     "check": "What will break.",
     "graph": "Who calls whom.",
     "chains": "Agent chains, and whether they can run.",

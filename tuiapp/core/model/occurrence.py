@@ -72,8 +72,11 @@ class Occurrences:
     def at(self, path: str, line: int, column: int) -> Occurrence | None:
         return None
 
-    def links(self, component: str, source: str) -> list[tuple[Link, str]]:
-        """The links in one of a component's files that lead somewhere, each with the path that it leads to."""
+    def links(self, component: str, source: str, written: tuple[Link, ...] = ()) -> list[tuple[Link, str]]:
+        """The links in one of a component's files that lead somewhere, each with the path that it leads to.
+
+        For a file that it only reads, give the links that are `written` there.
+        """
         return []
 
     def __eq__(self, other: object) -> bool:

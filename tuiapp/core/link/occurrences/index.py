@@ -74,13 +74,12 @@ class OccurrenceIndex(Occurrences):
     def resolve(self, source: str, written: str) -> str | None:
         return self._reader(source, "").resolve(written)
 
-    def links(self, component: str, source: str) -> list[tuple[Link, str]]:
+    def links(self, component: str, source: str, written: tuple[Link, ...] = ()) -> list[tuple[Link, str]]:
         owner = self._components[component]
-        facts = (
-            owner.facts if source == owner.path else next(each.facts for each in owner.support if each.path == source)
-        )
+        files = ((owner.path, owner.facts), *((each.path, each.facts) for each in owner.support))
+        written = written or next((facts.links for path, facts in files if path == source), ())
         reader = FileReader(source, "", owner, self._known, [])
-        return [(link, target) for link in facts.links if (target := reader.resolve(link.target))]
+        return [(link, target) for link in written if (target := reader.resolve(link.target))]
 
     def symlinks(self) -> dict[str, str]:
         return self._tree.symlinks | self._hidden[1]

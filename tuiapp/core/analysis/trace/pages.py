@@ -1,0 +1,212 @@
+"""The files of a run, and the actions in each: what it reads, starts and runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from tuiapp.core.analysis.graph.agent_graph import built_in_agent
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.tokens import estimate_tokens
+from tuiapp.core.files.reader import Reader
+from tuiapp.core.model.calls import Call
+from tuiapp.core.model.component import Component
+from tuiapp.core.model.facts import Facts, Link
+from tuiapp.core.model.phase import Phase
+from tuiapp.core.model.scope import is_within, join, parent
+from tuiapp.core.model.snapshot import Snapshot, grouped
+
+if TYPE_CHECKING:
+    from tuiapp.core.facts.directions.body import Body
+
+ActionKind = Literal["skill", "command", "agent", "read", "script", "ask", "stop"]
+
+_SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
+_TEXTS = (".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".html", ".template")
+
+
+class Action(Struct, frozen=True, gc=False):
+    """Something that a line has the model do."""
+
+    kind: ActionKind
+    line: int
+    column: int
+    name: str = ""
+    target: str | None = None
+    """The file that it reads, starts or runs, if there is one."""
+    possible: bool = False
+    """The text names the target, and may not mean it to be used."""
+    own_context: bool = False
+    by_host: bool = False
+    """The host loads it with the file, whatever the text around it says."""
+    barred: bool = False
+    """Only the user may invoke the target."""
+    call: Call | None = None
+
+    @property
+    def loads(self) -> str | None:
+        """The file whose text it brings into a context."""
+        return None if self.kind == "script" or self.barred else self.target
+
+
+class Page:
+    """A file, as part of the run of `owner`."""
+
+    def __init__(self, pages: Pages, path: str, owner: Component, facts: Facts | None) -> None:
+        self.path = path
+        self.owner = owner
+        self.is_linked = facts is not None
+        """Whether the snapshot holds its calls. It does not for a file outside every skill."""
+        self._pages = pages
+        self._snapshot = pages.snapshot
+        self._facts = facts
+
+    @cached_property
+    def tokens(self) -> int:
+        return self._facts.tokens if self._facts else estimate_tokens(self._text, self._snapshot.settings.tokenizer)
+
+    @cached_property
+    def body(self) -> Body:
+        from tuiapp.core.facts.directions.body import read_body
+
+        return read_body(self._text if self.path.endswith(".md") else "", self._snapshot.settings.tokenizer)
+
+    @cached_property
+    def phases(self) -> tuple[Phase, ...]:
+        return self.owner.phases if self.path == self.owner.path else self.body.phases
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        """In file order, without the questions and stops, which load nothing."""
+        made = self._pages.calls(self.owner, self.path)
+        # A prompt file often names the built-in agent that is to get it. That is no second agent.
+        is_prompt = self.path in self._pages.prompts(self.owner)
+        calls = [self._of_call(call) for call in made if not (is_prompt and not call.target and built_in_agent(call))]
+        called = {(each.line, each.target) for each in calls}
+        prompts = {each.target for each in calls if each.call and each.call.route == "prompt-file"}
+        links = (each for each in self._of_links() if (each.line, each.target) not in called)
+        return sorted([*calls, *(each for each in links if each.target not in prompts)], key=_place)
+
+    @cached_property
+    def actions_and_pauses(self) -> list[Action]:
+        pauses = (Action("ask" if each.asks else "stop", each.line, each.column) for each in self.body.pauses)
+        return sorted([*self.actions, *pauses], key=_place)
+
+    def condition(self, action: Action) -> str:
+        """Its own condition, or else that of a phase around it."""
+        if action.by_host:
+            return ""
+        conditions = self.body.conditions
+        if own := conditions.at(action.line, action.column, is_read=action.kind == "read"):
+            return own
+        phases = self.owner.phases if self.path == self.owner.path else ()
+        while around := next((each for each in phases if each.line <= action.line <= each.end_line), None):
+            if condition := self.phase_condition(around):
+                return condition
+            phases = around.children
+        return ""
+
+    def phase_condition(self, phase: Phase) -> str:
+        return "" if phase.is_whole_body else self.body.conditions.of_step(phase.title, phase.line)
+
+    def opened_by(self, action: Action) -> Page | None:
+        return self._pages.page(action.loads, self.owner) if action.loads else None
+
+    @cached_property
+    def _text(self) -> str:
+        try:
+            return Reader(self._snapshot.scope).text(self.path)
+        except Unreadable:
+            return ""
+
+    def _of_call(self, call: Call) -> Action:
+        line, column, possible = call.line, call.span.column, call.relation != "invokes"
+        callee = self._snapshot.components.get(call.target or "")
+        if callee is None:
+            is_agent = (
+                bool(built_in_agent(call)) or call.route == "agent-tool" or getattr(call, "wanted", "") == "agent"
+            )
+            kind: ActionKind = "agent" if is_agent else "command" if call.route == "slash" else "skill"
+            name = self._short(call.target) if call.target else call.name
+            return Action(kind, line, column, name, call.target, possible, is_agent, call=call)
+        if call.route == "read":
+            return Action("read", line, column, self._short(callee.path), callee.path, possible, call=call)
+        assert callee.kind in ("skill", "command", "agent")
+        by_host = call.route in ("preload", "fork")
+        apart = not by_host and (callee.kind == "agent" or callee.forks)
+        name = callee.name if callee.plugin == self.owner.plugin else callee.host_name
+        return Action(callee.kind, line, column, name, callee.path, possible, apart, by_host, callee.user_only, call)
+
+    def _of_links(self) -> Iterator[Action]:
+        links = self._facts.links if self._facts else self.body.links
+        found = self._snapshot.occurrences.links(self.owner.id, self.path, links) if links else []
+        named = {target for _link, target in found}
+        for link, target in found:
+            if link.use == "output" or target in (self.path, self.owner.path):
+                continue
+            if not link.target.endswith("/"):
+                yield from self._of_link(link, target)
+            elif target != self.owner.folder and link.use != "sample":
+                # Naming a folder leaves the choice of its pages to the model.
+                inside = (each.path for each in self.owner.support if parent(each.path) == target)
+                for path in (each for each in inside if each not in named and each != self.path):
+                    yield Action("read", link.line, link.span.column, self._short(path), path, possible=True)
+
+    def _of_link(self, link: Link, target: str) -> Iterator[Action]:
+        is_own = target in self.owner.files
+        is_anchored = link.target.startswith(("$", "{", "../"))
+        if not is_own and link.form == "path" and "/" not in link.target and parent(target) != parent(self.path):
+            return  # a bare name such as README.md means the user's file, not the plugin's
+        place = link.line, link.span.column, self._short(target), target
+        if link.use in ("run", "started") and not target.endswith(_TEXTS):
+            yield Action("script", *place)
+        elif target.endswith(_SCRIPTS):
+            if is_own or is_anchored:
+                yield Action("script", *place, possible=True)
+        elif target.endswith(_TEXTS) and target not in self._snapshot.components:
+            is_attached = link.form == "attachment" and self.path == self.owner.path and self.owner.kind != "agent"
+            is_read = is_attached or link.use in ("read", "run") or self._is_workflow(target)
+            if is_read or is_own or is_anchored:
+                yield Action("read", *place, possible=not is_read, by_host=is_attached)
+
+    def _is_workflow(self, path: str) -> bool:
+        return any(join(self.owner.folder, each.workflow_file or "") == path for each in self.owner.phases)
+
+    def _short(self, path: str) -> str:
+        folders = (self.owner.folder if self.owner.files else "", self._snapshot.plugins[self.owner.plugin].path)
+        return next((path.removeprefix(f"{each}/") for each in folders if each and is_within(path, each)), path)
+
+
+class Pages:
+    """The pages of one snapshot, each worked out once."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._pages: dict[tuple[str, str], Page] = {}
+        self._calls: dict[str, dict[str, list[Call]]] = {}
+
+    def page(self, path: str, reader: Component) -> Page:
+        owner = self.snapshot.components.get(path, reader)
+        if (key := (path, owner.id)) not in self._pages:
+            support = (each.facts for each in owner.support if each.path == path)
+            self._pages[key] = Page(self, path, owner, owner.facts if path == owner.path else next(support, None))
+        return self._pages[key]
+
+    def prompts(self, owner: Component) -> set[str | None]:
+        """The supporting files that it hands to agents."""
+        calls = self.snapshot.calls.get(owner.id, ()) if owner.support else ()
+        return {call.target for call in calls if call.route == "prompt-file"}
+
+    def calls(self, owner: Component, source: str) -> list[Call]:
+        if owner.id not in self._calls:
+            calls = self.snapshot.calls.get(owner.id, ())
+            made = (each for each in calls if each.relation == "invokes" or getattr(each, "possible", False))
+            self._calls[owner.id] = grouped(made, lambda call: call.source)
+        return self._calls[owner.id].get(source, [])
+
+
+def _place(action: Action) -> tuple[int, int]:
+    return action.line, action.column

@@ -1,0 +1,83 @@
+"""One file's text, read for a run-through. Each part is worked out when it is first asked for."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
+
+from tuiapp.core.base import limits
+from tuiapp.core.facts.directions.conditions import Conditions
+from tuiapp.core.facts.links import find_links
+from tuiapp.core.facts.phases import factors
+from tuiapp.core.facts.phases.finder import find_phases
+from tuiapp.core.facts.phases.prose import Prose, words
+from tuiapp.core.facts.tokens import BodyTokens
+from tuiapp.core.files.content import split_lines
+from tuiapp.core.model.facts import Link
+from tuiapp.core.model.phase import Phase
+from tuiapp.core.syntax.frontmatter import read_frontmatter
+from tuiapp.core.syntax.markdown import read_outline
+
+_STOP_WORDS = words("stop abort halt exit proceed continue")
+_STOP = re.compile(
+    r"(?:^[\W\d]*|[.,:;|→—] \W*|\b(?:and|then|must|otherwise) \W*)"
+    r"((?:stop|abort|halt|exit)(?=[*_]*(?:[.,;!]|:\W* \w|$| [—–|(-]| (?:and|here|now|immediately|with|early|if|the"
+    r" (?:workflow|skill|command|run|pipeline|process))\b))|do not (?:proceed|continue)\b)"
+)
+_ASKS = re.compile(r"\b(?:ask|confirm|prompt|wait)", re.IGNORECASE)
+
+
+class Pause(Struct, frozen=True, gc=False, order=True):
+    """A place where the text asks the user, or else stops."""
+
+    line: int
+    column: int
+    asks: bool
+
+
+class Body:
+    def __init__(self, text: str, tokenizer: str) -> None:
+        lines = split_lines(text.replace("\N{NO-BREAK SPACE}", " "))
+        self._outline = read_outline(
+            [line[: limits.LINE_CHARACTERS].rstrip() for line in lines], read_frontmatter(text).body_line
+        )
+        self._tokenizer = tokenizer
+        self.conditions = Conditions(self._outline)
+
+    @cached_property
+    def phases(self) -> tuple[Phase, ...]:
+        return find_phases(self._outline, BodyTokens(self._outline, self._tokenizer))
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        return find_links(self._outline)
+
+    @cached_property
+    def pauses(self) -> list[Pause]:
+        """The questions are those that a phase's complexity counts."""
+        spanned = range(self._outline.body_line, len(self._outline.lines) + 1)
+        prose = Prose(self._outline, spanned, factors.WORDS | _STOP_WORDS)
+        counted = factors.Factors(prose).between(spanned.start, spanned.stop)
+        questions = {line for each in counted if each.name == "questions" for line in each.lines}
+        asks = (Pause(line, _question_column(prose.line(line)), True) for line in questions)
+        return sorted([*asks, *(each for each in _stops(prose) if each.line not in questions)])
+
+
+@lru_cache(maxsize=256)
+def read_body(text: str, tokenizer: str) -> Body:
+    """A save changes one file, so the others are not read again."""
+    return Body(text, tokenizer)
+
+
+def _question_column(line: str) -> int:
+    return found.start() + 1 if (found := _ASKS.search(line)) else len(line)
+
+
+def _stops(prose: Prose) -> Iterator[Pause]:
+    for number in prose.with_word(_STOP_WORDS):
+        line = prose.line(number)
+        if not line.startswith("#") and (found := _STOP.search(line.lower())):
+            is_quoted = line.count("`", 0, found.start(1)) % 2 or line.count('"', 0, found.start(1)) % 2
+            if not is_quoted:
+                yield Pause(number, found.start(1) + 1, False)

@@ -1,0 +1,1 @@
+"""A run-through in words, as text and as data."""
