@@ -12,3 +12,8 @@ def agents(root, calls):
     """A project with an agent for each name in `calls`, a map from callers to their callees."""
     names = {*calls, *(name for callees in calls.values() for name in callees)}
     return write(root, {f".claude/agents/{name}.md": page(name, starts(*calls.get(name, ()))) for name in names})
+
+
+def may_call(name):
+    """A sentence that the reader takes for a possible call."""
+    return f"Check with `{name}`.\n"

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tests.builders import page, plugin, write
-from tests.call_builders import agents, starts
+from tests.call_builders import agents, may_call, starts
 
 
 @pytest.fixture
@@ -34,6 +34,18 @@ def test_json_has_each_call_with_its_line_the_cycles_and_what_nothing_reaches(gr
     ]
     assert result["cycles"] == [["agents/planner.md", "agents/tester.md"]]
     assert (result["schema"], result["unreached"], len(result["nodes"])) == (1, ["agents/idle.md"], 5)
+
+
+def test_a_possible_call_is_marked_in_each_format_and_can_be_left_out(run, graph, tmp_path):
+    root = plugin(
+        tmp_path, {"commands/go.md": page("go", may_call("kit:notes")), "skills/notes/SKILL.md": page("notes")}
+    )
+    assert re.search(r"⇢ notes .* possible call", run("graph", root).stdout)
+    assert "-. possible .->" in run("graph", root, "--format", "mermaid").stdout
+    assert "[style=dashed];" in run("graph", root, "--format", "dot").stdout
+    assert "⇢" not in run("graph", root, "--no-possible").stdout
+    assert graph(root)["edges"] == []
+    assert [(each["relation"], each["possible"]) for each in graph(root, "--possible")["edges"]] == [("mentions", True)]
 
 
 @pytest.mark.parametrize(

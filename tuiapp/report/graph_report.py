@@ -4,26 +4,29 @@ In Mermaid and DOT, nodes get generated ids, so a name is only ever a quoted lab
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from tuiapp.core.analysis.graph.call_graph import CallGraph, Direction, Extract, Link, Node, calling_phase
+from tuiapp.core.analysis.graph.call_graph import CallGraph, Direction, Extract, Link, LinkKind, Node, calling_phase
 from tuiapp.core.base.text import one_line, plural
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.snapshot_data import edge_data, occurrence_data
 from tuiapp.report.tables import text_table
 
+_NOUNS: dict[LinkKind, str] = {"possible": "possible call", "mention": "mention"}
+_ARROWS = {"call": ("→", "←"), "possible": ("⇢", "⇠"), "mention": ("mentions", "mentioned by")}
+
 
 def graph_text(graph: CallGraph, part: Extract) -> str:
-    calls = sum(link.invokes for link in part.links)
+    kinds = Counter(link.kind for link in part.links)
     components = sum(node.id in graph.snapshot.components for node in part.nodes)
-    counts = [plural(components, "component"), plural(calls, "call")]
-    if mentions := len(part.links) - calls:
-        counts.append(plural(mentions, "mention"))
+    counts = [plural(components, "component"), plural(kinds["call"], "call"), *_counted_doubts(part.links)]
     lines = [", ".join(counts)]
     direct = {way: graph.neighbours(key, way).values() for way, key in part.starts.items()}
     for way, links in direct.items():
-        title = f"{plural(len(links), 'direct ' + way.removesuffix('s'))} of {_titled(graph, part.starts[way])}"
+        sure = plural(sum(link.invokes for link in links), f"direct {way.removesuffix('s')}")
+        title = ", and ".join([f"{sure} of {_titled(graph, part.starts[way])}", *_counted_doubts(links)])
         lines += ["", title, *_table(graph, links, way)]
     shown = {(link.source, link.target) for links in direct.values() for link in links}
     further = [link for link in part.links if (link.source, link.target) not in shown]
@@ -40,6 +43,11 @@ def graph_text(graph: CallGraph, part: Extract) -> str:
     if callee := part.starts.get("callers"):
         lines += _occurrences(graph, callee)
     return "\n".join(lines)
+
+
+def _counted_doubts(links: Iterable[Link]) -> list[str]:
+    kinds = Counter(link.kind for link in links)
+    return [plural(kinds[kind], noun) for kind, noun in _NOUNS.items() if kinds[kind]]
 
 
 def _occurrences(graph: CallGraph, key: str) -> list[str]:
@@ -62,11 +70,12 @@ def _table(graph: CallGraph, links: Iterable[Link], way: Direction) -> list[str]
 def _rows(graph: CallGraph, link: Link, way: Direction) -> Iterator[list[str]]:
     """One for each line. The first names the link's far end."""
     near, far = (graph.nodes[key] for key in (link.source, link.target))
-    arrow = "→" if link.invokes else "mentions"
+    arrow = _ARROWS[link.kind][way == "callers"]
     if way == "callers":
-        near, far, arrow = far, near, "←" if link.invokes else "mentioned by"
+        near, far = far, near
     names = [f"{arrow} {graph.name(far.id, near.plugin)}", far.kind]
     remarks = [f"nearest: {far.nearest}" if far.nearest else "", "cycle" if graph.on_cycle(link) else ""]
+    remarks.append(_NOUNS["possible"] if link.kind == "possible" else "")
     for call in {(each.source, each.line): each for each in link.calls}.values():
         phase = calling_phase(graph.snapshot, call)
         notes = filter(None, [f"in {phase.title}" if phase else "", *remarks])
@@ -119,6 +128,8 @@ _DOT_SHAPES = {
     "prompt": "shape=note",
     "missing": "shape=octagon, color=red",
 }
+_MERMAID_LINES = {"call": "-->", "possible": "-. possible .->", "mention": "-.->"}
+_DOT_LINES = {"call": "", "possible": " [style=dashed]", "mention": " [style=dotted]"}
 _MERMAID_SPECIAL = re.compile(r"[^\w ./()-]", re.ASCII)
 
 
@@ -129,7 +140,7 @@ def graph_mermaid(graph: CallGraph, part: Extract) -> str:
         text = _MERMAID_SPECIAL.sub(_mermaid_escape, label)
         lines.append(f"  {ids[node.id]}" + _MERMAID_SHAPES.get(node.kind, ">{}]").format(f'"{text}"'))
     for link in part.links:
-        arrow = "== cycle ==>" if graph.on_cycle(link) else "-->" if link.invokes else "-.->"
+        arrow = "== cycle ==>" if graph.on_cycle(link) else _MERMAID_LINES[link.kind]
         lines.append(f"  {ids[link.source]} {arrow} {ids[link.target]}")
     return "\n".join(lines)
 
@@ -141,7 +152,7 @@ def graph_dot(graph: CallGraph, part: Extract) -> str:
         text = label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
         lines.append(f'  {ids[node.id]} [label="{text}", {_DOT_SHAPES.get(node.kind, "style=dashed")}];')
     for link in part.links:
-        style = ' [label="cycle", style=bold]' if graph.on_cycle(link) else "" if link.invokes else " [style=dotted]"
+        style = ' [label="cycle", style=bold]' if graph.on_cycle(link) else _DOT_LINES[link.kind]
         lines.append(f"  {ids[link.source]} -> {ids[link.target]}{style};")
     return "\n".join([*lines, "}"])
 

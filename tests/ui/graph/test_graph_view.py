@@ -5,8 +5,9 @@ import pytest
 from textual import events
 
 from tests.builders import page, plugin, write
-from tests.call_builders import agents, starts
+from tests.call_builders import agents, may_call, starts
 from tests.driving import explorer, go_to, screen_text, until
+from tests.transcript_builders import Session
 from tuiapp.ui.selection import Place
 
 SHIP = f"""## Phase 1: Plan
@@ -59,11 +60,37 @@ async def test_the_neighbourhood_has_every_kind_of_node_and_follows_the_lens(kit
         assert "tester" not in drawn(diagram) and "notes" not in drawn(diagram)
         await pilot.press("plus", "m")
         assert "● tester ↻" in drawn(diagram)
-        assert "╍▶│ ◆ notes" in drawn(diagram)
+        assert "┉▶│ ◆ notes" in drawn(diagram)
         await pilot.press("minus", "f")
         assert re.findall(r"[●◆○✗/] ?(\w+)", drawn(diagram)) == ["ship", "planner"]
         await pilot.press("u")
         assert re.findall(r"[●◆] (\w+)", drawn(diagram)) == ["idle"]
+
+
+async def test_a_possible_call_is_dashed_explained_and_can_be_hidden(kit):
+    write(kit, {"commands/release.md": page("release", f"Run Skill(kit:ship).\n\n{may_call('kit:notes')}")})
+    async with explorer(kit) as pilot:
+        diagram = await graph_of(pilot, "release")
+        assert re.search("╍▶. ◆ notes", drawn(diagram)) and "╌ possible" in screen_text(pilot)
+        await pilot.press("right", "down")
+        assert re.search(r"A possible call: \w", screen_text(pilot))
+        await pilot.press("p")
+        assert "notes" not in drawn(diagram) and "possible calls hidden" in screen_text(pilot)
+
+
+async def test_with_usage_each_edge_is_seen_or_not_and_unwritten_calls_are_drawn(kit, home):
+    Session().types("kit:ship").agent("kit:planner").agent("kit:planner").agent("kit:idle").save(home / ".claude")
+    async with explorer(kit) as pilot:
+        diagram = await graph_of(pilot, "ship")
+        assert "▷" not in drawn(diagram) and "idle" not in drawn(diagram)
+        await pilot.press("0", "g")
+        await until(pilot, "▶ seen · ▷ not seen · ┈▶ seen, not written")
+        for pattern in ("━▶. ● planner ↻ seen 2×", "▷ ○ general-purpose", "┉▶. ● idle seen 1×", r"> \? kit:handler"):
+            assert re.search(pattern, drawn(diagram))
+        await pilot.press("right", *["down"] * 5)
+        assert "Seen 1 time in the transcripts, though no line calls it." in screen_text(pilot)
+        await pilot.press("enter")
+        await until(pilot, lambda: pilot.app.explorer.view_name == "source")
 
 
 async def test_arrows_follow_a_wire_to_its_line_and_enter_recentres(kit):

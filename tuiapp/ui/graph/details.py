@@ -11,6 +11,7 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.calls import Call
+from tuiapp.report.call_reasons import call_reasons
 from tuiapp.ui.graph.boxes import CYCLE, node_glyph, short_name
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell, Span, joined
@@ -19,6 +20,7 @@ from tuiapp.ui.widgets.row_layout import Column, Row, paragraph
 CALL_COLUMNS = (Column(width=24, middle=True), Column(width=16, needs=68), Column(width=4, right=True), Column())
 CHAIN_COLUMNS = (Column(middle=True), Column(width=8), Column(width=6), Column(width=6, right=True))
 
+_MOST_NAMED = 3
 _MEANINGS = {
     "missing": ("Nothing has this name.", "error"),
     "external": ("Built in, or part of a plugin that is not here.", "muted"),
@@ -29,6 +31,10 @@ _MEANINGS = {
 
 def call_place(call: Call) -> Place:
     return Place(call.source, call.line, component=call.caller)
+
+
+def link_place(link: Link) -> Place:
+    return call_place(link.calls[0]) if link.calls else Place(link.source, component=link.source)
 
 
 class Details:
@@ -46,7 +52,7 @@ class Details:
         home = self.graph.nodes[key].plugin
         ways = (("→ ", self.graph.callees.get(key, {})), ("← ", self.graph.callers.get(key, {})))
         rows = [
-            Row(partial(self._call_cells, arrow, other, home, link), (arrow, other), call_place(link.calls[0]))
+            Row(partial(self._call_cells, arrow, other, home, link), (arrow, other), link_place(link))
             for arrow, links in ways
             for other, link in links.items()
         ]
@@ -55,10 +61,14 @@ class Details:
 
     def link_rows(self, links: Sequence[Link]) -> Iterator[Row]:
         for link in links:
+            if seen := self._seen(link):
+                yield paragraph(joined([self.name(link.target, None) if links[1:] else "", seen]))
             for call in link.calls:
                 key = link.target, call.source, call.line
                 yield Row(partial(self._where_cells, link, call, len(links) > 1), key, call_place(call))
                 yield paragraph(self._line(call)) if len(links) == 1 else Row(partial(self._line_cells, call))
+                if len(links) == 1:
+                    yield paragraph((call_reasons(call), "muted"))
 
     def member_rows(self, keys: Sequence[str], home: str | None) -> list[Row]:
         def cells(key: str) -> list[Cell]:
@@ -102,14 +112,29 @@ class Details:
             yield text + (f" The nearest is {node.nearest}." if node.nearest else ""), tone
         if component and component.obstacle:
             yield f"⊘ {component.obstacle.reason}", "warning"
+        if cycle := self.graph.cycles.get(key):
+            others = sorted(short_name(self.graph, each, node.plugin) for each in cycle - {key})
+            more = f" and {len(others) - _MOST_NAMED:,} more" if others[_MOST_NAMED:] else ""
+            yield f"{CYCLE} On a cycle of calls with {', '.join(others[:_MOST_NAMED])}{more}.", "warning"
         if key in self.graph.unreached:
             yield "No call reaches it; the model may still pick it by its description.", "muted"
 
+    def _seen(self, link: Link) -> Span | None:
+        if self.graph.seen is None or link.kind == "mention":
+            return None
+        count = self.graph.seen.get((link.source, link.target))
+        if count:
+            but = ", though no line calls it" if link.kind == "unwritten" else ""
+            return f"Seen {plural(count, 'time')} in the transcripts{but}.", "success"
+        return "Not seen in the transcripts." if count == 0 else "Transcripts do not record this kind of call.", "muted"
+
     def _call_cells(self, arrow: str, other: str, home: str | None, link: Link) -> list[Cell]:
-        call = link.calls[0]
-        phase = calling_phase(self._snapshot, call)
         tone = "warning" if self.graph.on_cycle(link) else "muted"
         way = arrow if link.invokes else {"→ ": "⇢ ", "← ": "⇠ "}[arrow]
+        if not link.calls:
+            return [[(way, tone), *self.name(other, home)], "", "", self._seen(link) or ""]
+        call = link.calls[0]
+        phase = calling_phase(self._snapshot, call)
         where = phase.title if phase else "" if call.source == call.caller else call.source.rpartition("/")[2]
         return [[(way, tone), *self.name(other, home)], where, (str(call.line), "muted"), (self._line(call), "muted")]
 
@@ -121,7 +146,7 @@ class Details:
             (f"{file}:{call.line}", "primary"),
             f"in {phase.title}" if phase else "",
             (f"{CYCLE} on a cycle", "warning") if self.graph.on_cycle(link) else "",
-            (f"{call.rule} ({'; '.join(call.reasons)})" if call.reasons else call.rule, "muted"),
+            "" if link.invokes else ("possible call" if call.possible else "mention", "muted"),
         ]
         return [joined(parts)]
 

@@ -10,7 +10,7 @@ from tuiapp.core.analysis.graph.excerpt import Excerpt, Pair
 from tuiapp.core.analysis.graph.overview import Picture, pictures
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.ui.graph.boxes import fold_box, named, node_box, plugin_box, with_notes
-from tuiapp.ui.graph.drawing.shapes import Box, Section, Wire
+from tuiapp.ui.graph.drawing.shapes import Box, Section
 from tuiapp.ui.graph.scene import Scene
 
 PLUGIN = "plugin:"
@@ -54,7 +54,7 @@ def _add_plugins(scene: Scene, pairs: list[Pair]) -> None:
         for key in picture.excerpt.ranks:
             own = snapshot.components_by_plugin[key.removeprefix(PLUGIN)]
             scene.members[key] = [each.id for each in own if each.is_markdown]
-        wires = tuple(Wire(*pair) for pair in picture.excerpt.pairs)
+        wires = tuple(scene.wire(*pair) for pair in picture.excerpt.pairs)
         section = Section(picture.first, "" if index else "Between plugins", boxes(picture.excerpt), wires)
         names = {box.key: box.name for box in section.boxes}
         scene.sections.append(_as_tree(scene, section, picture, names.__getitem__) if picture.is_tree else section)
@@ -94,7 +94,7 @@ def _as_tree(scene: Scene, section: Section, picture: Picture, name: Callable[[s
     def notes(key: str) -> Iterator[str]:
         by_verb = grouped(picture.others.get(key, ()), lambda other: scene.verb(key, other))
         for verb, others in sorted(by_verb.items()):
-            lead = f"also {verb}" if key in parents else verb
+            lead = f"also {verb}" if key in parents and verb == "calls" else verb
             count = f" {len(others):,}:" if others[1:] else ""
             yield f"{lead}{count} {', '.join(map(name, others[:_NAMED_CALLEES]))}" + ", …" * bool(
                 others[_NAMED_CALLEES:]

@@ -8,13 +8,23 @@ from msgspec.structs import replace
 
 from tuiapp.core.analysis.chains.excerpt import chain_excerpt, node_id
 from tuiapp.core.analysis.chains.search import Chain
-from tuiapp.core.analysis.graph.call_graph import CallGraph, Direction, Link, calling_phase
+from tuiapp.core.analysis.graph.call_graph import LINK_KINDS, CallGraph, Direction, Link, LinkKind, calling_phase
 from tuiapp.core.analysis.graph.excerpt import Excerpt, Folding, Pair, neighbourhood
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.phase import Phase
 from tuiapp.ui.graph.boxes import MARKS, fold_box, node_box, with_notes
 from tuiapp.ui.graph.drawing.layout import fits
-from tuiapp.ui.graph.drawing.shapes import Box, Section, Wire, WireTone
+from tuiapp.ui.graph.drawing.shapes import Box, Head, Section, Wire, WireTone
+
+_VERBS = {"call": "calls", "possible": "may call", "unwritten": "was seen to call", "mention": "mentions"}
+_LEGEND = {
+    "seen": "▶ seen",
+    "unseen": "▷ not seen",
+    "unwritten": "┈▶ seen, not written",
+    "possible": "╌ possible",
+    "mention": "┈ mention",
+    "unknown": "> not recorded",
+}
 
 
 class Lens(Struct, frozen=True, kw_only=True):
@@ -23,6 +33,7 @@ class Lens(Struct, frozen=True, kw_only=True):
     depth: int = 1
     kind: str | None = None
     mentions: bool = False
+    possible: bool = True
     room: int = 12
     width: int = 0
     """The cells that a picture may take; 0 until the view has a size."""
@@ -49,7 +60,7 @@ class Scene:
         if self.lens.depth > 1:
             self.has_depth = True
             return True
-        if fits(boxes, tuple(Wire(*pair, self._tone(*pair)) for pair in pairs), self.lens.width):
+        if fits(boxes, tuple(self.wire(*pair) for pair in pairs), self.lens.width):
             return True
         self.is_split = self.has_depth = self.goes_deeper = True
         return False
@@ -71,7 +82,7 @@ class Scene:
             else node_box(self.graph, each, rank, home or self.home)
             for each, rank in excerpt.ranks.items()
         )
-        return Section(key, "", tuple(boxes), tuple(Wire(*pair, self._tone(*pair)) for pair in excerpt.pairs))
+        return Section(key, "", tuple(boxes), tuple(self.wire(*pair) for pair in excerpt.pairs))
 
     def beyond(self, box: Box) -> str:
         """What one more level of depth would add to a box, in words."""
@@ -82,19 +93,36 @@ class Scene:
         return "" if not count else f"calls {count:,} more" if box.rank > 0 else f"has {plural(count, 'caller')}"
 
     def legend(self) -> list[str]:
-        """The meaning of each mark that is drawn."""
+        """The meaning of each kind of line and mark that is drawn."""
+        wires = [wire for section in self.sections for wire in section.wires]
+        drawn = {wire.head for wire in wires} | {self._kind(wire.source, wire.target) for wire in wires}
         marks = {mark for section in self.sections for box in section.boxes for mark in box.mark}
-        lines = ["╌ mentions"] if self.lens.mentions else []
-        return [*lines, *(f"{mark} {meaning}" for mark, meaning in MARKS.items() if mark in marks)]
+        return [
+            *(["possible calls hidden"] if not self.lens.possible else []),
+            *(meaning for key, meaning in _LEGEND.items() if key in drawn),
+            *(f"{mark} {meaning}" for mark, meaning in MARKS.items() if mark in marks),
+        ]
 
     def verb(self, source: str, target: str) -> str:
-        return "calls" if any(link.invokes for link in self.links(source, target)) else "mentions"
+        return _VERBS[self._kind(source, target)]
 
-    def _tone(self, source: str, target: str) -> WireTone:
+    def wire(self, source: str, target: str) -> Wire:
         links = self.links(source, target)
-        if links and not any(link.invokes for link in links):
-            return "dashed"
-        return "broken" if self._is_missing(target) else "cycle" if all(map(self.graph.on_cycle, links)) else "solid"
+        tone: WireTone = "broken" if self._is_missing(target) else "solid"
+        if (kind := self._kind(source, target)) != "call":
+            tone = "dashed" if kind == "possible" else "dotted"
+        elif links and all(map(self.graph.on_cycle, links)):
+            tone = "cycle"
+        return Wire(source, target, tone, head="plain" if kind == "mention" else self._head(links))
+
+    def _head(self, links: list[Link]) -> Head:
+        if self.graph.seen is None:
+            return "plain"
+        counts = [self.graph.seen.get((link.source, link.target)) for link in links]
+        return "seen" if any(counts) else "unseen" if 0 in counts else "unknown"
+
+    def _kind(self, source: str, target: str) -> LinkKind:
+        return min((link.kind for link in self.links(source, target)), key=LINK_KINDS.index, default="call")
 
     def _is_missing(self, key: str) -> bool:
         return key in self.graph.nodes and self.graph.nodes[key].kind == "missing"
@@ -105,10 +133,10 @@ def add_neighbourhood(scene: Scene, centre: str, phase: Phase | None) -> None:
     graph = scene.graph
 
     def neighbours(direction: Direction, key: str) -> list[str]:
-        # Mentions come last, so that they are the first to fold.
+        # Possible calls and mentions come last, so that they are the first to fold.
         links = graph.neighbours(key, direction)
         admitted = (each for each in links if each == centre or scene.admits(each))
-        return sorted(admitted, key=lambda each: not links[each].invokes)
+        return sorted(admitted, key=lambda each: LINK_KINDS.index(links[each].kind))
 
     walks = partial(neighbours, "callees"), partial(neighbours, "callers")
     section = scene.section(centre, neighbourhood(centre, *walks, scene.lens.depth, scene.folding))
@@ -116,9 +144,17 @@ def add_neighbourhood(scene: Scene, centre: str, phase: Phase | None) -> None:
     links = graph.callees.get(centre, {})
     boxes = [replace(section.boxes[0], frame="always")]
     for box in section.boxes[1:]:
-        has_room = box.key in links and scene.lens.depth == 1 and not box.note
+        has_room = box.key in links and links[box.key].calls and scene.lens.depth == 1 and not box.note
         caller = calling_phase(graph.snapshot, links[box.key].calls[0]) if has_room else None
-        boxes.append(with_notes(box, f"from step {caller.number}" if caller else "", scene.beyond(box)))
+        seen = (graph.seen or {}).get((centre, box.key) if box.rank > 0 else (box.key, centre))
+        boxes.append(
+            with_notes(
+                box,
+                f"seen {seen:,}×" if seen else "",
+                f"from step {caller.number}" if caller else "",
+                scene.beyond(box),
+            )
+        )
     own = ((key, call.line) for key, link in links.items() for call in link.calls if call.source == centre)
     made = {(centre, key) for key, line in own if phase and phase.line <= line <= phase.end_line}
     scene.sections.append(_lit(replace(section, boxes=tuple(boxes)), made))

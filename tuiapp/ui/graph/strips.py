@@ -15,6 +15,8 @@ _TONES = {
     "frame": "faint",
     "solid": "muted",
     "dashed": "muted",
+    "dotted": "muted",
+    "seen": "bold success",
     "cycle": "warning",
     "broken": "error",
     "selected": "bold primary",

@@ -14,7 +14,7 @@ from tuiapp.core.analysis.graph.call_graph import CallGraph, Node
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.base import View
-from tuiapp.ui.graph.details import CALL_COLUMNS, CHAIN_COLUMNS, Details, call_place
+from tuiapp.ui.graph.details import CALL_COLUMNS, CHAIN_COLUMNS, Details, link_place
 from tuiapp.ui.graph.diagram import MARGINS, Diagram
 from tuiapp.ui.graph.overview import PLUGIN, add_overview, add_unreached
 from tuiapp.ui.graph.scene import Lens, Scene, add_chain, add_neighbourhood
@@ -45,14 +45,16 @@ class GraphView(View):
     .-wide GraphView #chains { width: 44; height: 4; }
     .-wide.-tall GraphView #chains { height: 10; }
     """
+    SHOWS_USAGE = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "back"),
-        Binding("plus,equals_sign", "depth(1)", "deeper"),
-        Binding("minus", "depth(-1)", "shallower", show=False),
-        Binding("a", "chains", "chains"),
-        Binding("m", "mentions", "mentions"),
-        Binding("f", "kind", "kind"),
-        Binding("u", "unreached", "unreached"),
+        Binding("plus,equals_sign", "depth(1)", "deeper", tooltip="Graph: deeper"),
+        Binding("minus", "depth(-1)", "shallower", show=False, tooltip="Graph: shallower"),
+        Binding("a", "chains", "chains", tooltip="Graph: light an agent chain"),
+        Binding("p", "possible", "possible", tooltip="Graph: hide or show possible calls"),
+        Binding("m", "mentions", "mentions", tooltip="Graph: show or hide mentions"),
+        Binding("f", "kind", "kind", tooltip="Graph: only agents, skills or commands"),
+        Binding("u", "unreached", "unreached", tooltip="Graph: what no call reaches"),
     ]
 
     def __init__(self) -> None:
@@ -69,6 +71,7 @@ class GraphView(View):
         self._left_at: dict[Selection, Cursor] = {}
         """Where the cursor was when Enter led away, for Esc to come back to."""
         self._details: Details | None = None
+        self._drawn_overlay: object = None
         self._scene: Scene | None = None
         self._title = ""
 
@@ -82,7 +85,7 @@ class GraphView(View):
         if not cursor or not scene:
             return None
         if cursor.wire:
-            return call_place(scene.links(cursor.wire.source, cursor.wire.target)[0].calls[0])
+            return link_place(scene.links(cursor.wire.source, cursor.wire.target)[0])
         if (node := scene.graph.nodes.get(cursor.box)) and node.path:
             return Place(node.path)
         return self._calls.place
@@ -116,6 +119,9 @@ class GraphView(View):
 
     def action_mentions(self) -> None:
         self._set_lens(replace(self.lens, mentions=not self.lens.mentions))
+
+    def action_possible(self) -> None:
+        self._set_lens(replace(self.lens, possible=not self.lens.possible))
 
     def action_kind(self) -> None:
         self._set_lens(replace(self.lens, kind=_KINDS[(_KINDS.index(self.lens.kind) + 1) % len(_KINDS)]))
@@ -201,9 +207,7 @@ class GraphView(View):
         if not self.selection or not self.lens.width:  # it needs both, and either may come first
             return
         snapshot, selection = self.snapshot, self.selection
-        details = self._details
-        if not details or details.graph.snapshot is not snapshot or details.graph.mentions != self.lens.mentions:
-            details = self._details = Details(CallGraph(snapshot, mentions=self.lens.mentions))
+        details = self._current_details()
         graph = details.graph
         self._detours = [key for key in self._detours if key in graph.nodes]
         centre = graph.nodes.get(self._centre or "")
@@ -217,6 +221,24 @@ class GraphView(View):
         self.set_class(bool(self._lit), "-lit")
         self._describe(keep=stay)
         self.refresh_bindings()
+
+    def _current_details(self) -> Details:
+        """The graph is built again only if the snapshot, the usage or the kinds of link have changed."""
+        lens, graph = self.lens, self._details.graph if self._details else None
+        is_current = graph and graph.snapshot is self.snapshot and self.overlay is self._drawn_overlay
+        if not (
+            self._details
+            and graph
+            and is_current
+            and (graph.mentions, graph.possible) == (lens.mentions, lens.possible)
+        ):
+            graph = CallGraph(self.snapshot, mentions=lens.mentions, possible=lens.possible)
+            if overlay := self.overlay:
+                from tuiapp.features.usage.graph import lay_over
+
+                lay_over(graph, overlay)
+            self._details, self._drawn_overlay = Details(graph), overlay
+        return self._details
 
     def _update_title(self) -> None:
         if self._scene:

@@ -16,6 +16,9 @@ from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot, grouped
 
 Direction = Literal["callees", "callers"]
+LinkKind = Literal["call", "possible", "unwritten", "mention"]
+"""An `unwritten` link is a call that was seen to happen, though no line makes it."""
+LINK_KINDS: tuple[LinkKind, ...] = ("call", "possible", "unwritten", "mention")
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -32,18 +35,23 @@ class Node(Struct, frozen=True, gc=False):
 class Link(Struct, frozen=True, gc=False):
     source: str
     target: str
+    kind: LinkKind
     calls: tuple[Call, ...]
-    """Either all calls or all mentions: a call outranks a mention."""
+    """The lines of that kind. A call outranks a possible call, and that a mention."""
 
     @property
     def invokes(self) -> bool:
-        return self.calls[0].relation == "invokes"
+        return self.kind == "call"
 
 
 class CallGraph:
-    def __init__(self, snapshot: Snapshot, *, mentions: bool = False) -> None:
+    def __init__(self, snapshot: Snapshot, *, mentions: bool = False, possible: bool = False) -> None:
         self.snapshot = snapshot
         self.mentions = mentions
+        self.possible = possible
+        """Without it, a possible call is just a mention."""
+        self.seen: dict[tuple[str, str], int | None] | None = None
+        """With usage laid over it, how often each link was seen; None for one that transcripts would not show."""
         self.nodes = {
             key: Node(key, each.kind, each.name, each.plugin, each.path)
             for key, each in snapshot.components.items()
@@ -53,7 +61,7 @@ class CallGraph:
         self.callers: dict[str, dict[str, Link]] = {}
         for source, calls in snapshot.calls.items():
             if calls:
-                self._add_links(source, [call for call in calls if mentions or call.relation == "invokes"])
+                self._add_links(source, [call for call in calls if mentions or self._kind(call) != "mention"])
 
     def neighbours(self, key: str, direction: Direction) -> dict[str, Link]:
         return (self.callees if direction == "callees" else self.callers).get(key, {})
@@ -90,12 +98,28 @@ class CallGraph:
         node, component = self.nodes[key], self.snapshot.components.get(key)
         return component.host_name if component and node.plugin != home else node.name
 
+    def add_unwritten(self, source: str, component_id: str | None, name: str) -> str:
+        """Note a call that was seen to happen, and give its target's id. A possible call stays what it is."""
+        target = component_id or external_id(name)
+        self.nodes.setdefault(target, Node(target, "external", name))
+        known = self.callees.get(source, {}).get(target)
+        if not known or known.kind == "mention":
+            self._add(Link(source, target, "unwritten", known.calls if known else ()))
+        return target
+
+    def _kind(self, call: Call) -> LinkKind:
+        return "call" if call.relation == "invokes" else "possible" if call.possible and self.possible else "mention"
+
     def _add_links(self, source: str, calls: list[Call]) -> None:
         for target, found in grouped(calls, self.target).items():
             if target != source:
-                invoking = tuple(call for call in found if call.relation == "invokes") if len(found) > 1 else ()
-                link = Link(source, target, invoking or tuple(found))
-                self.callees.setdefault(source, {})[target] = self.callers.setdefault(target, {})[source] = link
+                kind = min(map(self._kind, found), key=LINK_KINDS.index) if found[1:] else self._kind(found[0])
+                lines = [call for call in found if self._kind(call) == kind] if found[1:] else found
+                self._add(Link(source, target, kind, tuple(lines)))
+
+    def _add(self, link: Link) -> None:
+        self.callees.setdefault(link.source, {})[link.target] = link
+        self.callers.setdefault(link.target, {})[link.source] = link
 
     def target(self, call: Call) -> str:
         """The node that a call leads to, which is added if it is new."""

@@ -3,7 +3,8 @@
 In a bundle every source calls every target. Bundles never touch each other, so whatever a line seems to join, it joins.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -12,6 +13,10 @@ from tuiapp.ui.graph.drawing.shapes import Wire
 
 BEFORE, AFTER = 0, 1
 """The sides of a box. Channel `n` lies after rank `n` and before rank `n + 1`."""
+
+_End = Callable[[Wire], Hashable]
+_START, _END = attrgetter("source", "pattern"), attrgetter("target", "head")
+"""Wires share a start only if their patterns are alike, and an end only if their heads are."""
 
 
 class Pin(Struct, frozen=True):
@@ -28,8 +33,8 @@ class Bundle(Struct, frozen=True):
 
 
 def bundle_wires(wires: Iterable[Wire], ranks: Mapping[str, int]) -> list[Bundle]:
-    def look(wire: Wire) -> tuple[bool, bool, str]:
-        return ranks[wire.target] < ranks[wire.source], wire.tone == "dashed", wire.label
+    def look(wire: Wire) -> tuple[bool, str]:
+        return ranks[wire.target] < ranks[wire.source], wire.label
 
     return [
         Bundle(tuple(group), _pins(group, ranks, backward))
@@ -41,7 +46,7 @@ def bundle_wires(wires: Iterable[Wire], ranks: Mapping[str, int]) -> list[Bundle
 def _complete_groups(wires: list[Wire]) -> Iterator[list[Wire]]:
     """Greedily, the groups that save the most pins. On a tie a fan-out wins, since it reads best."""
     while wires:
-        candidates = [*_fans(wires, "source", "target"), *_fans(wires, "target", "source")]
+        candidates = [*_fans(wires, _START, _END), *_fans(wires, _END, _START)]
         taken: set[Wire] = set()
         best = max(map(len, candidates))
         for group in candidates:
@@ -51,10 +56,10 @@ def _complete_groups(wires: list[Wire]) -> Iterator[list[Wire]]:
         wires = [wire for wire in wires if wire not in taken]
 
 
-def _fans(wires: list[Wire], near: str, far: str) -> Iterator[list[Wire]]:
+def _fans(wires: list[Wire], near: _End, far: _End) -> Iterator[list[Wire]]:
     """The wires of each box at their `near` end. Boxes that have the same far ends go together."""
-    fans = grouped(wires, lambda wire: getattr(wire, near)).values()
-    for alike in grouped(fans, lambda fan: frozenset(getattr(wire, far) for wire in fan)).values():
+    fans = grouped(wires, near).values()
+    for alike in grouped(fans, lambda fan: frozenset(map(far, fan))).values():
         yield [wire for fan in alike for wire in fan]
 
 

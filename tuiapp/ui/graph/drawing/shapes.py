@@ -4,7 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-WireTone = Literal["solid", "cycle", "dashed", "broken"]
+WireTone = Literal["solid", "cycle", "dashed", "dotted", "broken"]
+Head = Literal["plain", "seen", "unseen", "unknown"]
+"""How a wire ends, which says whether its call was seen to happen."""
 
 
 class Box(Struct, frozen=True, kw_only=True):
@@ -34,6 +36,11 @@ class Wire(Struct, frozen=True):
     label: str = ""
     """Shown only in a diagram that runs downwards."""
     lit: bool = False
+    head: Head = "plain"
+
+    @property
+    def pattern(self) -> str:
+        return self.tone if self.tone in ("dashed", "dotted") else ""
 
 
 class Section(Struct, frozen=True):

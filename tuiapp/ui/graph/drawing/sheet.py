@@ -20,6 +20,7 @@ Cells = dict[int, dict[int, Run]]
 Emphasis = Literal["none", "lit", "end", "cursor"]
 
 _WARNINGS = ("cycle", "broken")
+_HEADS = {"seen": {}, "unseen": str.maketrans("▲▶▼◀", "△▷▽◁"), "unknown": str.maketrans("▲▶▼◀", "^>v<")}
 _FRAMES = {"none": LIGHT, "lit": HEAVY, "end": DOUBLE, "cursor": DOUBLE}
 
 
@@ -86,16 +87,20 @@ class Sheet:
     def _paint_bundle(self, cells: Cells, index: int, wires: Sequence[Wire], stress: str = "") -> None:
         """A wire that warns has its colour only where it runs alone. A stressed wire passes over those it crosses."""
         bundle, stroke = self.strokes[index]
-        by_tone = grouped(wires, lambda wire: wire.tone if wire.tone in _WARNINGS else stress or wire.tone)
-        is_whole = len(by_tone) == 1 and len(wires) == len(bundle.wires)
-        dashed = wires[0].tone == "dashed"
+        looks = grouped(
+            wires, lambda wire: (wire.tone if wire.tone in _WARNINGS else stress or wire.tone, wire.pattern)
+        )
+        is_whole = len(looks) == 1 and len(wires) == len(bundle.wires)
+        heads = {stroke.ends[wire.target]: wire.head for wire in wires if wire.head != "plain"}
         thick: dict[Point, int] = {}
-        for tone in sorted(by_tone, key=lambda each: each not in _WARNINGS):
-            for (x, y), used in (stroke.arms if is_whole else _way(stroke, by_tone[tone])).items():
-                arms = stroke.arms[x, y]
+        for tone, pattern in sorted(looks, key=lambda each: (not each[1], each[0] not in _WARNINGS)):
+            for (x, y), used in (stroke.arms if is_whole else _way(stroke, looks[tone, pattern])).items():
                 thick[x, y] = thick.get((x, y), 0) | (used if stress else 0)
                 if self._owners[x, y] == index or (stress and x not in cells.get(y, ())):
-                    cells.setdefault(y, {})[x] = stroke.arrows.get((x, y)) or _junction(arms, thick[x, y], dashed), tone
+                    run = stroke.arrows.get((x, y)) or _junction(stroke.arms[x, y], thick[x, y], pattern), tone
+                    if head := heads.get((x, y)):
+                        run = run[0].translate(_HEADS[head]), "seen" if head == "seen" else tone
+                    cells.setdefault(y, {})[x] = run
 
 
 paint = lru_cache(maxsize=128)(Sheet)

@@ -14,7 +14,7 @@ ARROWS = {UP: "▲", RIGHT: "▶", DOWN: "▼", LEFT: "◀"}
 
 # Indexed by the four arms as digits in base 3, from UP: absent, light or heavy.
 _JUNCTIONS = " ╵╹╶╰┖╺┕┗╷│╿╭├┞┍┝┡╻╽┃┎┟┠┏┢┣╴╯┚─┴┸╼┶┺╮┤┦┬┼╀┮┾╄┒┧┨┰╁╂┲╆╊╸┙┛╾┵┹━┷┻┑┥┩┭┽╃┯┿╇┓┪┫┱╅╉┳╈╋"
-_DASHED = {"─": "╌", "│": "╎", "━": "╍", "┃": "╏"}
+_PATTERNS = {"": {}, "dashed": str.maketrans("─│━┃", "╌╎╍╏"), "dotted": str.maketrans("─│━┃", "┈┊┉┋")}
 
 
 class Frame(Struct, frozen=True):
@@ -30,10 +30,10 @@ HEAVY = Frame("┏━┓", "┃", "┗━┛", {UP: "┻", RIGHT: "┣", DOWN: "
 DOUBLE = Frame("╔═╗", "║", "╚═╝", {UP: "╧", RIGHT: "╟", DOWN: "╤", LEFT: "╢"})
 
 
-def junction(arms: int, heavy: int = 0, dashed: bool = False) -> str:
+def junction(arms: int, heavy: int = 0, pattern: str = "") -> str:
     """The character with these arms, of which those in `heavy` are thick."""
     character = _JUNCTIONS[sum(3**place * (bool(arms & arm) + bool(heavy & arm)) for place, arm in enumerate(STEPS))]
-    return _DASHED.get(character, character) if dashed else character
+    return character.translate(_PATTERNS[pattern])
 
 
 class Stroke:
