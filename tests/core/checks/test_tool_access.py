@@ -66,6 +66,7 @@ def test_fault(tmp_path, files, rule, words):
         fork("Run `git log`.\n", agent="Explore", background="true"),
         agent(tools="mcp__db__a, mcp__plugin_kit_db__a") | {".mcp.json": {"db": {"command": "a"}}},
         {SKILL: page("ship", allowed_tools="Bash(npm run test:* --ci) Bash(git:*) Write(a/**) Edit(a/**)")},
+        {SKILL: page("ship", "To use it alone, copy it into `~/.claude/skills/ship/SKILL.md`.\n")},
         {SKILL: page("ship", tools="[claude-code, codex]")},
         {SKILL: page("ship", "Run `python3 ~/.claude/skills/other/a.py`.\n")},
         {

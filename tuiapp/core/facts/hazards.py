@@ -51,6 +51,7 @@ _SAMPLE_CUE = re.compile(
 )
 _MISSPELT_ARGUMENTS = re.compile(r"\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS\}|\{\{ ?(?:args|ARGUMENTS) ?\}\}")
 _IN_CLAUDE_HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})/\.claude/[\w./-]+\.\w+")
+_INSTALLS = re.compile(r"\b(?:copy|cp|install\w*|symlink)\b", re.IGNORECASE)
 _CUT_BY_COMMENT = re.compile(r"(?:description|when_to_use):[ \t]+[^\s\"'|>#].*? (#[^\s#].*)")
 
 
@@ -79,7 +80,8 @@ def _home_paths(outline: Outline) -> Iterator[Hazard]:
     for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
         if "/.claude/" in line and "!`" not in line and (lead := leads.at(number)):
             for match in _IN_CLAUDE_HOME.finditer(line, 0, _LONGEST_LINE):
-                if use_of(line, *match.span(), lead, is_link=False) in ("read", "run", "started"):
+                is_used = use_of(line, *match.span(), lead, is_link=False) in ("read", "run", "started")
+                if is_used and not _INSTALLS.search(line, 0, match.start()):
                     yield Hazard("home-path", on_line(number, *match.span()), match[0])
 
 
