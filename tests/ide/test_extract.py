@@ -24,7 +24,7 @@ def test_the_heading_stays_with_a_line_that_says_when_to_read(extract, tmp_path)
     body = "## Styles\n\nShort.\n\n### Long\n\n```\n## not a heading\n```\n\n---\n\n## End\n"
     result = extract(body, "--section", "styles", "--format", "json")
     assert json.loads(result.stdout)["changed"] == ["SKILL.md", "references/styles.md"]
-    pointer = "read [references/styles.md](references/styles.md)."
+    pointer = "read [its reference](references/styles.md)."
     assert read(tmp_path, "SKILL.md").endswith(f"{pointer}\n\n---\n\n## End\n")
     assert "## Styles\n\nWhen " in read(tmp_path, "SKILL.md")
     assert read(tmp_path, "references/styles.md") == "# Styles\n\nShort.\n\n### Long\n\n```\n## not a heading\n```\n"

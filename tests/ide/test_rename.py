@@ -22,7 +22,7 @@ def filled(text, name):
 
 
 SURE = [
-    ("README.md", "Ask @agent-kit:NAME, `NAME` or **NAME**. The NAME agent reads.\n"),
+    ("README.md", "Ask @agent-kit:NAME, or `NAME`. The NAME agent reads.\n\n- **NAME**: reads\n"),
     ("README.md", "[`NAME`](./agents/NAME.md#top) is in `~/.claude/agents/NAME.md`.\n"),
     ("README.md", "| Agent | Does |\n|---|---|\n| NAME | Reads |\n"),
     ("README.md", "```bash\nclaude --agent NAME\n```\n"),
@@ -52,6 +52,7 @@ def test_each_spelling_of_an_agent_follows(rename, tmp_path, old, path, text):
     ("path", "text"),
     [
         ("README.md", "Type /NAME or /kit:NAME, and see skills/NAME/ or skills/NAME/*.md.\n"),
+        ("README.md", "```\n└── NAME/\n```\n"),
         ("agents/a.md", page("a", skills="[other, NAME]")),
         ("agents/a.md", page("a", skills="\n- other\n- NAME")),
         ("agents/a.md", page("a", skills="other, NAME")),
@@ -75,6 +76,8 @@ def test_each_spelling_of_a_skill_follows(rename, tmp_path, path, text):
     [
         ("README.md", "A good plan helps.\n", "may be a word"),
         ("README.md", "Run `terraform plan -out x`.\n", "in code"),
+        ("README.md", "Make a **plan**.\n", "may be a word"),
+        ("README.md", 'Use the "plan" mode.\n', "may be a word"),
         ("README.md", "<plan>\n", "in another path"),
         ("agents/a.md", page("a", permissionMode="plan"), "may be a word"),
         ("hooks/hooks.json", '{"command": "plan"}', "may be a word"),
@@ -94,6 +97,12 @@ def test_all_changes_the_doubtful_places_in_their_own_style(rename, tmp_path):
     plugin(tmp_path, {AGENT: page("log-reader"), **files})
     assert [each["path"] for each in rename("log-reader", "trace-scout", "--all")["left"]] == ["CHANGELOG.md"]
     assert (tmp_path / "go.py").read_text() == "TRACE_SCOUT = trace_scout\n"
+
+
+def test_a_shortened_name_stays_short(rename, tmp_path):
+    plugin(tmp_path, {"agents/log-agent.md": page("log-agent"), "commands/go.md": "Start the Log agent. Read a log.\n"})
+    assert not rename("log-agent", "trace-agent", "--all")["left"]
+    assert (tmp_path / "commands/go.md").read_text() == "Start the Trace agent. Read a log.\n"
 
 
 def test_longer_names_and_namesakes_stay(rename, tmp_path):

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -36,16 +34,14 @@ class Outcome:
         steps = edits.preview(self.scope.root, edit)
         if not self.dry_run:
             journal.commit(self.scope.root, edit.title, steps)
-        self.print(edit.title, self.scope.root, steps)
+        self.print(edit.title, steps)
 
-    def print(self, title: str, root: Path, steps: Sequence[Step]) -> None:
+    def print(self, title: str, steps: Sequence[Step]) -> None:
         from tuiapp.core.base.text import plural
         from tuiapp.core.files.edits import changed_paths, diff
         from tuiapp.report.data import SCHEMA
 
-        def shown(path: str) -> str:
-            return Path(os.path.relpath(root / path, self.scope.root / self.scope.base)).as_posix()
-
+        shown = self.scope.shown
         changed = [shown(each) for each in changed_paths(steps)]
         moved = [{"from": shown(each.path), "to": shown(each.moved_to)} for each in steps if each.moved_to]
         if self.output_format == "json":

@@ -15,15 +15,15 @@ from tuiapp.cli.options import format_option, recover
 def command(path: Path, dry_run: bool, output_format: str) -> None:
     """Reverse the last edit that Skillscape made here, a fix included."""
     from tuiapp.core.discovery.locate import locate
-    from tuiapp.core.files import edits, journal
+    from tuiapp.core.files import journal
 
     was_cut_short = recover(path)
     scope = locate(path)
     outcome = Outcome(scope, output_format, dry_run)
     if was_cut_short:  # that was the last edit, and the one before it must stay
-        outcome.print("Undo an edit that was cut short", scope.root, [])
+        outcome.print("Undo an edit that was cut short", [])
         return
     record = journal.last(scope.root)
     if not dry_run:
         journal.undo(record)
-    outcome.print(f"Undo '{record.title}'", record.root, edits.inverse(record.steps))
+    outcome.print(f"Undo '{record.title}'", record.inverse(scope.root))

@@ -255,8 +255,8 @@ class _Extraction:
 
 def _pointer(section: Section, path: str) -> str:
     if section.is_phase:
-        return f"When you reach this step, read [{path}]({path}) and follow it."
-    return f"When you need this section, read [{path}]({path})."
+        return f"When you reach this step, read and follow [its instructions]({path})."
+    return f"When you need the details of this section, read [its reference]({path})."
 
 
 def _file_stem(title: str) -> str:
@@ -279,7 +279,7 @@ def _before_end_tag(outline: Outline, line: int, last: int) -> int:
 def _refusal(snapshot: Snapshot, skill: Component, lines: list[str], first: int, last: int) -> str:
     if last < first:
         return "it has no text of its own below its first line"
-    if last - first < 2 and re.fullmatch(r"\s*When you .*, read \[.*", lines[last - 1]):
+    if last - first < 2 and re.fullmatch(r"\s*When you .*, read .*\]\(.*", lines[last - 1]):
         return "it has been extracted already"
     found = [(each.line, each.text) for each in skill.facts.hazards if each.kind in ("argument", "unclear")]
     for link in skill.facts.links:

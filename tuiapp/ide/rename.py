@@ -128,8 +128,10 @@ def finish_rename(
     for each in occurrences:
         written = _at(each, each.name_span)
         new = {"path": new_stem, "definition": name}.get(each.form) or _respelled(written, spellings, name)
-        if new != written:
-            change = Change(each, Replacement(each.name_span, written, new))
+        change = Change(each, Replacement(each.name_span, written, new))
+        if each.form == "path" and parent(location(was)) != parent(place):
+            change = _to_other_folder(each, location(was), place)
+        if change.replacement.old != change.replacement.new:
             changes.setdefault(_start(change), change)
     notes = [f"The root folder keeps its name; rename it to {name} by hand."] if location(now) == "." else []
     return _checked(snapshot, f"Rename {was.kind} {was.name} to {name}", changes.values(), moves + companions, notes)
@@ -144,6 +146,14 @@ def stem(component: Component) -> str:
     """The name of its folder, or of its file without the ending."""
     last = location(component).rpartition("/")[2]
     return last.rpartition(".")[0] if location(component) == component.path else last
+
+
+def _to_other_folder(each: Occurrence, old: str, new: str) -> Change:
+    """The change to a path that leads to or into `old`."""
+    start = each.name_span.column - each.span.column
+    written = each.text[:start] + each.text[start:].partition("/")[0]
+    span = Span(each.span.line, each.span.column, each.span.line, each.span.column + len(written))
+    return Change(each, Replacement(span, written, links.repointed(written, each.path, old, new)))
 
 
 def _start(change: Change) -> tuple[str, int, int]:
@@ -162,6 +172,10 @@ def _respelled(written: str, spellings: dict[str, str], name: str) -> str:
     old = max(ends, key=len, default=written)
     front, written = written[: -len(old)], written[-len(old) :]
     words = spellings.get(old, name).split("-")
+    for whole, new in spellings.items() if not ends else ():
+        # What the author left out of the old name, such as `-agent`, stays out of the new.
+        head, found, tail = f"-{fold(whole)}-".partition(f"-{fold(written)}-")
+        words = new.removeprefix(f"{head[1:]}-").removesuffix(f"-{tail[:-1]}").split("-") if found else words
     if written.isupper():
         words = [each.upper() for each in words]
     elif written[0].isupper():
@@ -222,7 +236,7 @@ def _path_changes(snapshot: Snapshot, old: str, new: str) -> Iterator[Change]:
     for each in snapshot.occurrences.to(old):
         span = each.name_span
         if parent(old) != parent(new) and each.form == "path":
-            yield Change(each, Replacement(each.span, each.text, links.repointed(each.text, each.path, old, new)))
+            yield _to_other_folder(each, old, new)
         elif old_name != new_name:
             # A name's span leaves out `.md`.
             start = span.column - each.span.column

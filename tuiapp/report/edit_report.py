@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.occurrence import Doubt, Occurrence
 from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.ide.effects import Effects
 from tuiapp.ide.extract import Section
 from tuiapp.report.data import Data
 from tuiapp.report.snapshot_data import occurrence_data
@@ -32,6 +33,20 @@ def left_lines(snapshot: Snapshot, left: Sequence[Occurrence]) -> list[str]:
     shown = snapshot.scope.shown
     rows = ([f"{shown(each.path)}:{each.span.line}:{each.span.column}", each.text, DOUBTS[each.doubt]] for each in left)
     return ["", f"Left in {plural(len(left), 'place')}", *text_table(rows, indent="  ")] if left else []
+
+
+def effects_parts(effects: Effects) -> list[tuple[str, str]]:
+    """What an edit changes, as phrases, each with whether it is good, bad or neither."""
+    alarms = [each for each in effects.new_findings if each.severity != "advice"]
+    advice = len(effects.new_findings) - len(alarms)
+    added, removed = len(effects.calls_added), len(effects.calls_removed)
+    parts = [(plural(len(alarms), "new problem"), "error") if alarms else ("No new problem", "success")]
+    parts += [(plural(advice, "new piece of advice", "new pieces of advice"), "")] if advice else []
+    parts += [(f"{plural(len(effects.fixed_findings), 'finding')} gone", "success")] if effects.fixed_findings else []
+    parts += [(f"{plural(added, 'call')} gained", "")] if added else []
+    parts += [(f"{plural(removed, 'call')} lost", "warning")] if removed else []
+    parts += [] if added or removed else [("the same calls", "")]
+    return [*parts, (f"{effects.tokens:+,} tokens on invocation" if effects.tokens else "the same tokens", "")]
 
 
 def sections_data(sections: Sequence[Section], plan: Sequence[Section]) -> list[Data]:

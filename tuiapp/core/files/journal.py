@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tuiapp.core.base.errors import SkillscapeError, Unreadable, cause
 from tuiapp.core.files import edits
@@ -54,6 +55,15 @@ class Record(Struct, frozen=True):
     root: Path
     title: str
     steps: list[Step]
+
+    def inverse(self, root: Path) -> list[Step]:
+        """What undoing it does, to show. The paths start at another root, which may lie above or below its own."""
+
+        def rebased(path: str) -> str:
+            return path and Path(os.path.relpath(self.root / path, root)).as_posix()
+
+        steps = edits.inverse(self.steps)
+        return [replace(each, path=rebased(each.path), moved_to=rebased(each.moved_to)) for each in steps]
 
 
 def folder() -> Path:

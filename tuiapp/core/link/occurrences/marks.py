@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -37,7 +38,9 @@ _ONLY_NAMES = re.compile(r"""[-\s\["'^(]*+(?:[\w:-]++["')?]*+\s*+(?:[,|]|(?<=:)|
 _ENDS_NAME = re.compile(r"""["')$]*+\s*+(?:$|[,|\]}#:])""")
 _BEFORE_SLASH = re.compile(r"""(?:^|[\s`"'(\[|*_>=,]|[^\x00-\x7f])/$""")
 _IN_URL = re.compile(r"://\S*$")
-_PAIRS = ("``", "**", '""', "''", "[]", "“”", "__")
+_ENTRY_NAME = re.compile(r"\s*(?:name|subject|target)\s*=")
+_ENTRY_PATH = re.compile(r"""\s*path\s*=\s*["']([^"']+)""")
+_OPENS_IN_BOLD = re.compile(r"(?:^[\s#>\d.*+-]*|\|\s*)\*\*$")
 _LOOK_BACK_LINES = 200
 _LOOK_BACK = 200
 
@@ -46,7 +49,7 @@ class Marks(Struct, frozen=True, gc=False):
     kind: Wanted = ""
     """What the syntax or the wording says that it is."""
     quoted: bool = False
-    """Alone in backticks, bold or quotes."""
+    """Alone in backticks, or in bold at the start of a line or cell."""
     in_code: bool = False
     """Part of a program or a shell line, with nothing to say that it is a component."""
     in_folder: bool = False
@@ -78,18 +81,31 @@ class Page:
             return Marks("command")
         if (folder := _KIND_FOLDER.search(before)) and not re.match(r"\.(?!md\b)\w|-", after):
             return Marks(_KINDS[folder[1]], in_folder=True, in_longer=bool(_IN_URL.search(before)))
+        if before.endswith("── ") and after.startswith(("/", ".md")):  # a drawing of folders
+            return Marks("skill" if after[0] == "/" else "", in_folder=True)
         is_labelled = before.endswith(("@agent-", "@skill-"))
         is_glued = re.search(r"(?:/|\w\.|[-\w}*]-)$", before) and not is_labelled
         if is_path or is_glued or re.match(r"-[^-> ]", after) or before[-1:] + after[:1] == "<>":
             return Marks(in_longer=True)
-        quoted = before[-1:] + after[:1] in _PAIRS
+        pair = before[-1:] + after[:1]
+        quoted = pair == "``" or (pair == "**" and bool(_OPENS_IN_BOLD.search(before)))
         if kind := self._kind(number, before, after):
             return Marks(kind, quoted)
         if self.is_data or number < self.frontmatter_end:
-            return Marks(quoted=quoted and (self.is_settings or before[-1] in "`*"))
+            return Marks(quoted=quoted or bool(self.entry_path(number)) or (self.is_settings and pair == '""'))
         if (fence := self._fences.get(number)) is not None:
             return Marks(in_code=bool(_PROGRAM_FENCE.match(fence)))
         return Marks(quoted=quoted, in_code=not quoted and line.count("`", 0, start) % 2 == 1 and after[:1] == " ")
+
+    def entry_path(self, number: int) -> str:
+        """For a line of our settings that names something in a file, the `path` of its entry."""
+        if not self.is_settings or not _ENTRY_NAME.match(self.lines[number - 1]):
+            return ""
+        for way in (reversed(self.lines[:number]), self.lines[number:]):
+            for line in takewhile(lambda each: not each.startswith("["), way):
+                if found := _ENTRY_PATH.match(line):
+                    return found[1]
+        return ""
 
     def key(self, number: int, start: int) -> str:
         """The key of the value that starts there, if only other names stand between the two."""

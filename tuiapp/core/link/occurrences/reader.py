@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from tuiapp.core.base import limits
+from tuiapp.core.base.settings import SETTINGS_FILE
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.host.built_ins import BUILT_IN_COMMANDS
 from tuiapp.core.link.names.index import Entry, NameIndex, fits, fold
@@ -110,6 +111,8 @@ class FileReader:
         lines = self._page.lines
         if not 0 < number <= len(lines) or len(line := lines[number - 1]) > limits.LINE_CHARACTERS:
             return []
+        if reader := self._for_entry(number):
+            return [replace(each, path=self._path) for each in reader.on_line(number)]
         is_own = self._owner and self._owner.path == self._path and number < self._page.frontmatter_end
         if self._owner and is_own and (field := _NAME_FIELD.match(line)):
             return [self._named(self._owner.id, number, *field.span(1), "definition")]
@@ -125,6 +128,16 @@ class FileReader:
         if doubt := self._file_doubt:
             found = [replace(each, doubt=doubt) if each.form != "call" else each for each in found]
         return sorted(found, key=lambda each: each.span)
+
+    def _for_entry(self, number: int) -> "FileReader | None":
+        """An entry of our settings quotes a file, so its names and paths mean what they mean there."""
+        written = self._page.entry_path(number) if self._path.endswith(SETTINGS_FILE) else ""
+        if not written or written.endswith(SETTINGS_FILE):
+            return None
+        about = join(parent(self._path), written)
+        reader = FileReader(about, "", self._known.owners.get(about), self._known, [])
+        reader._page = self._page
+        return reader
 
     @cached_property
     def _file_doubt(self) -> Doubt:
@@ -202,7 +215,14 @@ class FileReader:
             return
         entries = self._meant(name, marks, paths, number)
         for entry in entries:
-            doubt = self._doubt(entry, written, marks) or ("namesake" if len(entries) > 1 else "")
+            is_linked = (
+                any(each.target == entry.id for each in paths) and self._page.lines[number - 1][end:][:2] == "]("
+            )
+            is_shortened = name not in map(fold, self._names.spellings(entry.id))
+            if is_shortened and name.isalnum() and not (marks.kind or marks.quoted):
+                continue  # "metrics" alone says nothing of an agent named metrics-agent
+            doubt = self._doubt(entry, written, replace(marks, quoted=marks.quoted or is_linked))
+            doubt = doubt or ("namesake" if len(entries) > 1 else "")
             yield self._named(entry.id, number, start, end, "name", doubt)
 
     def _is_other_field(self, number: int, start: int, name: str) -> bool:
@@ -247,7 +267,8 @@ class FileReader:
         prefix, _, last = written.rpartition(":")
         plugin, kind = self._names.plugins[entry.plugin], marks.kind if fits(entry, marks.kind) else ""
         is_word = not prefix and "-" not in written
-        if marks.in_longer or (marks.in_folder and (kind != entry.kind or not self._is_own_folder(entry, last))):
+        is_own_step = marks.kind == entry.kind or (not marks.kind and entry.kind != "skill")
+        if marks.in_longer or (marks.in_folder and not (is_own_step and self._is_own_folder(entry, last))):
             return "path"
         if last not in self._names.spellings(entry.id):
             return "spelling"
