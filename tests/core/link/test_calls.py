@@ -39,7 +39,7 @@ def named_in(text):
     return {path for path in CAST if f"-{re.split('[/.]', path)[1]}-" in f"-{words}-"}
 
 
-@pytest.mark.parametrize("example", read_examples(), ids=lambda each: f"{each.answer} {each.idiom}")
+@pytest.mark.parametrize("example", list(read_examples()), ids=lambda each: f"{each.answer} {each.idiom}")
 def test_each_idiom_is_read_as_it_is_meant(invented, example):
     found = invented.calls[example.path]
     called = {each.target for each in found if each.relation == "invokes"}
