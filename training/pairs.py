@@ -11,6 +11,8 @@ from training.examples import read_examples, write_plugin
 from tuiapp.core.discovery.locate import locate
 from tuiapp.core.link.calls import CallResolver
 from tuiapp.core.link.names.index import NameIndex
+from tuiapp.core.link.wording.features import features_of
+from tuiapp.core.link.wording.score import exact_verdict
 from tuiapp.core.workspace import Workspace
 
 INVENTED = "invented"
@@ -76,8 +78,7 @@ class _Reader:
         component = self._snapshot.components.get(source)
         for naming in self._resolver.namings(component) if component else ():
             if naming.entry and naming.source == source:
-                features = naming.features()
-                exact = naming.exact_verdict(features)
-                line = naming.use.passage.span_of(naming.use.reference).line
-                found[naming.entry.id].append(Place(line, features, exact and exact.answer == "call"))
+                features = features_of(naming.use, naming.target_kind)
+                exact = naming.fixed_verdict() or exact_verdict(naming.use, features)
+                found[naming.entry.id].append(Place(naming.span.line, features, exact and exact.answer == "call"))
         return found

@@ -15,10 +15,11 @@ from tuiapp.core.link.paths import PathResolver
 from tuiapp.core.link.wording.data_passed import data_passed
 from tuiapp.core.link.wording.evidence import evidence_of, hands_over_prompt, may_be_marked, way_of_calling
 from tuiapp.core.link.wording.features import features_of
-from tuiapp.core.link.wording.score import Verdict, exact_verdict, scored_verdict, shipped_weights
+from tuiapp.core.link.wording.score import Verdict, judge
 from tuiapp.core.link.wording.sentence import Use, read_use
 from tuiapp.core.model.calls import Call, Passage, Reference, Route
 from tuiapp.core.model.component import Component
+from tuiapp.core.model.span import Span
 
 _RULED_OUT = frozenset({"clause: not", "lead-in: not", "clause: advice", "section: related", "passage: not live"})
 """Features that keep a file from being handed over as a prompt."""
@@ -29,27 +30,28 @@ class Naming(Struct, frozen=True, gc=False):
 
     caller: Component
     source: str
+    span: Span
     use: Use
     route: Route
     entry: Entry | None
     page: str | None = None
     """The supporting file that a path leads to."""
 
-    def features(self) -> set[str]:
-        if not self.use.passage.text:
-            return set()
-        kind = self.entry.kind if self.entry else self.use.reference.wanted
-        return features_of(self.use, "agent" if kind == "agent" else "skill")
+    @property
+    def target_kind(self) -> str:
+        return "agent" if (self.entry.kind if self.entry else self.use.reference.wanted) == "agent" else "skill"
 
-    def exact_verdict(self, features: set[str]) -> Verdict | None:
-        """What holds whatever the score is."""
-        if not self.use.passage.text:
-            return Verdict("call", "frontmatter") if self.use.reference.form == "field" else Verdict("mention", "named")
+    def fixed_verdict(self) -> Verdict | None:
+        """What its place in the plugin settles, before its wording is judged."""
+        use = self.use
+        if not use.passage.text:
+            return Verdict("call", "frontmatter") if use.reference.form == "field" else Verdict("mention", "named")
         if _shows_calls_only(self.caller, self.source):
             return Verdict("mention", "example")
-        if self.use.reference.form == "path" and _RULED_OUT.isdisjoint(features) and hands_over_prompt(self.use):
+        is_prompt = use.reference.form == "path" and hands_over_prompt(use)
+        if is_prompt and _RULED_OUT.isdisjoint(features_of(use, self.target_kind)):
             return Verdict("call", "prompt-file")
-        return Verdict("mention", "named") if self.page else exact_verdict(self.use, features)
+        return Verdict("mention", "named") if self.page else None
 
 
 class CallResolver:
@@ -97,8 +99,7 @@ class CallResolver:
 
     def _verdict(self, naming: Naming) -> Verdict:
         """The one place that decides between call, possible call and mention. An author's correction belongs first."""
-        features = naming.features()
-        return naming.exact_verdict(features) or scored_verdict(naming.use, features, shipped_weights())
+        return naming.fixed_verdict() or judge(naming.use, naming.target_kind)
 
     def _naming(
         self, caller: Component, source: str, reference: Reference, passage: Passage, setting: Setting
@@ -113,15 +114,19 @@ class CallResolver:
             entry = meant_by(reference, caller, self._index)
         if (entry and entry.id == caller.id) or page == source:
             return None
-        use = read_use(reference, passage, setting)
+        use = read_use(reference, passage.kind, passage.text, setting)
         wanted, route = way_of_calling(use)
         if wanted != reference.wanted:
             use = replace(use, reference=replace(reference, wanted=wanted))
             entry = meant_by(use.reference, caller, self._index)
         if entry:
-            return Naming(caller, source, use, route, entry) if entry.id not in (caller.id, source) else None
+            return (
+                Naming(caller, source, passage.span_of(reference), use, route, entry)
+                if entry.id not in (caller.id, source)
+                else None
+            )
         if hands_over_prompt(use) if page else is_built_in(use.reference) or evidence_of(use) != "prose":
-            return Naming(caller, source, use, route, None, page)
+            return Naming(caller, source, passage.span_of(reference), use, route, None, page)
         return None
 
     def _file_meant(self, caller: Component, source: str, reference: Reference) -> str | None:
@@ -137,7 +142,7 @@ class CallResolver:
         call = Call(
             caller=caller.id,
             source=naming.source,
-            span=use.passage.span_of(reference),
+            span=naming.span,
             target=entry.id if entry else naming.page,
             name=reference.name,
             relation="invokes" if invokes else "mentions",

@@ -1,15 +1,14 @@
 """Call, possible call or mention: exact rules for frontmatter and call syntax, and a learned score for prose."""
 
 import re
-from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from tuiapp.core.facts.calls.cues import CLASSES
-from tuiapp.core.link.wording.features import CANCELLING
+from tuiapp.core.link.wording.features import CANCELLING, features_of
 from tuiapp.core.link.wording.sentence import Use
 from tuiapp.core.model.calls import REDIRECT
 
@@ -58,9 +57,15 @@ class Verdict(Struct, frozen=True, gc=False):
 
 
 @cache
-def shipped_weights() -> dict[str, float]:
+def _weights() -> dict[str, float]:
     rows = (line.split("\t") for line in WEIGHTS.read_text(encoding="utf-8").splitlines() if line[0] != "#")
     return {feature: float(weight) for weight, feature in rows}
+
+
+@lru_cache(maxsize=1024)
+def judge(use: Use, target_kind: str) -> Verdict:
+    features = features_of(use, target_kind)
+    return exact_verdict(use, features) or _scored_verdict(use, features)
 
 
 def exact_verdict(use: Use, features: set[str]) -> Verdict | None:
@@ -82,7 +87,8 @@ def exact_verdict(use: Use, features: set[str]) -> Verdict | None:
     return Verdict("call", "call-syntax") if is_plain and _DOUBTS.isdisjoint(features) else None
 
 
-def scored_verdict(use: Use, features: set[str], weights: Mapping[str, float]) -> Verdict:
+def _scored_verdict(use: Use, features: set[str]) -> Verdict:
+    weights = _weights()
     # Sorted, so that the sum and the reasons do not depend on the order of a set.
     weighed = sorted((weights[each], each) for each in features if each in weights)
     score = sum(weight for weight, _ in weighed)

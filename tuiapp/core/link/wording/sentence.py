@@ -1,6 +1,7 @@
 """The sentence around a name, and the verb that has the name as its object."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec import Struct
 from tuiapp.core.facts.calls.cues import CLASSES, NAME, VERBS, words_of
 from tuiapp.core.facts.calls.passages import Setting
 from tuiapp.core.facts.calls.samples import Sample, sample_kind
-from tuiapp.core.model.calls import Passage, Reference
+from tuiapp.core.model.calls import Passage, PassageKind, Reference
 
 _REACH = 240
 _TAIL_REACH = 120
@@ -60,8 +61,8 @@ class Sentence(Struct, frozen=True, gc=False):
 _NO_SENTENCE = Sentence([], [], None, "", "", "")
 
 
-class Use(Struct, frozen=True, gc=False):
-    """One reference in its place."""
+class Use(Struct, frozen=True, eq=False, gc=False):
+    """One reference in its wording. Equal wordings share one, so its passage has no line."""
 
     reference: Reference
     passage: Passage
@@ -81,7 +82,10 @@ class Use(Struct, frozen=True, gc=False):
         return bool(verb and verb.reach != "far" and verb.mood not in ("told", "past"))
 
 
-def read_use(reference: Reference, passage: Passage, setting: Setting) -> Use:
+@lru_cache(maxsize=1024)
+def read_use(reference: Reference, kind: PassageKind, text: str, setting: Setting) -> Use:
+    """Remembered, because generated and templated files repeat their calling lines."""
+    passage = Passage(kind, 0, text)
     if not passage.text:
         return Use(reference, passage, setting, _NO_SENTENCE, "")
     sentence = _read_sentence(passage, reference)
