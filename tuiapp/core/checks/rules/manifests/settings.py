@@ -20,7 +20,6 @@ from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import JsonFile, Plugin
 from tuiapp.core.model.scope import join
-from tuiapp.core.syntax.frontmatter import read_frontmatter
 
 IGNORED_SETTING = Rule(
     "ignored-setting",
@@ -112,6 +111,8 @@ def _listing(file: JsonFile, context: CheckContext) -> Iterator[Finding]:
 def _fields_below(tree: FileTree, folder: str) -> Iterator[tuple[str, dict[str, Node]]]:
     for path in tree.files_below(folder):
         if path.endswith(".md") and tree.peek(path):
+            from tuiapp.core.syntax.frontmatter import read_frontmatter  # YAML is slow to import
+
             try:
                 yield path, read_frontmatter(tree.text(path)).fields
             except Unreadable:
