@@ -29,6 +29,7 @@ COMMANDS = {
     "review": "Record how well a skill worked.",
     "evals": "Learn from eval results.",
     "deploy": "Copy a library into a skills folder.",
+    "lsp": "The language server, for your editor.",
     "completion": "Print the shell completion script.",
 }
 """Each is `command` in the module of its name, which is imported only when it runs."""

@@ -22,9 +22,9 @@ SHELL_TOOLS = ("Bash", "PowerShell")
 _OTHER_TOOLS = word_set(
     "Artifact EnterWorktree ExitWorktree LSP Monitor PowerShell SendMessage SubagentHandback TaskStop ToolSearch"
 )
-_FORMER_TOOLS = word_set("BashOutput KillBash KillShell LS NotebookRead TeamCreate TeamDelete TodoRead")
+FORMER_TOOLS = word_set("BashOutput KillBash KillShell LS NotebookRead TeamCreate TeamDelete TodoRead")
 KNOWN_TOOLS = tuple(
-    sorted({*TOOLS, *TOOL_ALIASES} | WITHHELD_FROM_SUBAGENTS | FOREGROUND_TOOLS | _OTHER_TOOLS | _FORMER_TOOLS)
+    sorted({*TOOLS, *TOOL_ALIASES} | WITHHELD_FROM_SUBAGENTS | FOREGROUND_TOOLS | _OTHER_TOOLS | FORMER_TOOLS)
 )
 """The host gains tools often, so a name that is not here may be sound."""
 PATH_RULE_TOOLS = {"Write": "Edit", "NotebookEdit": "Edit", "MultiEdit": "Edit", "Glob": "Read"}
