@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from tuiapp.core.base.text import one_line
+from tuiapp.ui.graph.drawing.layout import STACKED_ROWS
 from tuiapp.ui.graph.drawing.shapes import Room, Section
 from tuiapp.ui.graph.drawing.sheet import Cells, Run
 from tuiapp.ui.graph.stack import Cursor, Stack
@@ -20,7 +21,6 @@ from tuiapp.ui.tones import plain
 from tuiapp.ui.widgets.lines import Pane
 
 MARGINS = 2
-_ROWS_IN_A_STACK = 14
 
 
 class Diagram(Pane, can_focus=True):
@@ -85,6 +85,10 @@ class Diagram(Pane, can_focus=True):
             self._centre(self.cursor)
         else:
             self.pan = Offset(0, 0)
+
+    def expect(self, size: Size) -> None:
+        """The size to draw for until it has one."""
+        self._pane = size
 
     def move_to(self, cursor: Cursor) -> None:
         moved = cursor != self.cursor
@@ -185,7 +189,7 @@ class Diagram(Pane, can_focus=True):
 
     @property
     def _room(self) -> Room:
-        rows = min(self._pane.height, _ROWS_IN_A_STACK) if len(self._sections) > 1 else self._pane.height
+        rows = min(self._pane.height, STACKED_ROWS) if len(self._sections) > 1 else self._pane.height
         return Room((self._pane.width or 80) - MARGINS, rows, self._downwards)
 
     @property

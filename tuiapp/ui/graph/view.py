@@ -8,6 +8,8 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
+from textual.geometry import Size
+from textual.widget import Widget
 
 from tuiapp.core.analysis.chains.search import Chain, find_chains
 from tuiapp.core.analysis.graph.call_graph import CallGraph, Node
@@ -91,6 +93,10 @@ class GraphView(View):
         return self._calls.place
 
     def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
+        if not self.lens.width and isinstance(self.parent, Widget) and self.parent.size:
+            # It will fill its parent. Drawing before the first layout saves painting the whole screen twice.
+            self.lens = self._fitted(self.parent.size)
+            self.diagram.expect(self.parent.size - self.diagram.gutter.totals)
         if not keep:
             self._lit, self._only_unreached, self._detours = None, False, []
             self.lens = replace(self.lens, opened={})
@@ -137,10 +143,12 @@ class GraphView(View):
         self.screen.set_focus(self._chain_list)
 
     def on_resize(self, event: events.Resize) -> None:
-        width = max(1, event.size.width - self.diagram.gutter.width - MARGINS)
-        lens = replace(self.lens, room=max(8, event.size.height * 3 // 5 - 1), width=width)
-        if lens != self.lens:
+        if (lens := self._fitted(event.size)) != self.lens:
             self._set_lens(lens)
+
+    def _fitted(self, size: Size) -> Lens:
+        width = max(1, size.width - self.diagram.gutter.width - MARGINS)
+        return replace(self.lens, room=max(8, size.height * 3 // 5 - 1), width=width)
 
     def on_diagram_resized(self) -> None:
         self._update_title()

@@ -16,6 +16,8 @@ from tuiapp.ui.graph.drawing.placement import Net, Port, Slot, connect, order, s
 from tuiapp.ui.graph.drawing.shapes import Box, Room, Section, Wire
 from tuiapp.ui.graph.drawing.strokes import ARROWS, DOWN, LEFT, RIGHT, UP, Point, Stroke
 
+STACKED_ROWS = 14
+"""The rows that a picture may spend on frames when it is one of several."""
 _LIST_GAP = 2
 _LEAST_COLUMN = 7
 _TUCK_MARGIN = 2
@@ -58,6 +60,12 @@ class _Channel(Struct, frozen=True):
 
 
 def lay_out(section: Section, room: Room) -> SectionLayout:
+    return _lay_out(Section("", "", section.boxes, section.wires), room)
+
+
+@lru_cache(maxsize=128)
+def _lay_out(section: Section, room: Room) -> SectionLayout:
+    """Cached, since a picture is laid out first to see whether it fits, and then to be painted."""
     ranks = {rank: index for index, rank in enumerate(sorted({box.rank for box in section.boxes}))}
     boxes = [replace(shortened(box), rank=ranks[box.rank]) for box in section.boxes]
     if not section.wires and all(box.frame != "always" for box in boxes):
@@ -71,11 +79,10 @@ def lay_out(section: Section, room: Room) -> SectionLayout:
     return _Builder(rest, [each for each in bundles if each is not inlet], replace(room, rows=0), callers).build(inlet)
 
 
-@lru_cache(maxsize=128)
 def fits(boxes: tuple[Box, ...], wires: tuple[Wire, ...], width: int) -> bool:
     if len({box.rank for box in boxes}) * _LEAST_COLUMN > width:
         return False
-    return lay_out(Section("", "", boxes, wires), Room(width, 0)).width <= width
+    return any(lay_out(Section("", "", boxes, wires), Room(width, rows)).width <= width for rows in (STACKED_ROWS, 0))
 
 
 def _inlet(boxes: list[Box], bundles: list[Bundle]) -> Bundle | None:
