@@ -217,7 +217,8 @@ class ExplorerScreen(Screen[None]):
         async with self._mounting:  # saves and keys both lead here
             while (entry := self._entry) not in self._views and self.is_attached:
                 self._views[entry] = entry.load()()
-                await self._stage.mount(self._views[entry])
+                with self.app.batch_update():  # or a frame is painted in which two views share the stage
+                    await self._stage.mount(self._views[entry])
         if not self.is_attached:  # keys and saves still come after `q`, when Textual mounts nothing
             return
         self.view = self._views[entry]
