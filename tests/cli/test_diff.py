@@ -1,24 +1,17 @@
 import json
-import subprocess
 
 import pytest
 
 from tests.builders import page, plugin, write
+from tests.repositories import commit, git
 
 STEPS = "## Step 1: Plan\nThink.\n\n## Step 2: Act\nSee [notes](gone.md).\n"
-
-
-def git(root, *arguments):
-    command = ["git", "-c", "user.name=t", "-c", "user.email=t@t", *arguments]
-    return subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
 
 
 @pytest.fixture
 def root(tmp_path):
     kit = plugin(tmp_path / "plugins/my kit", {"skills/a/SKILL.md": page("a", STEPS), "agents/x.md": page("x")})
-    git(tmp_path, "init")
-    git(tmp_path, "add", "-A")
-    git(tmp_path, "commit", "-m", "first")
+    commit(tmp_path)
     return kit
 
 

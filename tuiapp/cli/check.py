@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ _MOST_FIX_ROUNDS = 3
 class _Report:
     output_format: str
     with_advice: bool
+    with_dismissed: bool
+    against: str
 
     def print(self, snapshot: Snapshot) -> None:
         findings = snapshot.focused_findings
@@ -32,11 +35,11 @@ class _Report:
         elif self.output_format == "text":
             from tuiapp.report.findings_text import COLOURS, findings_text
 
-            emit(findings_text(snapshot, findings, self.with_advice), COLOURS)
+            emit(findings_text(snapshot, self.with_advice, self.with_dismissed, self.against), COLOURS)
         else:
             from tuiapp.report.findings_ci import github_lines, sarif_data
 
-            shown = [each for each in findings if self.with_advice or each.severity != "advice"]
+            shown = [each for each in findings if self.with_advice or each.is_prominent]
             if self.output_format == "sarif":
                 emit_json(sarif_data(snapshot.scope, shown))
             elif shown:
@@ -47,6 +50,8 @@ class _Report:
 @format_option("text", "json", "sarif", "github")
 @click.option("--strict", is_flag=True, help="Exit 1 for a warning too.")
 @click.option("--advice", is_flag=True, help="List advice as well. JSON always holds it.")
+@click.option("--dismissed", is_flag=True, help="List dismissed findings as well. JSON always holds them.")
+@click.option("--against", metavar="GIT_REF", help="Report, and fail on, only what is new since this commit.")
 @click.option("--watch", is_flag=True, help="Check again on every save, until Ctrl+C.")
 @click.option("--fix", is_flag=True, help="Apply the fixes that are certain, then check.")
 @click.option("--dry-run", is_flag=True, help="With --fix: print the changes as a diff, and write nothing.")
@@ -57,6 +62,8 @@ def command(
     output_format: str,
     strict: bool,
     advice: bool,
+    dismissed: bool,
+    against: str | None,
     watch: bool,
     fix: bool,
     dry_run: bool,
@@ -71,15 +78,19 @@ def command(
     if fix and watch:
         raise click.UsageError("Give --fix or --watch, not both.")
     workspace = subject.workspace(all_phases=False)
-    snapshot = workspace.load()
-    report = _Report(output_format, advice)
+    report = _Report(output_format, advice, dismissed, against or "")
+
+    def narrowed(whole: Snapshot) -> Snapshot:
+        return whole if against is None else workspace.new_since(against)
+
+    snapshot = narrowed(workspace.load())
     if dry_run:
         _print_fixes(snapshot)
     else:
-        snapshot = _fixed(workspace, snapshot) if fix else snapshot
+        snapshot = _fixed(workspace, snapshot, narrowed) if fix else snapshot
         report.print(snapshot)
     if watch:
-        _watch(workspace, snapshot, report)
+        _watch(workspace, snapshot, report, narrowed)
     failing = ("error", "warning") if strict else ("error",)
     if any(each.severity in failing for each in snapshot.focused_findings):
         click.get_current_context().exit(1)
@@ -106,7 +117,7 @@ def _print_fixes(snapshot: Snapshot) -> None:
     note(f"--fix would change {plural(sum(not each.refusal for each in file_fixes), 'file')}.")
 
 
-def _fixed(workspace: Workspace, snapshot: Snapshot) -> Snapshot:
+def _fixed(workspace: Workspace, snapshot: Snapshot, narrowed: Callable[[Snapshot], Snapshot]) -> Snapshot:
     """The snapshot after the fixes. One fix may bring another fault to light, so there are a few rounds."""
     from tuiapp.core.checks.fixes import Fixer, preview
 
@@ -123,18 +134,18 @@ def _fixed(workspace: Workspace, snapshot: Snapshot) -> Snapshot:
                 note(f"{scope.shown(each.path)} was not fixed: {refused[each.path]}")
             else:
                 note(f"Fixed {scope.shown(each.path)}: {'; '.join(each.titles)}")
-        snapshot = workspace.reload(each.path for each in file_fixes)
+        snapshot = narrowed(workspace.reload(each.path for each in file_fixes))
     return snapshot
 
 
-def _watch(workspace: Workspace, snapshot: Snapshot, report: _Report) -> None:
+def _watch(workspace: Workspace, snapshot: Snapshot, report: _Report, narrowed: Callable[[Snapshot], Snapshot]) -> None:
     import threading
     import time
 
     def on_watch(refusal: str) -> None:
         note(f"Polling for changes, as there is no watch: {refusal}" if refusal else "Watching; Ctrl+C stops.")
 
-    for latest in workspace.follow(threading.Event(), on_watch):
+    for latest in map(narrowed, workspace.follow(threading.Event(), on_watch)):
         before, after = ({each.identity for each in state.focused_findings} for state in (snapshot, latest))
         note(f"\n{time.strftime('%H:%M:%S')}  {len(after - before)} new, {len(before - after)} fixed")
         if workspace.settings_problem:

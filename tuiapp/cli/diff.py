@@ -13,11 +13,11 @@ from tuiapp.cli.output import emit, emit_json
 def command(subject: Subject, against: str, output_format: str) -> None:
     """Show what changed in fields, phases, calls, tokens and findings since a commit. No file is touched."""
     from tuiapp.core.analysis.changes.compare import compare
-    from tuiapp.core.workspace import snapshot_at
     from tuiapp.report.change_report import changes_data, changes_markdown, changes_text
 
-    now = subject.snapshot()
-    changes = compare(snapshot_at(now, against), now)
+    workspace = subject.workspace()
+    now = workspace.load()
+    changes = compare(workspace.at_commit(against), now)
     if output_format == "json":
         emit_json(changes_data(now, changes, against))
     elif output_format == "markdown":

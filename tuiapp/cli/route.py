@@ -53,17 +53,24 @@ def command(
     if not test and (floor, floor_top3, against) != (None, None, None):
         raise click.UsageError("--floor, --floor-top3 and --against need --test.")
     sides = [False, True] if path and installed else [installed]
-    snapshots = load_snapshots([Subject(path or Path(), side, {}, not no_cache) for side in sides])
+    first, *others = (Subject(path or Path(), side, {}, not no_cache) for side in sides)
+    workspace = first.workspace()
+    snapshots = [workspace.load(), *_load_others(others)]
+    before = None if against is None else workspace.at_commit(against)
     if request is not None:
         _print_ranking(snapshots, request, top, output_format)
-    elif not _run_tests(snapshots, floor, floor_top3, against, output_format):
+    elif not _run_tests(snapshots, before, floor, floor_top3, against, output_format):
         raise click.exceptions.Exit(1)
 
 
 def load_snapshots(subjects: Sequence[Subject]) -> list[Snapshot]:
     """Only the first must hold anything."""
-    snapshots = [subjects[0].snapshot()]
-    for subject in subjects[1:]:
+    return [subjects[0].snapshot(), *_load_others(subjects[1:])]
+
+
+def _load_others(subjects: Sequence[Subject]) -> list[Snapshot]:
+    snapshots = []
+    for subject in subjects:
         try:
             snapshots.append(subject.snapshot())
         except SkillscapeError as error:
@@ -85,10 +92,14 @@ def _print_ranking(snapshots: list[Snapshot], request: str, top: int, output_for
 
 
 def _run_tests(
-    snapshots: list[Snapshot], floor: float | None, floor_top3: float | None, against: str | None, output_format: str
+    snapshots: list[Snapshot],
+    earlier: Snapshot | None,
+    floor: float | None,
+    floor_top3: float | None,
+    against: str | None,
+    output_format: str,
 ) -> bool:
     """Whether the floors were met and nothing dropped."""
-    from tuiapp.core.workspace import snapshot_at
     from tuiapp.features.routing.cases import read_suite
     from tuiapp.features.routing.ranker import Ranker
     from tuiapp.features.routing.results import run_cases, tally
@@ -99,7 +110,7 @@ def _run_tests(
     suite = read_suite(now)
     for problem in suite.problems:
         note(f"warning: {scope.shown(problem.path)}:{problem.line}: {problem.message}")
-    before = None if against is None else Ranker([snapshot_at(now, against), *snapshots[1:]])
+    before = None if earlier is None else Ranker([earlier, *snapshots[1:]])
     results = run_cases(suite.cases, Ranker(snapshots), before)
     counts = tally(results)
     if not counts.requests and (floor, floor_top3) != (None, None):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from copy import copy
 from pathlib import Path
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import SETTINGS_FILE
@@ -17,7 +17,7 @@ from tuiapp.core.facts.cache import DiskCache
 from tuiapp.core.facts.store import Progress, Store
 from tuiapp.core.files.overlay import Overlay
 from tuiapp.core.files.reader import Reader
-from tuiapp.core.files.settings import read_settings
+from tuiapp.core.files.settings import read_settings, settings_places
 from tuiapp.core.link.linker import Linker
 from tuiapp.core.link.sketch import sketch
 from tuiapp.core.model.facts import Reading
@@ -45,6 +45,7 @@ class Workspace:
         self._overrides = overrides or {}
         self._unsaved: dict[str, bytes] = {}
         self._settings = read_settings(self.scope, self._overrides)
+        self._cached = cached
         self._store = self._new_store(cached)
         self._snapshot: Snapshot | None = None
         self._scan()
@@ -102,10 +103,22 @@ class Workspace:
 
     def preview(self, planned: Overlay) -> Snapshot:
         """The snapshot under another overlay. This workspace stays as it is, and lends what it has parsed."""
-        trial = copy(self)
-        trial._store = copy(self._store)
-        trial._lay(planned)
-        return trial.reload()
+        return self._trial(planned).reload()
+
+    def at_commit(self, reference: str) -> Snapshot:
+        """The snapshot at a commit, by today's settings. Raises `SkillscapeError` if git does not know it."""
+        from tuiapp.core.files.revision import read_revision
+
+        return self._at(read_revision(self.scope, reference).overlay)
+
+    def new_since(self, reference: str) -> Snapshot:
+        """The latest snapshot, with only the findings that are new since a commit."""
+        from tuiapp.core.checks.against import new_since
+        from tuiapp.core.files.revision import read_revision
+
+        assert self._snapshot
+        revision = read_revision(self.scope, reference)
+        return new_since(self._at(revision.overlay), self._snapshot, revision.changed)
 
     def follow(
         self,
@@ -132,7 +145,7 @@ class Workspace:
             for batch in watch(folders, stop, tell):
                 snapshot, tree = self._snapshot, self.tree
                 paths = (batch or set()) | (self.missed_changes() if catch_up or batch is None else set())
-                if not paths:
+                if not (paths := paths | self._changed_settings()):
                     next(steps, None)
                 elif (latest := self.apply(paths, progress)) is not snapshot:
                     yield latest
@@ -160,6 +173,24 @@ class Workspace:
     def close(self) -> None:
         """Stop work that other processes are doing for it."""
         self._store.pool.close()
+
+    def _trial(self, overlay: Overlay, cache: DiskCache | None = None) -> "Workspace":
+        trial = copy(self)
+        trial._store = self._store.fork(cache)
+        trial._lay(overlay)
+        return trial
+
+    def _at(self, commit: Overlay) -> Snapshot:
+        cache = DiskCache(self.scope.root, f"{self._store.reading} at a commit") if self._cached else None
+        trial = self._trial(commit, cache)
+        trial._scan()
+        return trial.complete()
+
+    def _changed_settings(self) -> set[str]:
+        """The settings above the root, where there is no watch, if they have changed."""
+        paths = {Path(os.path.relpath(each, self.scope.root)).as_posix() for each in settings_places(self.scope)[1:]}
+        known = self.tree.consulted
+        return {f"{self.scope.root}/{path}" for path in paths & known.keys() if known[path] != self.tree.stamp(path)}
 
     def _watched_folders(self) -> list[str]:
         """The folders whose changes matter. Links are silent, so their targets are watched too."""
@@ -219,11 +250,3 @@ class Workspace:
         if parent(path) not in tree.listings:
             return any(is_within(each, path) for each in tree.consulted)
         return path.rpartition("/")[2] != ".git" and not tree.is_as_listed(path)
-
-
-def snapshot_at(current: Snapshot, reference: str) -> Snapshot:
-    """The scope and settings of `current`, at a commit."""
-    from tuiapp.core.files.revision import scope_at
-
-    with scope_at(current.scope, reference) as scope:
-        return replace(Workspace(scope, asdict(current.settings)).complete(), scope=current.scope)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tuiapp.core.model.finding import SEVERITIES, Finding
-from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.report.data import SCHEMA, Data
 
 
@@ -22,10 +22,16 @@ def finding_data(snapshot: Snapshot, finding: Finding) -> Data:
 
 
 def check_data(snapshot: Snapshot, findings: Sequence[Finding]) -> Data:
-    """What `check --format json` prints."""
+    """What `check --format json` prints. Each place is a finding, and `causes` groups them by position."""
     counts = Counter(finding.severity for finding in findings)
+    causes = grouped(range(len(findings)), lambda index: findings[index].cause_key).values()
     return {
         "schema": SCHEMA,
         "counts": {severity: counts[severity] for severity in SEVERITIES},
         "findings": [finding_data(snapshot, finding) for finding in findings],
+        "causes": [{"severity": findings[places[0]].severity, "findings": places} for places in causes],
+        "dismissed": [
+            {**finding_data(snapshot, each), "reason": each.dismissal and each.dismissal.entry.reason}
+            for each in snapshot.focused_dismissed
+        ],
     }

@@ -6,7 +6,7 @@ from tuiapp.core.analysis.chains.search import abridged, focused_chains
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.finding import SEVERITIES
+from tuiapp.core.model.finding import SEVERITIES, by_cause
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.report.document import Heading, Items, Line, Part, Properties, Table, as_text
@@ -129,7 +129,9 @@ def _chains(snapshot: Snapshot, most: int | None) -> Iterator[Part]:
 
 
 def _problems(snapshot: Snapshot) -> Iterator[Part]:
-    by_severity = grouped(snapshot.focused_findings, lambda finding: finding.severity)
+    by_severity = grouped(
+        (places[0] for places in by_cause(snapshot.focused_findings)), lambda finding: finding.severity
+    )
     errors, warnings, advice = (by_severity.get(severity, []) for severity in SEVERITIES)
     yield Heading("Problems")
     yield Line(f"{plural(len(errors), 'error')}, {plural(len(warnings), 'warning')}, {len(advice):,} advice")

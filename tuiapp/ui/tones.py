@@ -8,7 +8,7 @@ from rich.style import Style
 from textual.content import Content
 
 from tuiapp.core.base.text import compact, printable
-from tuiapp.core.model.finding import SEVERITIES, Finding
+from tuiapp.core.model.finding import SEVERITIES, Finding, count_causes
 from tuiapp.ui.theme import THEMES
 
 Span = tuple[str, str]
@@ -107,8 +107,8 @@ def glyph(kind: str) -> Span:
 
 def badges(findings: Iterable[Finding], advice: bool = False) -> list[Span]:
     """Such as `✗ 1  ▲ 2`."""
-    severities = [finding.severity for finding in findings]
-    counted = ((each, severities.count(each)) for each in SEVERITIES if advice or each != "advice")
+    counts = count_causes(each for each in findings if advice or each.severity != "advice")
+    counted = ((each, counts[each]) for each in SEVERITIES)
     return joined(
         [
             [(f"{count} advice" if each == "advice" else f"{GLYPHS[each]} {count}", each)]

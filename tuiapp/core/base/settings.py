@@ -1,5 +1,6 @@
 """Settings, from flags and an optional `.skillscape.toml`."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
@@ -14,6 +15,15 @@ Positive = Annotated[int, msgspec.Meta(gt=0, le=10**9)]
 Tokens = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 
 
+class Dismissed(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One `[[dismissed]]` entry. Its path starts at the folder of the settings file."""
+
+    rule: str
+    path: str
+    subject: str = ""
+    reason: str = ""
+
+
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     version: Literal[1] = 1
     window: Positive = 200_000
@@ -24,6 +34,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     overhead_tokens: Tokens = 10_000
     ignore_rules: tuple[str, ...] = ()
     ignore_paths: tuple[str, ...] = ()
+    dismissed: tuple[Dismissed, ...] = ()
+    max_listing_tokens: Tokens | None = None
+    max_invocation_tokens: Tokens | None = None
     usage: bool = False
 
 
@@ -35,8 +48,12 @@ def make_settings(values: Mapping[str, object]) -> Settings:
         try:
             msgspec.convert({key: value}, Settings)
         except msgspec.ValidationError as error:
+            if entry := re.search(r"\[(\d+)\]", str(error).partition(" - at ")[2]):
+                cause = str(error).partition(" - at ")[0].lower()
+                raise SkillscapeError(f"entry {int(entry[1]) + 1} of setting '{key}' is wrong: {cause}") from error
             choices = getattr(Settings.__annotations__[key], "__args__", ())
             allowed = [repr(choice) for choice in choices if isinstance(choice, str | int)]
             cause = f"use {' or '.join(allowed)}" if allowed else str(error).partition(" - at ")[0].lower()
+            cause = cause.replace(" | null", "")  # TOML has none
             raise SkillscapeError(f"setting '{key}' cannot be {value!r}: {cause}") from error
     return msgspec.convert(values, Settings)

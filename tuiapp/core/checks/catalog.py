@@ -2,8 +2,9 @@
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import nearest
-from tuiapp.core.checks import ignores
+from tuiapp.core.checks import budgets, dismissals, ignores
 from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rules import history
 from tuiapp.core.checks.rules.body import advice, link_faults, substitutions, workflows
 from tuiapp.core.checks.rules.calls import chains
 from tuiapp.core.checks.rules.calls import targets as calls
@@ -31,7 +32,8 @@ SUBJECTS: dict[str, tuple[Rule, ...]] = {
     ),
     "Text that the host replaces or runs": substitutions.RULES,
     "Links and workflows": (*link_faults.RULES, *workflows.RULES),
-    "Size, portability and settings": (*advice.RULES, *ignores.RULES),
+    "Changes since a commit": history.RULES,
+    "Size, portability and settings": (*advice.RULES, *budgets.RULES, *ignores.RULES, *dismissals.RULES),
 }
 RULES: dict[str, Rule] = {rule.id: rule for rules in SUBJECTS.values() for rule in rules}
 

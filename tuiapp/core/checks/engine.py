@@ -6,7 +6,9 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from tuiapp.core.checks.budgets import over_budget
 from tuiapp.core.checks.catalog import RULES
+from tuiapp.core.checks.dismissals import check_stale, read_dismissals, set_aside
 from tuiapp.core.checks.fixes import with_fix_of
 from tuiapp.core.checks.ignores import check_ignored_rules, path_filter
 from tuiapp.core.checks.rule import CheckContext
@@ -33,7 +35,7 @@ from tuiapp.core.discovery.declarations import frontmatter_declaration
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.finding import SEVERITIES, Finding
+from tuiapp.core.model.finding import SEVERITIES, Dismissal, Finding
 from tuiapp.core.model.layout import Layout, Plugin
 from tuiapp.core.model.snapshot import Snapshot, grouped
 
@@ -47,6 +49,7 @@ class Checker:
         self._tree = tree
         self._layout = layout
         self._of_layout: tuple[Finding, ...] = ()
+        self._dismissals: tuple[Dismissal, ...] = ()
         self._of_components: dict[str, tuple[Finding, ...]] = {}
 
     def check(self, snapshot: Snapshot, changed: Iterable[str] | None = None) -> Snapshot:
@@ -54,10 +57,18 @@ class Checker:
         context = CheckContext(self._tree, snapshot.settings, snapshot.plugins, snapshot.components)
         if changed is None:
             self._of_layout, self._of_components = _check_layout(self._layout, context), {}
+            self._dismissals = read_dismissals(self._tree, snapshot.settings)
         for key in snapshot.calls if changed is None else changed:
             self._of_components[key] = _check_component(snapshot.components[key], snapshot.calls[key], context)
         found = chain(self._of_layout, *self._of_components.values(), _check_whole(snapshot))
-        return replace(snapshot, findings=_reported(found, snapshot))
+        standing, dismissed = set_aside(found, self._dismissals)
+        standing += check_stale(self._dismissals, dismissed, snapshot.scope)
+        return replace(
+            snapshot,
+            dismissals=self._dismissals,
+            findings=reported(standing, snapshot),
+            dismissed=reported(dismissed, snapshot),
+        )
 
 
 def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
@@ -122,10 +133,11 @@ def _of_component(component: Component, calls: tuple[Call, ...], context: CheckC
 
 def _check_whole(snapshot: Snapshot) -> tuple[Finding, ...]:
     """What rests on many bodies, such as chains. Runs on every save, so it must be cheap."""
-    return (*check_chains(snapshot), *invocation.check_shadows(snapshot), *check_imports(snapshot))
+    budgets = (finding for finding, _tokens in over_budget(snapshot))
+    return (*budgets, *check_chains(snapshot), *invocation.check_shadows(snapshot), *check_imports(snapshot))
 
 
-def _reported(findings: Iterable[Finding], snapshot: Snapshot) -> tuple[Finding, ...]:
+def reported(findings: Iterable[Finding], snapshot: Snapshot) -> tuple[Finding, ...]:
     """Without the ignored ones, worst first."""
     settings = snapshot.settings
     kept = [each for each in findings if each.rule not in settings.ignore_rules]

@@ -28,10 +28,9 @@ RULES = (UNKNOWN_RULE,)
 def check_ignored_rules(settings: Settings, scope: Scope, known: Collection[str]) -> Iterator[Finding]:
     for name in dict.fromkeys(settings.ignore_rules):
         if name not in known:
-            file = Path(os.path.relpath(_settings_file(scope), scope.root)).as_posix()
             near = "".join(f"; did you mean {each}?" for each in nearest(name, known, 1))
             message = f"ignore_rules names {brief(name)}, which is not a rule{near}"
-            yield UNKNOWN_RULE.at(file, _line_of(name, scope, file), message, name)
+            yield UNKNOWN_RULE.at(*setting_place(scope, name or "ignore"), message, name)
 
 
 def path_filter(settings: Settings, scope: Scope) -> Callable[[str], bool]:
@@ -58,9 +57,11 @@ def _settings_file(scope: Scope) -> Path:
     return find_settings_file(scope) or scope.root / SETTINGS_FILE
 
 
-def _line_of(text: str, scope: Scope, file: str) -> int:
+def setting_place(scope: Scope, text: str) -> tuple[str, int]:
+    """The settings file, from the root, and its first line with this text."""
+    file = Path(os.path.relpath(_settings_file(scope), scope.root)).as_posix()
     try:
-        before, found, _rest = Reader(scope).text(file).partition(text or "ignore")
+        before, found, _rest = Reader(scope).text(file).partition(text)
     except Unreadable:
-        return 1
-    return before.count("\n") + 1 if found else 1
+        return file, 1
+    return file, before.count("\n") + 1 if found else 1

@@ -1,6 +1,7 @@
 """The parsed form of every file that a layout needs, kept up to date."""
 
 from collections.abc import Callable, Container
+from copy import copy
 
 import msgspec
 
@@ -31,6 +32,12 @@ class Store:
         self.reader = reader
         self._cache = cache
         self._entries: dict[str, _Entry] = {}
+
+    def fork(self, cache: DiskCache | None = None) -> "Store":
+        """A store that starts from what this one has parsed, and leaves it as it is."""
+        other = copy(self)
+        other._cache = cache
+        return other
 
     def __contains__(self, path: str) -> bool:
         return path in self._entries

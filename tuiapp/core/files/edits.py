@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tuiapp.core.base.errors import SkillscapeError, cause
+from tuiapp.core.base.settings import SETTINGS_FILE
 from tuiapp.core.base.text import printable
 from tuiapp.core.files.atomic import remove_scratch, write_atomically
 from tuiapp.core.files.content import read_bytes
@@ -267,7 +269,9 @@ def _content(state: FileState | None) -> bytes | None:
 def _inside(root: Path, path: str) -> Path:
     """The real path, so that a symlink to a file stays a symlink."""
     real = Path(os.path.realpath(root / path))
-    if not real.is_relative_to(root.resolve()):
+    # The settings may lie above the root, though not behind a link.
+    is_settings = re.fullmatch(rf"(\.\./)+{re.escape(SETTINGS_FILE)}", path) and not (root / path).is_symlink()
+    if not is_settings and not real.is_relative_to(root.resolve()):
         raise SkillscapeError(f"it leads outside {root}")
     for cache in (each for each in (real, *real.parents) if each.parts[-2:] == ("plugins", "cache")):
         config, moved = cache.parent.parent, os.getenv("CLAUDE_CONFIG_DIR")

@@ -1,5 +1,6 @@
 """Unsaved text and planned edits, which lie over the disk."""
 
+from functools import cached_property
 from typing import Self
 
 from msgspec import Struct
@@ -18,10 +19,18 @@ class Entry(Struct, frozen=True):
     is_folder: bool = False
 
 
-class Overlay(Struct, frozen=True, eq=False):
+class Overlay(Struct, frozen=True, eq=False, dict=True):
     """Each change gives a new overlay. Paths are normal, and start at the root."""
 
     entries: dict[str, Entry] = {}
+
+    @cached_property
+    def by_folder(self) -> dict[str, list[str]]:
+        """The overlaid paths directly in each folder."""
+        found: dict[str, list[str]] = {}
+        for path in self.entries:
+            found.setdefault(parent(path), []).append(path)
+        return found
 
     def find(self, path: str) -> Entry:
         above = path

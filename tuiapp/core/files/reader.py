@@ -8,7 +8,7 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.files.content import check_size, decode, read_bytes, split_lines, stamp
 from tuiapp.core.files.overlay import Entry
 from tuiapp.core.files.walk import Listing, list_folder
-from tuiapp.core.model.scope import Scope, join, parent
+from tuiapp.core.model.scope import Scope, join
 
 _NOT_THERE = "no such file or directory"
 
@@ -65,7 +65,7 @@ class Reader:
         """What the folder holds now."""
         entry = self._find(folder)
         listing = list_folder(f"{self._prefix}{entry.source}") if entry.source else Listing(problem=_NOT_THERE)
-        overlaid = [path for path in self.scope.overlay.entries if parent(path) == folder] if self.scope.overlay else []
+        overlaid = self.scope.overlay.by_folder.get(folder) if self.scope.overlay else None
         if not overlaid:
             return listing
         files, folders, links = set(listing.files), set(listing.folders), set(listing.links)

@@ -10,10 +10,13 @@ from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.scope import Scope
 
 
+def settings_places(scope: Scope) -> list[Path]:
+    """Where a settings file may lie, from the root up to the boundary."""
+    return [each / SETTINGS_FILE for each in (scope.root, *scope.root.parents) if each.is_relative_to(scope.boundary)]
+
+
 def find_settings_file(scope: Scope) -> Path | None:
-    folders = (each for each in (scope.root, *scope.root.parents) if each.is_relative_to(scope.boundary))
-    reader = Reader(scope)
-    files = (each / SETTINGS_FILE for each in folders)
+    reader, files = Reader(scope), settings_places(scope)
     return next(
         (each for each in files if os.path.islink(each) or reader.mode(os.path.relpath(each, scope.root))), None
     )
@@ -39,6 +42,10 @@ def parse_settings(text: str) -> dict[str, object]:
     values = {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
     make_settings(values)
     return values
+
+
+def read_settings_file(scope: Scope, file: Path) -> Settings:
+    return make_settings(_values(scope, file))
 
 
 def _values(scope: Scope, file: Path) -> dict[str, object]:

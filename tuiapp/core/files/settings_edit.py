@@ -9,7 +9,7 @@ from typing import Any
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import SETTINGS_FILE
 from tuiapp.core.files.reader import Reader
-from tuiapp.core.files.settings import find_settings_file
+from tuiapp.core.files.settings import settings_folder
 from tuiapp.core.model.edit import FileEdit, Replacement
 from tuiapp.core.model.scope import Scope
 from tuiapp.core.model.span import Span
@@ -17,7 +17,7 @@ from tuiapp.core.model.span import Span
 
 def settings_path(scope: Scope) -> str:
     """The file to write to, from the root. A new one goes to the top of the repository, where every PATH finds it."""
-    file = find_settings_file(scope) or scope.boundary / SETTINGS_FILE
+    file = settings_folder(scope) / SETTINGS_FILE
     return Path(os.path.relpath(file, scope.root)).as_posix()
 
 

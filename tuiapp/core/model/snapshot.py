@@ -8,11 +8,11 @@ from typing import TypeVar
 from msgspec import Struct, field
 
 from tuiapp.core.base.errors import SkillscapeError
-from tuiapp.core.base.settings import Settings
+from tuiapp.core.base.settings import SETTINGS_FILE, Settings
 from tuiapp.core.base.text import nearest
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.finding import Dismissal, Finding
 from tuiapp.core.model.layout import Instruction, Marketplace, Plugin
 from tuiapp.core.model.occurrence import Occurrences
 from tuiapp.core.model.scope import Scope
@@ -42,6 +42,9 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
     """Calls and mentions, by the id of the caller."""
     occurrences: Occurrences = field(default_factory=Occurrences)
     findings: tuple[Finding, ...] = ()
+    dismissed: tuple[Finding, ...] = ()
+    """The findings that the settings dismiss. They are not among `findings`."""
+    dismissals: tuple[Dismissal, ...] = ()
     instructions: tuple[Instruction, ...] = ()
     complete: bool = True
     """False while bodies are pending: components then have no facts, and there are no calls or findings."""
@@ -67,6 +70,13 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def focused_findings(self) -> list[Finding]:
+        return self.in_focus(self.findings)
+
+    @cached_property
+    def focused_dismissed(self) -> list[Finding]:
+        return self.in_focus(self.dismissed) if self.dismissed else []
+
+    def in_focus(self, findings: Iterable[Finding]) -> list[Finding]:
         own = {each.id for each in self.focused if self.scope.covers(each.path)}
         # What stops a focused component from loading matters, even where it lies outside PATH.
         blamed = {
@@ -74,8 +84,9 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
         }
         return [
             each
-            for each in self.findings
+            for each in findings
             if self.scope.covers(each.path)
+            or each.path.endswith(SETTINGS_FILE)
             or each.component in own
             or (each.path in blamed and each.plugin in self.focused_by_plugin)
         ]

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from tuiapp.core.analysis.chains.search import Chain, chains_through
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.finding import Finding, by_cause
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.report.wording import kind_counts, measure_title
 from tuiapp.ui.base import View
@@ -73,7 +73,8 @@ class OverviewView(View):
         return [BLANK, heading(title, note), *rows] if rows else []
 
     def _problems(self, findings: list[Finding]) -> list[Row]:
-        alarms = sorted((each for each in findings if each.severity != "advice"), key=lambda each: each.severity)
+        alarms = [places[0] for places in by_cause(each for each in findings if each.severity != "advice")]
+        alarms.sort(key=lambda each: each.severity)
         by_rule = grouped(alarms, lambda each: each.rule)
         shown = alarms if len(alarms) <= self._most else [same[0] for same in by_rule.values()]
         rows = [

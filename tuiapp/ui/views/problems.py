@@ -1,9 +1,10 @@
-"""The Problems view: findings by rule or by file, with their fixes."""
+"""The Problems view: findings by rule or by file, to fix or to dismiss."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import ClassVar
 
+from msgspec.structs import replace
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -13,13 +14,16 @@ from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
 from tuiapp.core.checks import fixes
 from tuiapp.core.checks.catalog import RULES
-from tuiapp.core.files.edits import diff
-from tuiapp.core.model.finding import SEVERITIES, Finding
+from tuiapp.core.files import edits, journal
+from tuiapp.core.model.edit import Edit
+from tuiapp.core.model.finding import SEVERITIES, Finding, by_cause
 from tuiapp.core.model.snapshot import Snapshot, grouped
+from tuiapp.ide.dismiss import dismiss, restore
 from tuiapp.ui.base import View
+from tuiapp.ui.dialogs.reason import Reason
 from tuiapp.ui.dialogs.sheet import Confirm, diff_rows
 from tuiapp.ui.selection import Place, Selection
-from tuiapp.ui.tones import Cell, badges, glyph
+from tuiapp.ui.tones import Cell, Span, badges, glyph
 from tuiapp.ui.views.cells import owner_of, place_of_finding
 from tuiapp.ui.views.markdown_tones import inline
 from tuiapp.ui.widgets.filter import FilterInput
@@ -37,6 +41,8 @@ class ProblemsView(View):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f", "fix", "fix"),
         Binding("F", "fix_all", "fix all that are listed", show=False),
+        Binding("x", "dismiss", "dismiss"),
+        Binding("X", "dismissed", "show or hide dismissed", show=False),
         Binding("a", "advice", "advice"),
         Binding("s", "group", "group"),
     ]
@@ -46,7 +52,9 @@ class ProblemsView(View):
         self._list = RowList(*_columns(80), id="findings")
         self._filter = FilterInput(self._list)
         self._explanation = RowList(id="explanation")
-        self._listed: dict[object, Finding] = {}
+        self._listed: dict[object, list[Finding]] = {}
+        self._unfolded: set[Hashable] = set()
+        self._with_dismissed = False
         self._with_advice = False
         self._by_file = False
 
@@ -59,19 +67,32 @@ class ProblemsView(View):
         self._list.set_columns(_columns(event.size.width))
 
     @property
-    def _finding(self) -> Finding | None:
-        return self._listed.get(self._list.current and self._list.current.key)
+    def _chosen(self) -> list[Finding]:
+        """The finding under the cursor, or all the places of a cause."""
+        return self._listed.get(self._list.current and self._list.current.key, [])
+
+    @property
+    def place(self) -> Place | None:
+        return place_of_finding(self._chosen[0]) if self._chosen else None
 
     def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
         everything = selection.findings(snapshot)
+        dismissed = selection.findings(replace(snapshot, findings=snapshot.dismissed)) if snapshot.dismissed else []
         words = self._filter.value.casefold().split()
         if words:
             findings = [each for each in everything if _matches(each, words)]
         else:
-            findings = [each for each in everything if self._with_advice or each.severity != "advice"]
-        rows = list(self._rows(findings))
-        hidden = 0 if words else len(everything) - len(findings)
-        advice = f"Press a to see {plural(hidden, 'piece')} of advice." if hidden else ""
+            findings = [each for each in everything if self._with_advice or each.is_prominent]
+        rows = list(
+            self._rows(findings, [each for each in dismissed if self._with_dismissed and _matches(each, words)])
+        )
+        hidden = (
+            0 if words or self._with_advice else len(by_cause(each for each in everything if not each.is_prominent))
+        )
+        hints = [f"Press a to see {plural(hidden, 'piece')} of advice."] if hidden else []
+        if dismissed and not self._with_dismissed:
+            hints.append(f"Press X to see {len(by_cause(dismissed)):,} dismissed.")
+        advice = " ".join(hints)
         component = selection.of(snapshot)
         if component and component.obstacle and not words and not any(each.severity != "advice" for each in findings):
             cause = Place(component.obstacle.other or component.path)
@@ -92,10 +113,36 @@ class ProblemsView(View):
         self._redraw()
 
     def action_fix(self) -> None:
-        self._offer([self._finding] if self._finding else [])
+        self._offer(self._chosen)
 
     def action_fix_all(self) -> None:
-        self._offer(list(self._listed.values()))
+        self._offer([each for places in self._listed.values() for each in places if not each.is_dismissed])
+
+    def action_dismissed(self) -> None:
+        self._with_dismissed = not self._with_dismissed
+        self._redraw()
+
+    def action_dismiss(self) -> None:
+        """Dismiss the chosen findings, bring dismissed ones back, or remove a stale dismissal."""
+        if not (chosen := self._chosen):
+            self.notify("Choose a problem to dismiss first.", severity="warning")
+        elif chosen[0].dismissal:
+            self._change_settings(lambda: restore(self.snapshot, *chosen), "Removed the dismissal from")
+        else:
+
+            def write(reason: str | None) -> None:
+                if reason is not None:
+                    self._change_settings(lambda: dismiss(self.snapshot, *chosen, reason=reason), "Dismissed in")
+
+            keys = {each.key for each in chosen}  # a dismissal covers the repeats in its file too
+            count = sum(each.key in keys for each in self.snapshot.findings)
+            title = f"Dismiss {chosen[0].rule}" + (f" at {count:,} places" if count > 1 else "")
+            self.app.push_screen(Reason(title, chosen[0].message), write)
+
+    @on(RowList.Opened, "#findings")
+    def _fold(self, event: RowList.Opened) -> None:
+        self._unfolded ^= {event.row.key}
+        self._redraw()
 
     @on(Input.Changed)
     def _redraw(self) -> None:
@@ -104,7 +151,7 @@ class ProblemsView(View):
 
     @on(RowList.Moved, "#findings")
     def _explain(self) -> None:
-        finding = self._finding
+        finding = next(iter(self._chosen), None)
         self._explanation.can_focus = finding is not None
         if not finding:
             self._explanation.set_title("Why")
@@ -117,28 +164,63 @@ class ProblemsView(View):
         rows = [paragraph((finding.message, "bold"))]
         if finding.fix:
             rows.append(paragraph([("f ", "bold primary"), (finding.fix.title, "success")]))
-        rows.append(paragraph((f"{self.snapshot.scope.shown(finding.path)}:{finding.line}", "muted")))
+        if finding.dismissal:
+            said = finding.dismissal.entry.reason
+            action = "Bring it back" if finding.is_dismissed else "Remove the dismissal"
+            rows.append(paragraph([("x ", "bold primary"), (action, ""), (said and f"  Reason: {said}", "muted")]))
+        more = f" and {len(self._chosen) - 1:,} more; Enter folds and unfolds them" if self._chosen[1:] else ""
+        rows.append(paragraph((f"{self.snapshot.scope.shown(finding.path)}:{finding.line}{more}", "muted")))
         self._explanation.show([*rows, BLANK, paragraph(inline(RULES[finding.rule].explanation))], keep=False)
 
-    def _rows(self, findings: list[Finding]) -> Iterator[Row]:
+    def _rows(self, findings: list[Finding], dismissed: list[Finding]) -> Iterator[Row]:
         self._listed = {}
         ordered = sorted(findings, key=lambda each: SEVERITIES.index(each.severity))
         for group in grouped(ordered, lambda each: each.path if self._by_file else (each.severity, each.rule)).values():
             first = group[0]
             title = self.snapshot.scope.shown(first.path) if self._by_file else RULES[first.rule].title
-            yield Row([[glyph(first.severity), (title, "bold"), (f"  {len(group)}", "muted")]])
-            for each in group:
-                key = each.identity if each.identity not in self._listed else (*each.identity, len(self._listed))
-                self._listed[key] = each
-                yield Row(partial(self._cells, each), key, place_of_finding(each))
+            yield from self._group([glyph(first.severity), (title, "bold")], group)
+        if dismissed:
+            yield from self._group([("○ Dismissed", "bold")], dismissed)
+
+    def _group(self, title: list[Span], findings: list[Finding]) -> Iterator[Row]:
+        """A heading and a row for each cause. One with several places unfolds to them."""
+        causes = by_cause(findings)
+        yield Row([[*title, (f"  {len(causes)}", "muted")]])
+        for places in causes:
+            first, is_open = places[0], False
+            if len(places) > 1:
+                fold = (first.cause_key, first.is_dismissed, self._by_file and first.path)
+                is_open = fold in self._unfolded
+                self._listed[fold] = places
+                yield Row(partial(self._cause_cells, places, is_open), fold)
+            for each in places if is_open or len(places) == 1 else ():
+                # The cursor stays in the list when its finding is dismissed, and does not follow it.
+                key: Hashable = (each.identity, each.is_dismissed)
+                key = (key, len(self._listed)) if key in self._listed else key
+                self._listed[key] = [each]
+                yield Row(partial(self._place_cells if is_open else self._cells, each), key, place_of_finding(each))
 
     def _cells(self, finding: Finding) -> list[Cell]:
         owner = finding.rule if self._by_file else owner_of(self.snapshot, finding)
-        return [
-            [(f"  {owner}", finding.severity), (f":{finding.line}", "muted")],
-            finding.message,
-            ("fix", "success") if finding.fix else "",
-        ]
+        return [[(f"  {owner}", _tone(finding)), (f":{finding.line}", "muted")], finding.message, _fix_cell([finding])]
+
+    def _cause_cells(self, places: list[Finding], is_open: bool) -> list[Cell]:
+        fold = [("▾ " if is_open else "▸ ", "muted"), (f"{len(places):,} places", _tone(places[0]))]
+        return [fold, places[0].message, _fix_cell(places)]
+
+    def _place_cells(self, finding: Finding) -> list[Cell]:
+        owner = [(f"    {owner_of(self.snapshot, finding)}", _tone(finding)), (f":{finding.line}", "muted")]
+        return [owner, (self.snapshot.scope.shown(finding.path), "muted"), _fix_cell([finding])]
+
+    def _change_settings(self, make: Callable[[], Edit], done: str) -> None:
+        root = self.snapshot.scope.root
+        try:
+            edit = make()
+            journal.commit(root, edit.title, edits.preview(root, edit))
+        except SkillscapeError as error:
+            self.notify(str(error), severity="error", markup=False)
+        else:
+            self.notify(f"{done} {self.snapshot.scope.shown(edit.files[0].path)}.", markup=False)
 
     def _offer(self, findings: list[Finding]) -> None:
         root, shown = self.snapshot.scope.root, self.snapshot.scope.shown
@@ -150,7 +232,7 @@ class ProblemsView(View):
         for each in previews:
             rows += [paragraph((title, "bold")) for title in each.titles]
             refusal = paragraph((f"{shown(each.path)}: {each.refusal}", "error"))
-            rows += [refusal] if each.refusal else diff_rows(diff(each.steps, shown))
+            rows += [refusal] if each.refusal else diff_rows(edits.diff(each.steps, shown))
 
         def apply(confirmed: bool | None) -> None:
             try:
@@ -164,6 +246,14 @@ class ProblemsView(View):
 
 def _columns(width: int) -> tuple[Column, ...]:
     return Column(width=max(16, min(30, width // 4)), middle=True), Column(), Column(width=3, needs=60)
+
+
+def _tone(finding: Finding) -> str:
+    return "muted" if finding.is_dismissed else finding.severity
+
+
+def _fix_cell(places: list[Finding]) -> Cell:
+    return ("fix", "success") if any(each.fix for each in places) else ""
 
 
 def _matches(finding: Finding, words: list[str]) -> bool:

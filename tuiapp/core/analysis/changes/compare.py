@@ -1,16 +1,16 @@
 """Fields, phases, calls, tokens and problems, before and after."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from tuiapp.core.analysis.changes.fields import FieldChange, changed_fields
+from tuiapp.core.analysis.changes.findings import FileVersions, unmatched
 from tuiapp.core.analysis.context.cost import cost_of
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.finding import Finding
+from tuiapp.core.model.finding import Finding, by_cause
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot, grouped
 
@@ -52,11 +52,16 @@ class Changes(Struct, frozen=True):
 
     @property
     def new_alarms(self) -> list[Finding]:
-        return [each for each in self.new_findings if each.severity != "advice"]
+        return _alarms(self.new_findings)
 
     @property
     def fixed_alarms(self) -> list[Finding]:
-        return [each for each in self.fixed_findings if each.severity != "advice"]
+        return _alarms(self.fixed_findings)
+
+
+def _alarms(findings: Iterable[Finding]) -> list[Finding]:
+    """One for each cause, as problems are counted everywhere."""
+    return [places[0] for places in by_cause(findings) if places[0].severity != "advice"]
 
 
 def compare(before: Snapshot, after: Snapshot) -> Changes:
@@ -66,11 +71,10 @@ def compare(before: Snapshot, after: Snapshot) -> Changes:
             change = _component_change(before, after, was, now)
             if _was_edited(was, now) or change.calls_added or change.calls_removed:
                 changes.append(change)
-    return Changes(
-        tuple(changes),
-        _only_in(after.focused_findings, before.focused_findings),
-        _only_in(before.focused_findings, after.focused_findings),
-    )
+    # Only an overlay still holds the earlier text of the files.
+    versions = FileVersions(before, after) if before.scope.overlay else None
+    fixed, new = unmatched(before.focused_findings, after.focused_findings, versions)
+    return Changes(tuple(changes), tuple(new), tuple(fixed))
 
 
 def _versions(before: Snapshot, after: Snapshot) -> Iterator[tuple[Component | None, Component | None]]:
@@ -149,17 +153,6 @@ def _callees(snapshot: Snapshot, component: Component | None) -> dict[str, Calle
             name = target.name if target else f"{call.name} (missing)" if call.status == "missing" else call.name
             callees.setdefault(call.target or call.name, Callee(name, call))
     return callees
-
-
-def _only_in(findings: Iterable[Finding], others: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Those that `others` lacks. A second finding of the same identity counts too."""
-    known = Counter(each.identity for each in others)
-    extra = []
-    for each in findings:
-        known[each.identity] -= 1
-        if known[each.identity] < 0:
-            extra.append(each)
-    return tuple(extra)
 
 
 def match_phases(before: Sequence[Phase], after: Sequence[Phase]) -> list[tuple[Phase | None, Phase | None]]:

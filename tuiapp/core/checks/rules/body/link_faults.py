@@ -74,7 +74,8 @@ def dead(source: str, link: Link, path: str, component: Component, tree: FileTre
         remedy = "write forward slashes, not backslashes"
     else:
         remedy = "add the missing file or mend the path"
-    return DEAD_LINK.at(source, link.span, f"{brief(link.target)} does not exist; {remedy}", link.target)
+    finding = DEAD_LINK.at(source, link.span, f"{brief(link.target)} does not exist; {remedy}", link.target)
+    return replace(finding, cause=path)
 
 
 def check_imports(snapshot: Snapshot) -> Iterator[Finding]:

@@ -201,7 +201,7 @@ class _Page:
         message = (
             f"{brief(link.target)} is run by its path but is not executable (Permission denied); run chmod +x on it"
         )
-        return NOT_EXECUTABLE.at(self._source, link.span, message, path, make_executable(path))
+        return NOT_EXECUTABLE.at(self._source, link.span, message, link.target, make_executable(path))
 
     @cached_property
     def _own_scripts(self) -> set[str]:
