@@ -148,8 +148,10 @@ class _Git:
 
     def _run(self, *arguments: str, given: str = "", failure: str = "") -> bytes:
         command = ["git", "-c", "core.fsmonitor=false", "-C", str(self.top), *arguments]
+        # A git hook may be given GIT_DIR alone, which would make any folder pass for the top of the work tree.
+        env = {key: value for key, value in os.environ.items() if key != "GIT_DIR" or "GIT_WORK_TREE" in os.environ}
         try:
-            return subprocess.run(command, input=given.encode(), capture_output=True, check=True).stdout
+            return subprocess.run(command, input=given.encode(), env=env, capture_output=True, check=True).stdout
         except FileNotFoundError as error:
             raise SkillscapeError("--against needs git, which is not on the PATH") from error
         except subprocess.CalledProcessError as error:
