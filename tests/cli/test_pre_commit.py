@@ -26,7 +26,10 @@ def test_the_hook_stops_a_commit_that_breaks_a_call(tmp_path, monkeypatch):
     hook = {"id": "skillscape", "language": "system", "args": ["kit", "--against", "HEAD"]}
     source = {"repo": str(hooks), "rev": git(hooks, "rev-parse", "HEAD").strip(), "hooks": [hook]}
     write(top, {".pre-commit-config.yaml": {"repos": [source]}})
-    plugin(top / "kit", {"commands/c.md": page("c", 'Agent(subagent_type="kit:x")\n'), "agents/x.md": page("x")})
+    plugin(
+        top / "kit",
+        {"commands/c.md": page("c", 'Agent(subagent_type="kit:tester")\n'), "agents/tester.md": page("tester")},
+    )
     commit(top)
     subprocess.run([sys.executable, "-m", "pre_commit", "install"], cwd=top, check=True, capture_output=True)
     git(top, "worktree", "add", linked)  # here git gives its hooks a GIT_DIR
@@ -34,7 +37,7 @@ def test_the_hook_stops_a_commit_that_breaks_a_call(tmp_path, monkeypatch):
     for checkout in (top, linked):
         write(checkout, {"kit/agents/y.md": page("y")})
         commit(checkout)
-        git(checkout, "rm", "kit/agents/x.md")
+        git(checkout, "rm", "kit/agents/tester.md")
         with pytest.raises(subprocess.CalledProcessError) as stopped:
             git(checkout, "commit", "-m", "break it")
         assert "[missing-target]" in stopped.value.stderr

@@ -42,6 +42,7 @@ async def test_x_dismisses_with_a_reason_and_brings_back(root):
         assert not settings.exists()
         await pilot.press("x", *"[b]q", "enter")
         await until(pilot, lambda: len(pilot.app.snapshot.dismissed) == 3)
+        assert "fixed" not in screen_text(pilot)
         pilot.app.clear_notifications()
         await pilot.press("X")
         await until(pilot, "Reason: [b]q")

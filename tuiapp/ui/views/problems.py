@@ -23,7 +23,7 @@ from tuiapp.ui.base import View
 from tuiapp.ui.dialogs.reason import Reason
 from tuiapp.ui.dialogs.sheet import Confirm, diff_rows
 from tuiapp.ui.selection import Place, Selection
-from tuiapp.ui.tones import Cell, Span, badges, glyph
+from tuiapp.ui.tones import Cell, Span, badges, glyph, joined
 from tuiapp.ui.views.cells import owner_of, place_of_finding
 from tuiapp.ui.views.markdown_tones import inline
 from tuiapp.ui.widgets.filter import FilterInput
@@ -100,7 +100,9 @@ class ProblemsView(View):
         if rows and advice:
             rows += [BLANK, paragraph((advice, "muted"))]
         empty = "No problem matches the filter." if words else f"✓ Nothing here will break. {advice}"
-        self._list.set_title(f"Problems · {selection.title(snapshot)}", badges(everything, advice=True))
+        aside = [(f"{len(by_cause(dismissed)):,} dismissed", "muted")] if dismissed else []
+        counts = joined([badges(everything, advice=True), aside], "  ")
+        self._list.set_title(f"Problems · {selection.title(snapshot)}", counts)
         self._list.show(rows, keep=keep, empty=empty if snapshot.complete else "Reading the bodies…")
         self._explain()
 
@@ -167,7 +169,7 @@ class ProblemsView(View):
         if finding.dismissal:
             said = finding.dismissal.entry.reason
             action = "Bring it back" if finding.is_dismissed else "Remove the dismissal"
-            rows.append(paragraph([("x ", "bold primary"), (action, ""), (said and f"  Reason: {said}", "muted")]))
+            rows.insert(0, paragraph([("x ", "bold primary"), (action, ""), (said and f"  Reason: {said}", "muted")]))
         more = f" and {len(self._chosen) - 1:,} more; Enter folds and unfolds them" if self._chosen[1:] else ""
         rows.append(paragraph((f"{self.snapshot.scope.shown(finding.path)}:{finding.line}{more}", "muted")))
         self._explanation.show([*rows, BLANK, paragraph(inline(RULES[finding.rule].explanation))], keep=False)

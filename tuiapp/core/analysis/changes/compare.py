@@ -73,8 +73,10 @@ def compare(before: Snapshot, after: Snapshot) -> Changes:
                 changes.append(change)
     # Only an overlay still holds the earlier text of the files.
     versions = FileVersions(before, after) if before.scope.overlay else None
-    fixed, new = unmatched(before.focused_findings, after.focused_findings, versions)
-    return Changes(tuple(changes), tuple(new), tuple(fixed))
+    # Dismissing a finding does not fix it, and bringing it back does not make it new.
+    old, now_found = (side.focused_findings + side.focused_dismissed for side in (before, after))
+    fixed, new = (tuple(each for each in side if not each.is_dismissed) for side in unmatched(old, now_found, versions))
+    return Changes(tuple(changes), new, fixed)
 
 
 def _versions(before: Snapshot, after: Snapshot) -> Iterator[tuple[Component | None, Component | None]]:
