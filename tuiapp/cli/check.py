@@ -81,7 +81,11 @@ def command(
     report = _Report(output_format, advice, dismissed, against or "")
 
     def narrowed(whole: Snapshot) -> Snapshot:
-        return whole if against is None else workspace.new_since(against)
+        if against is None:
+            return whole
+        from tuiapp.ide.against import new_since
+
+        return new_since(workspace, whole, against)
 
     snapshot = narrowed(workspace.load())
     if dry_run:

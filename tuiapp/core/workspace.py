@@ -109,16 +109,14 @@ class Workspace:
         """The snapshot at a commit, by today's settings. Raises `SkillscapeError` if git does not know it."""
         from tuiapp.core.files.revision import read_revision
 
-        return self._at(read_revision(self.scope, reference).overlay)
+        return self.at(read_revision(self.scope, reference).overlay)
 
-    def new_since(self, reference: str) -> Snapshot:
-        """The latest snapshot, with only the findings that are new since a commit."""
-        from tuiapp.core.checks.against import new_since
-        from tuiapp.core.files.revision import read_revision
-
-        assert self._snapshot
-        revision = read_revision(self.scope, reference)
-        return new_since(self._at(revision.overlay), self._snapshot, revision.changed)
+    def at(self, commit: Overlay) -> Snapshot:
+        """The snapshot under a revision's overlay. Its files have a cache of their own."""
+        cache = DiskCache(self.scope.root, f"{self._store.reading} at a commit") if self._cached else None
+        trial = self._trial(commit, cache)
+        trial._scan()
+        return trial.complete()
 
     def follow(
         self,
@@ -143,9 +141,10 @@ class Workspace:
         while not stop.is_set():
             folders, catch_up = self._watched_folders(), False
             for batch in watch(folders, stop, tell):
+                batch = None if batch is None else batch | self._changed_settings()
                 snapshot, tree = self._snapshot, self.tree
                 paths = (batch or set()) | (self.missed_changes() if catch_up or batch is None else set())
-                if not (paths := paths | self._changed_settings()):
+                if not paths:
                     next(steps, None)
                 elif (latest := self.apply(paths, progress)) is not snapshot:
                     yield latest
@@ -179,12 +178,6 @@ class Workspace:
         trial._store = self._store.fork(cache)
         trial._lay(overlay)
         return trial
-
-    def _at(self, commit: Overlay) -> Snapshot:
-        cache = DiskCache(self.scope.root, f"{self._store.reading} at a commit") if self._cached else None
-        trial = self._trial(commit, cache)
-        trial._scan()
-        return trial.complete()
 
     def _changed_settings(self) -> set[str]:
         """The settings above the root, where there is no watch, if they have changed."""

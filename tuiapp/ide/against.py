@@ -11,10 +11,13 @@ from tuiapp.core.checks.dismissals import set_aside
 from tuiapp.core.checks.engine import reported
 from tuiapp.core.checks.rules.history import REMOVED_NAME, SAME_VERSION
 from tuiapp.core.checks.wording import brief, listed
+from tuiapp.core.files.revision import read_revision
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import is_within
 from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.workspace import Workspace
+from tuiapp.ide.stale import Departure, find_stale
 
 # From a plugin's folder: what is there for its authors and readers, and does nothing for those who install it.
 _NOT_SHIPPED = re.compile(
@@ -22,17 +25,18 @@ _NOT_SHIPPED = re.compile(
     r"|(?:docs?|tests?|evals)/|\.(?!claude-plugin/plugin\.json|mcp\.json|lsp\.json)",
     re.IGNORECASE,
 )
-_HISTORY = re.compile(r"(?:^|/)(?:change(?:log|s)|history|release[-_]?notes|migrat\w+)[^/]*$", re.IGNORECASE)
 
 
-def new_since(before: Snapshot, after: Snapshot, changed: Collection[str]) -> Snapshot:
-    """`after` with only the findings that `before` lacks. `changed` are the files that differ."""
+def new_since(workspace: Workspace, after: Snapshot, reference: str) -> Snapshot:
+    """The workspace's snapshot with only the findings that a commit lacks. Raises `SkillscapeError`."""
+    revision = read_revision(after.scope, reference)
+    before = workspace.at(revision.overlay)
     versions = FileVersions(before, after)
     spent = {each.key: tokens for each, tokens in over_budget(before)}
     grown = {each.key for each, tokens in over_budget(after) if tokens > spent.get(each.key, tokens)}
     old = [each for each in (*before.findings, *before.dismissed) if each.key not in grown]
     _fixed, new = unmatched(old, [*after.findings, *after.dismissed], versions)
-    new += [*_removed_names(before, after, new, versions), *_same_versions(before, after, changed)]
+    new += [*_removed_names(before, after, new, versions), *_same_versions(before, after, revision.changed)]
     standing, dismissed = set_aside(new, after.dismissals)
     return replace(after, findings=reported(standing, after), dismissed=reported(dismissed, after))
 
@@ -52,9 +56,9 @@ def _removed_names(before: Snapshot, after: Snapshot, new: list[Finding], versio
     for was in gone:
         now = after.components.get(renames.get(was.path, was.id))
         fate = f"was renamed to {now.host_name}" if now else "was removed"
-        for use in before.occurrences.remaining(was.id, after.occurrences):
+        for use in find_stale(Departure(before, was, None), after).occurrences:
             is_told = any(use.span.holds(line, column or 0) for path, line, column in told if path == use.path)
-            if not use.sure or use.form in ("definition", "path") or is_told or _HISTORY.search(use.path):
+            if not use.sure or use.form in ("definition", "path") or is_told:
                 continue
             if after.occurrences.at(use.path, use.span.line, use.span.column):
                 continue  # the same word names something that is still there
