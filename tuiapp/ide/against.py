@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.analysis.changes.findings import FileVersions, unmatched
 from tuiapp.core.checks.budgets import over_budget
-from tuiapp.core.checks.dismissals import set_aside
+from tuiapp.core.checks.dismissals import split_dismissed
 from tuiapp.core.checks.engine import reported
 from tuiapp.core.checks.rules.history import REMOVED_NAME, SAME_VERSION
 from tuiapp.core.checks.wording import brief, listed
@@ -37,7 +37,7 @@ def new_since(workspace: Workspace, after: Snapshot, reference: str) -> Snapshot
     old = [each for each in (*before.findings, *before.dismissed) if each.key not in grown]
     _fixed, new = unmatched(old, [*after.findings, *after.dismissed], versions)
     new += [*_removed_names(before, after, new, versions), *_same_versions(before, after, revision.changed)]
-    standing, dismissed = set_aside(new, after.dismissals)
+    standing, dismissed = split_dismissed(new, after.dismissals)
     return replace(after, findings=reported(standing, after), dismissed=reported(dismissed, after))
 
 

@@ -49,7 +49,9 @@ def read_dismissals(tree: FileTree, settings: Settings) -> tuple[Dismissal, ...]
     return tuple(found)
 
 
-def set_aside(findings: Iterable[Finding], dismissals: Iterable[Dismissal]) -> tuple[list[Finding], list[Finding]]:
+def split_dismissed(
+    findings: Iterable[Finding], dismissals: Iterable[Dismissal]
+) -> tuple[list[Finding], list[Finding]]:
     """The findings that stand, and the dismissed ones."""
     by_key = {each.key: each for each in dismissals}
     standing, dismissed = [], []

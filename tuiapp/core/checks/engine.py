@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.checks.budgets import over_budget
 from tuiapp.core.checks.catalog import RULES
-from tuiapp.core.checks.dismissals import check_stale, read_dismissals, set_aside
+from tuiapp.core.checks.dismissals import check_stale, read_dismissals, split_dismissed
 from tuiapp.core.checks.fixes import with_fix_of
 from tuiapp.core.checks.ignores import check_ignored_rules, path_filter
 from tuiapp.core.checks.rule import CheckContext
@@ -61,7 +61,7 @@ class Checker:
         for key in snapshot.calls if changed is None else changed:
             self._of_components[key] = _check_component(snapshot.components[key], snapshot.calls[key], context)
         found = chain(self._of_layout, *self._of_components.values(), _check_whole(snapshot))
-        standing, dismissed = set_aside(found, self._dismissals)
+        standing, dismissed = split_dismissed(found, self._dismissals)
         standing += check_stale(self._dismissals, dismissed, snapshot.scope)
         return replace(
             snapshot,
