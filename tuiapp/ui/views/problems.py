@@ -19,7 +19,7 @@ from tuiapp.core.model.edit import Edit
 from tuiapp.core.model.finding import SEVERITIES, Finding, by_cause
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.ide.dismiss import dismiss, restore
-from tuiapp.ui.base import View
+from tuiapp.ui.base import Action, View
 from tuiapp.ui.dialogs.reason import Reason
 from tuiapp.ui.dialogs.sheet import Confirm, diff_rows
 from tuiapp.ui.selection import Place, Selection
@@ -105,6 +105,16 @@ class ProblemsView(View):
         self._list.set_title(f"Problems · {selection.title(snapshot)}", counts)
         self._list.show(rows, keep=keep, empty=empty if snapshot.complete else "Reading the bodies…")
         self._explain()
+
+    def palette_actions(self) -> list[Action]:
+        return [
+            ("Fix this problem", self.action_fix),
+            ("Fix all the listed problems", self.action_fix_all),
+            ("Dismiss this problem, or bring it back", self.action_dismiss),
+            ("Show or hide dismissed problems", self.action_dismissed),
+            ("Show or hide advice", self.action_advice),
+            ("Group problems by rule or by file", self.action_group),
+        ]
 
     def action_advice(self) -> None:
         self._with_advice = not self._with_advice
