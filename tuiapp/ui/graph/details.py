@@ -8,6 +8,7 @@ from tuiapp.core.analysis.chains.estimates import difficulty, measured_tokens, p
 from tuiapp.core.analysis.chains.search import Chain, abridged
 from tuiapp.core.analysis.graph.call_graph import CallGraph, Link, calling_phase
 from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.limits import LINE_CHARACTERS
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.calls import Call
@@ -21,6 +22,7 @@ CALL_COLUMNS = (Column(width=24, middle=True), Column(width=16, needs=68), Colum
 CHAIN_COLUMNS = (Column(middle=True), Column(width=8), Column(width=6), Column(width=6, right=True))
 
 _MOST_NAMED = 3
+_QUOTED_BEFORE, _QUOTED_AFTER = 60, 30
 _MEANINGS = {
     "missing": ("Nothing has this name.", "error"),
     "external": ("Built in, or part of a plugin that is not here.", "muted"),
@@ -66,8 +68,10 @@ class Details:
             for call in link.calls:
                 key = link.target, call.source, call.line
                 yield Row(partial(self._where_cells, link, call, len(links) > 1), key, call_place(call))
-                yield paragraph(self._line(call)) if len(links) == 1 else Row(partial(self._line_cells, call))
-                if len(links) == 1:
+                if links[1:]:
+                    yield Row(partial(self._line_cells, call))
+                else:
+                    yield paragraph(self._line(call, _QUOTED_BEFORE, _QUOTED_AFTER))
                     yield paragraph((call_reasons(call), "muted"))
 
     def member_rows(self, keys: Sequence[str], home: str | None) -> list[Row]:
@@ -153,9 +157,12 @@ class Details:
     def _line_cells(self, call: Call) -> list[Cell]:
         return [self._line(call)]
 
-    def _line(self, call: Call) -> str:
+    def _line(self, call: Call, before: int = LINE_CHARACTERS, after: int = LINE_CHARACTERS) -> str:
+        """The line, with at most so many characters before and after the name."""
         if call.source not in self._files:
             self._files[call.source] = []
             with suppress(Unreadable):
                 self._files[call.source] = Reader(self._snapshot.scope).lines(call.source)
-        return "".join(self._files[call.source][call.line - 1 : call.line]).strip()
+        line = "".join(self._files[call.source][call.line - 1 : call.line]).rstrip()
+        start, end = max(0, call.span.column - 1 - before), call.span.end_column - 1 + after
+        return "…" * bool(line[:start].strip()) + line[start:end].strip() + "…" * (end < len(line))

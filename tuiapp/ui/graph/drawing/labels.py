@@ -14,7 +14,7 @@ from tuiapp.ui.tones import Span, elide, plain
 
 _BREAK = re.compile(" · |, |: ")
 _LONGEST_NAME = 44
-_NOTE_WIDTHS = (48, 36, 24, 12, 0)
+_NOTE_WIDTHS = (48, 36, 28, 14, 0)
 _SHORTEST_NAME = 13
 """Rather than shorter names, a picture loses a column or scrolls."""
 _SHORTEST_OF_TWO = 9
