@@ -149,7 +149,7 @@ class Editor:
 
 
 @asynccontextmanager
-async def editing(root, folders=None, like="visual-studio-code", capabilities=None):
+async def editing(root, folders=None, like="visual-studio-code", capabilities=None, editor=None):
     client = await pytest_lsp.ClientServerConfig(COMMAND, server_env=environment()).start()
     # lsprotocol takes a code action that has a command for a bare command, so the type is given here.
     result_type = client.protocol.get_result_type
@@ -160,6 +160,7 @@ async def editing(root, folders=None, like="visual-studio-code", capabilities=No
     given = [types.WorkspaceFolder(each.as_uri(), each.name) for each in ([root] if folders is None else folders)]
     params = types.InitializeParams(
         capabilities or pytest_lsp.client_capabilities(like),
+        client_info=editor,
         workspace_folders=given,
         initialization_options={"debounceMs": 0},
     )

@@ -3,9 +3,8 @@ import json
 import pytest
 from lsprotocol import types
 
-from tests.builders import page, write
+from tests.builders import page, plugin, write
 from tests.editing import HOOKS, SHIP, TESTER, editing, kit, sample_from_manual
-from tuiapp.core.host.manifests import LANGUAGE_SERVER_TYPES
 
 MANIFEST = ".claude-plugin/plugin.json"
 
@@ -101,6 +100,19 @@ async def test_several_folders_come_and_go(tmp_path):
         await editor.diagnostics("one/agents/a.md", lambda found: not found)
 
 
+@pytest.mark.parametrize("is_on_disk", [True, False])
+async def test_a_file_in_a_new_folder_sees_the_other_plugins(tmp_path, is_on_disk):
+    kit(tmp_path / "kit")
+    plugin(tmp_path / "user", {"commands/go.md": page("go")}, "user")
+    path, text = "user/skills/new/SKILL.md", page("new", "Run /kit:ship now.\n")
+    async with editing(tmp_path) as editor:
+        await editor.client.workspace_symbol_async(types.WorkspaceSymbolParams(""))
+        write(tmp_path, {path: text} if is_on_disk else {})
+        editor.open(path, text)
+        [found] = await editor.client.text_document_definition_async(types.DefinitionParams(**editor.at(path, "/kit")))
+        assert editor.path(found.uri) == f"kit/{SHIP}"
+
+
 async def test_a_single_file_brings_its_plugin_through_a_symlink_too(tmp_path):
     (tmp_path / "link").symlink_to(kit(tmp_path / "real"))
     async with editing(tmp_path / "link", folders=[]) as editor:
@@ -132,4 +144,4 @@ def test_check_accepts_the_manuals_lsp_json(tmp_path, run):
 
     text = sample_from_manual("json", "extensionToLanguage")
     assert ".lsp.json" not in paths(text)
-    assert json.loads(text)["skillscape"].keys() <= LANGUAGE_SERVER_TYPES.keys()
+    assert ".lsp.json" in paths(text.replace('".md"', '"md"'))

@@ -76,6 +76,15 @@ async def test_an_editor_without_file_operations_renames_in_place_or_is_refused(
     assert not alarms(tmp_path)
 
 
+@pytest.mark.parametrize("version, folder", [("0.7.2", "ship"), ("0.12.2", "send")])
+async def test_neovim_gets_only_what_it_can_do(tmp_path, version, folder):
+    async with editing(kit(tmp_path), editor=types.ClientInfo("Neovim", version)) as editor:
+        editor.apply(await rename(editor, SHIP, "name: s", "send"))
+        text = editor.text(f"skills/{folder}/SKILL.md")
+        assert "name: send" in text and "asks to ship" in text
+    assert not alarms(tmp_path)
+
+
 async def test_a_fix_applies_to_unsaved_text(tmp_path):
     before = (kit(tmp_path) / TESTER).read_text()
     async with editing(tmp_path) as editor:
@@ -84,6 +93,16 @@ async def test_a_fix_applies_to_unsaved_text(tmp_path):
         assert fix.is_preferred and fix.diagnostics[0].code == "ignored-key"
         editor.apply(fix.edit)
         assert editor.text(TESTER) == before
+
+
+@pytest.mark.parametrize("settings", [{}, {".skillscape.toml": "# Ours.\r\nwindow = 1000000\r\n"}])
+async def test_a_finding_is_dismissed_in_the_settings(tmp_path, settings):
+    async with editing(kit(tmp_path, settings | {"agents/a.md": page("a", allowed_tools="Read")})) as editor:
+        await editor.diagnostics("agents/a.md", lambda found: "ignored-key" in str(found))
+        actions = await editor.actions("agents/a.md", "allowed-")
+        editor.apply(next(each for each in actions if each.title.startswith("Dismiss ignored-key")).edit)
+        await editor.diagnostics("agents/a.md", lambda found: "ignored-key" not in str(found))
+        assert editor.text(".skillscape.toml").startswith(settings.get(".skillscape.toml", ""))
 
 
 async def test_the_server_sets_a_run_bit_once(tmp_path):

@@ -14,6 +14,7 @@ from tuiapp.core.host.hooks import AGENT_EVENTS
 from tuiapp.core.host.manifests import PATH_KEYS
 from tuiapp.core.link.paths import project_root
 from tuiapp.core.model.component import Component
+from tuiapp.core.model.layout import Kind
 from tuiapp.core.model.scope import is_within, join, parent
 from tuiapp.core.model.span import Span, on_line
 from tuiapp.ide import schema
@@ -21,7 +22,7 @@ from tuiapp.ide.cursor import Cursor, Slot, slot_at
 from tuiapp.ide.hover import escaped
 from tuiapp.ide.navigation import owner_of, plugin_of
 
-ItemKind = Literal["key", "value", "variable", "file", "folder", "skill", "agent", "command", "hook", "mcp"]
+ItemKind = Literal["key", "value", "variable", "file", "folder"] | Kind
 Wanted = Callable[[Component], bool]
 
 _MOST_ITEMS = 100

@@ -32,7 +32,7 @@ def hover(cursor: Cursor) -> Hover | None:
     snapshot, found = cursor.snapshot, occurrence_at(cursor)
     if not found or not is_likely(found):
         return None
-    if component := snapshot.components.get(meant(snapshot, found.target)):
+    if (component := snapshot.components.get(meant(snapshot, found.target))) and component.is_markdown:
         return Hover(found.span, _about(snapshot, component))
     owner = owner_of(snapshot, found.target)
     pages = [each for each in owner.support if each.path == found.target] if owner else []

@@ -104,9 +104,15 @@ class Root:
         return Path(os.path.normpath(self.folder / path))
 
     def searched(self, file: Path) -> bool:
-        """Whether the search for components reached the file's folder."""
-        path = self.relative(file)
-        return path is not None and parent(path) in self._workspace.tree.listings
+        """Whether the search for components reaches the file's folder, or will once that exists."""
+        if (path := self.relative(file)) is None:
+            return False
+        listed = self._workspace.tree.listings
+        unlisted = [self._scope.root / each for each in Path(path).parents if each.as_posix() not in listed]
+        if not unlisted or not os.path.exists(unlisted[-1]):
+            return True
+        self._workspace.apply([str(unlisted[-1])])  # it may be newer than the last file event
+        return parent(path) in self._workspace.tree.listings
 
     def set_unsaved(self, file: Path, text: str | None) -> None:
         if (path := self.relative(file)) is not None:

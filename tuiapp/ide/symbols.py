@@ -49,7 +49,7 @@ def matching_components(snapshot: Snapshot, query: str) -> list[Component]:
 
 def hints(snapshot: Snapshot, path: str) -> list[Hint]:
     """A component's callers, and the tokens of each of its phases."""
-    if not (component := snapshot.components.get(path)):
+    if not (component := snapshot.components.get(path)) or not component.is_markdown:
         return []
     callers = callers_of(snapshot, component)
     own = Hint(place_of(component).span.line, plural(len(callers), "caller") if callers else "no callers")

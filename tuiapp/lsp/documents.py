@@ -4,6 +4,7 @@ import gc
 import os
 import threading
 import time
+from pathlib import Path
 
 from lsprotocol import types
 
@@ -23,6 +24,8 @@ def register(server: Server) -> None:
 def _initialize(server: Server, params: types.InitializeParams) -> None:
     uris = [each.uri for each in params.workspace_folders or ()] or [server.workspace.root_uri or ""]
     server.folders = list(filter(None, map(file_of, uris)))
+    if params.client_info:
+        server.editor = f"{params.client_info.name} {params.client_info.version}"
     options = params.initialization_options
     if isinstance(options, dict) and isinstance(wait := options.get("debounceMs"), int | float):
         server.debounce = max(0, wait) / 1000
@@ -48,9 +51,7 @@ def _change_folders(server: Server, params: types.DidChangeWorkspaceFoldersParam
 def _open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     given = params.text_document
     if file := file_of(given.uri):
-        saved = saved_text(file)
-        is_saved = saved is not None and saved.splitlines() == given.text.splitlines()
-        server.documents[file] = Document(given.uri, given.version, given.text, is_saved)
+        server.documents[file] = Document(given.uri, given.version, given.text, _is_saved(file, given.text))
         server.arrange()
         server.edited(file)
 
@@ -64,7 +65,7 @@ def _change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
             document.source = server.text(file).changed(change.range, change.text)
         else:
             document.source = change.text
-    document.version, document.is_saved = params.text_document.version, False
+    document.version, document.is_saved = params.text_document.version, _is_saved(file, document.source)
     server.edited(file)
 
 
@@ -80,6 +81,10 @@ def _close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
         server.roots.set_unsaved(file, None)
         server.arrange()
         server.edited(file)
+
+
+def _is_saved(file: Path, source: str) -> bool:
+    return (saved := saved_text(file)) is not None and saved.splitlines() == source.splitlines()
 
 
 def _is_running(process: int) -> bool:

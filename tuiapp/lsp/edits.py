@@ -1,6 +1,5 @@
 """Rename and code actions. The editor makes each edit, so that its own undo takes it back."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lsprotocol import types
@@ -9,20 +8,17 @@ from pygls.exceptions import JsonRpcException
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
 from tuiapp.core.files import edits
-from tuiapp.core.model.edit import Edit, FileEdit, Replacement
+from tuiapp.core.model.edit import Edit, FileEdit
 from tuiapp.core.model.occurrence import Occurrence, location
-from tuiapp.core.model.scope import is_within, moved_path
-from tuiapp.core.model.snapshot import grouped
 from tuiapp.ide.actions import Action, extract_action, finding_actions, in_place
 from tuiapp.ide.navigation import meant, occurrence_at
-from tuiapp.ide.rename import Change, plan_rename
+from tuiapp.ide.rename import plan_rename
 from tuiapp.lsp.server import Server, Subject, diagnostic
+from tuiapp.lsp.workspace_edit import can_confirm, can_make, workspace_edit
 
 APPLY = "skillscape.apply"
-_DOUBTFUL = "doubtful"
 _MOST_PLACES_TOLD = 5
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorExtract]
-Operation = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile
 
 
 def register(server: Server) -> None:
@@ -62,12 +58,11 @@ def _rename(server: Server, params: types.RenameParams) -> types.WorkspaceEdit |
     subject, target = found[0], meant(found[0].snapshot, found[1].target)
     name = params.new_name.removesuffix(".md") if target in subject.snapshot.components else params.new_name
     plan = plan_rename(subject.snapshot, target, name)
-    if plan.moves and "rename" not in _operations(server):
+    if not can_make(server, subject, plan.edit()):
         if not (unmoved := in_place(plan, target)):
             raise SkillscapeError("this rename moves a file, which this editor cannot do; use `skillscape rename`")
         plan = unmoved
-    can_ask = server.can("text_document.rename.honors_change_annotations") and _is_versioned(server)
-    asked = [each for each in plan.everywhere if not each.sure] if can_ask else []
+    asked = [each for each in plan.everywhere if not each.sure] if can_confirm(server) else []
     notes = list(plan.notes)
     if left := plan.left([*plan.sure, *asked]):
         places = list(dict.fromkeys(f"{each.path}:{each.span.line}" for each in left))
@@ -75,7 +70,7 @@ def _rename(server: Server, params: types.RenameParams) -> types.WorkspaceEdit |
         notes.append(f"Left {plural(len(left), 'doubtful place')}: {', '.join(places[:_MOST_PLACES_TOLD])}{more}.")
     if notes:
         server.tell(" ".join(notes))
-    return _workspace_edit(server, subject, plan.edit(), asked)
+    return workspace_edit(server, subject, plan.edit(), asked)
 
 
 def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction] | None:
@@ -106,8 +101,8 @@ def _code_action(server: Server, subject: Subject, uri: str, action: Action) -> 
         diagnostics=[diagnostic(finding, subject.text)] if finding else None,
         is_preferred=action.kind == "fix" or None,
     )
-    if all(_needs(each) <= _operations(server) for each in edit.files):
-        offered.edit = _workspace_edit(server, subject, edit)
+    if can_make(server, subject, edit):
+        offered.edit = workspace_edit(server, subject, edit)
     elif finding and not _touches_open_text(server, subject, edit):
         offered.command = types.Command(edit.title, command=APPLY, arguments=[uri, finding.line, edit.title])
     else:
@@ -131,78 +126,3 @@ def _apply(server: Server, arguments: tuple[Any, ...]) -> None:
 def _touches_open_text(server: Server, subject: Subject, edit: Edit) -> bool:
     rewritten = (each for each in edit.files if each != FileEdit(each.path, executable=each.executable))
     return any(server.file(subject.root, each.path) in server.documents for each in rewritten)
-
-
-def _is_versioned(server: Server) -> bool:
-    """Whether the editor takes a list of operations. File operations can come in no other way."""
-    return bool(server.can("workspace.workspace_edit.document_changes") or _operations(server))
-
-
-def _operations(server: Server) -> set[str]:
-    return {each.value for each in server.can("workspace.workspace_edit.resource_operations") or ()}
-
-
-def _needs(file: FileEdit) -> set[str]:
-    """The operations that it takes besides changing text. The protocol has no `chmod`."""
-    needs = {"create": _is_new(file), "rename": file.moved_to, "delete": file.deleted}
-    return {name for name, is_needed in (needs | {"chmod": file.executable is not None}).items() if is_needed}
-
-
-def _is_new(file: FileEdit) -> bool:
-    return file.content is not None and file.read is None
-
-
-def _workspace_edit(server: Server, subject: Subject, edit: Edit, asked: Iterable[Change] = ()) -> types.WorkspaceEdit:
-    """`asked` are further changes, which the editor lets the user confirm."""
-    doubtful = {path: [each.replacement for each in group] for path, group in grouped(asked, _path_of).items()}
-    operations = list(_steps(server, subject, edit, doubtful))
-    if not _is_versioned(server):
-        texts = (each for each in operations if isinstance(each, types.TextDocumentEdit))
-        plain = {each.text_document.uri: [e for e in each.edits if isinstance(e, types.TextEdit)] for each in texts}
-        return types.WorkspaceEdit(changes=plain)
-    note = types.ChangeAnnotation("May mean something else", needs_confirmation=True)
-    return types.WorkspaceEdit(document_changes=operations, change_annotations={_DOUBTFUL: note} if doubtful else None)
-
-
-def _path_of(change: Change) -> str:
-    return change.occurrence.path
-
-
-def _steps(server: Server, subject: Subject, edit: Edit, doubtful: dict[str, list[Replacement]]) -> Iterator[Operation]:
-    root = subject.root
-
-    def uri(path: str) -> str:
-        return server.uri(server.file(root, path))
-
-    moves = dict.fromkeys((each.path, each.moved_to) for each in edit.files if each.moved_to)
-    # Some editors leave their buffers behind when a folder moves. So a folder moves before its files are changed,
-    # unless one of them has unsaved text.
-    unsaved = [root.relative(file) or "/" for file, each in server.documents.items() if not each.is_saved]
-    first = [
-        each for each in moves if root.absolute(each[0]).is_dir() and not any(is_within(p, each[0]) for p in unsaved)
-    ]
-    yield from (types.RenameFile(uri(old), uri(new)) for old, new in first)
-    by_path = grouped([*edit.files, *map(FileEdit, doubtful)], lambda each: each.path)
-    for path, files in by_path.items():
-        if any(map(_is_new, files)):
-            yield types.CreateFile(uri(path))
-        if changes := _text_edits(server, subject, path, files, doubtful.get(path, [])):
-            now = next((moved_path(path, *each) for each in first if is_within(path, each[0])), path)
-            document = server.documents.get(server.file(root, now))
-            version = document.version if document else None
-            yield types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri(now), version), changes)
-    yield from (types.DeleteFile(uri(each.path)) for each in edit.files if each.deleted)
-    yield from (types.RenameFile(uri(old), uri(new)) for old, new in moves if (old, new) not in first)
-
-
-def _text_edits(
-    server: Server, subject: Subject, path: str, files: list[FileEdit], doubtful: list[Replacement]
-) -> list[types.TextEdit | types.AnnotatedTextEdit]:
-    text = server.text(server.file(subject.root, path))
-    sure = sorted({each for file in files for each in file.replacements})
-    if contents := [each.content for each in files if each.content is not None]:
-        return [types.TextEdit(text.whole(), edits.replaced(contents[0], sure).decode("utf-8-sig", "replace"))]
-    return [
-        *(types.TextEdit(text.range(each.span), each.new.replace("\n", text.line_end)) for each in sure),
-        *(types.AnnotatedTextEdit(_DOUBTFUL, text.range(each.span), each.new) for each in doubtful),
-    ]

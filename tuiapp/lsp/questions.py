@@ -85,7 +85,7 @@ def _complete(server: Server, params: types.CompletionParams) -> types.Completio
         types.CompletionItem(
             each.label,
             kind=_ITEM_KINDS[each.kind],
-            detail=each.kind,
+            detail=each.kind if each.kind in _SYMBOL_KINDS else None,
             documentation=_markup(each.markdown, formats) if each.markdown else None,
             sort_text=f"{index:03}",
             text_edit=types.TextEdit(where, each.text),
@@ -123,7 +123,10 @@ def _workspace_symbols(server: Server, params: types.WorkspaceSymbolParams) -> l
         locations = _locations(server, root, [navigation.place_of(each) for each in components])
         for each, location in zip(components, locations, strict=True):
             symbol = types.SymbolInformation(
-                location, each.host_name, _SYMBOL_KINDS[each.kind], container_name=each.kind
+                location,
+                each.host_name,
+                _SYMBOL_KINDS.get(each.kind, types.SymbolKind.Object),
+                container_name=each.kind,
             )
             found[location.uri, each.line, each.name] = symbol  # roots may overlap
     return list(found.values())

@@ -78,6 +78,8 @@ class Server(LanguageServer):
         self.roots = Roots(lambda: self._wake())
         self.documents: dict[Path, Document] = {}
         self.folders: list[Path] = []
+        self.editor = ""
+        """Its name and version."""
         self.debounce = 0.05
         self._edited: set[Path] = set()
         """Files whose diagnostics are sent even if they are the same, since the editor may be waiting for them."""
