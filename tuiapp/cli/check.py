@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, get_args
 
 import click
 
 from tuiapp.cli.options import Subject, format_option, takes_subject
 from tuiapp.cli.output import DIFF_COLOURS, emit, emit_json, note
+from tuiapp.core.base.settings import HostName
 from tuiapp.core.base.text import plural
 
 if TYPE_CHECKING:
@@ -56,6 +57,13 @@ class _Report:
 @click.option("--fix", is_flag=True, help="Apply the fixes that are certain, then check.")
 @click.option("--dry-run", is_flag=True, help="With --fix: print the changes as a diff, and write nothing.")
 @click.option("--explain", metavar="RULE", help="Say what a rule means and how to mend it; 'all' for every rule.")
+@click.option(
+    "--host",
+    "hosts",
+    type=click.Choice(get_args(HostName)),
+    multiple=True,
+    help="Also warn of skills that this host would skip or treat otherwise. Repeatable.",
+)
 @takes_subject
 def command(
     subject: Subject,
@@ -68,6 +76,7 @@ def command(
     fix: bool,
     dry_run: bool,
     explain: str | None,
+    hosts: tuple[str, ...],
 ) -> None:
     """Show what will break. Exits 1 if there is an error."""
     if explain is not None:
@@ -77,6 +86,8 @@ def command(
         raise click.UsageError("--dry-run needs --fix, and prints a diff in place of a --format.")
     if fix and watch:
         raise click.UsageError("Give --fix or --watch, not both.")
+    if hosts:
+        subject = replace(subject, overrides={**subject.overrides, "hosts": hosts})
     workspace = subject.workspace(all_phases=False)
     report = _Report(output_format, advice, dismissed, against or "")
 

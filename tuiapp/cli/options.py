@@ -38,6 +38,8 @@ class Subject:
     installed: bool
     overrides: dict[str, object]
     cached: bool
+    beside_installed: bool = False
+    """Whether both PATH and `--installed` were given. The subject is then PATH."""
 
     def workspace(self, all_phases: bool = True) -> Workspace:
         from tuiapp.core.discovery.locate import config_folder, locate, locate_installed
@@ -61,21 +63,23 @@ def recover(path: Path) -> bool:
     return bool(said)
 
 
-def takes_subject(function: Callable[..., None]) -> Callable[..., None]:
+def takes_subject(function: Callable[..., None], allow_both: bool = False) -> Callable[..., None]:
     """Give a command PATH, `--installed` and the settings, as its `subject` argument."""
 
     @functools.wraps(function)
     def command(path: Path | None, installed: bool, no_cache: bool, **arguments: Any) -> None:
-        if path and installed:
+        both = bool(path and installed)
+        if both and not allow_both:
             raise click.UsageError("Give PATH or --installed, not both.")
         flags = {name: arguments.pop(name) for name in _SETTING_FLAGS}
         overrides = {name: value for name, value in flags.items() if value is not None}
-        function(subject=Subject(path or Path(), installed, overrides, not no_cache), **arguments)
+        function(subject=Subject(path or Path(), installed and not both, overrides, not no_cache, both), **arguments)
 
     click.option("--no-cache", is_flag=True, help="Neither read nor write the disk cache.")(command)
     for name, (kind, description) in reversed(_SETTING_FLAGS.items()):
         click.option(f"--{name.replace('_', '-')}", type=kind, help=description)(command)
-    click.option("--installed", is_flag=True, help="Your own skills and plugins, in place of PATH.")(command)
+    place = "alone or beside PATH" if allow_both else "in place of PATH"
+    click.option("--installed", is_flag=True, help=f"Your own skills and plugins, {place}.")(command)
     click.argument("path", required=False, type=click.Path(path_type=Path))(command)
     return command
 

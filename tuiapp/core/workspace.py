@@ -52,7 +52,9 @@ class Workspace:
 
     def outline(self) -> Snapshot:
         """A partial snapshot, quickly. `complete` may then run on another thread."""
-        partial = self._required(sketch(self.scope, self._layout, self._settings))
+        partial = sketch(self.scope, self._layout, self._settings)
+        if self.scope.focus != self.scope.base:  # a folder may fill later, but a file is what it is
+            self._required(partial)
         if len(self._layout.sites) > _COMPONENTS_WORTH_PROCESSES:
             self._store.pool.start(background=True)
         return partial
@@ -144,6 +146,7 @@ class Workspace:
                 batch = None if batch is None else batch | self._changed_settings()
                 snapshot, tree = self._snapshot, self.tree
                 paths = (batch or set()) | (self.missed_changes() if catch_up or batch is None else set())
+                paths |= {f"{self.scope.root}/{link}" for link in tree.revived()}
                 if not paths:
                     next(steps, None)
                 elif (latest := self.apply(paths, progress)) is not snapshot:

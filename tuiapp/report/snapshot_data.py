@@ -31,7 +31,8 @@ def snapshot_data(snapshot: Snapshot, components: list[Component]) -> Data:
             for each in snapshot.plugins.values()
             if each.id in plugins or (whole and snapshot.scope.covers(each.path))
         ],
-        "components": [component_data(snapshot, each) for each in components],
+        "components": [component_data(snapshot, each) for each in components if each.kind != "instructions"],
+        "instructions": [component_data(snapshot, each) for each in components if each.kind == "instructions"],
         "edges": [edge_data(snapshot, call) for each in components for call in snapshot.calls.get(each.id, ())],
         "findings": [finding_data(snapshot, each) for each in findings],
         "chains": [chain_data(snapshot, each) for each in chains_through(snapshot, components)],
@@ -61,6 +62,7 @@ def component_data(snapshot: Snapshot, component: Component) -> Data:
         "description": component.description,
         "loads": component.loads,
         "reason": component.obstacle and component.obstacle.reason,
+        "retired": component.retired,
         "lines": component.facts.lines,
         "tokens": component.facts.tokens,
         "files": [shown(path) for path in component.files],

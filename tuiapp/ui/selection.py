@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
-from tuiapp.core.model.layout import Kind
+from tuiapp.core.model.layout import KIND_NOUNS, Kind
 from tuiapp.core.model.snapshot import Snapshot
 
 
@@ -47,7 +47,7 @@ class Selection(Struct, frozen=True, kw_only=True):
             return component.name
         plugin = snapshot.plugins.get(self.plugin or "")
         name = plugin.name if plugin else snapshot.title
-        return f"{name} · {self.kind}s" if self.kind else name
+        return f"{name} · {KIND_NOUNS[self.kind]}s" if self.kind else name
 
 
 class Place(Struct, frozen=True):

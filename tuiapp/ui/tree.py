@@ -111,7 +111,7 @@ class PluginTree(RowList):
     def _is_open(self, node: Selection) -> bool:
         if node == ROOT or (self._matches is not None and not node.component):
             return True
-        by_default = node.component is None and node.kind in ("skill", "agent", "command")
+        by_default = node.component is None and node.kind in ("skill", "agent", "command", "workflow")
         return by_default != (node in self._flipped)
 
     def _rebuild(self) -> None:
@@ -130,7 +130,7 @@ class PluginTree(RowList):
         for each in snapshot.focused:
             plugin = snapshot.plugins[each.plugin].name if len(self.nodes.plugins) > 1 else ""
             text = f"{plugin}:{each.name}".casefold()
-            if all(word in text or word.rstrip("s") == each.kind for word in words):
+            if all(word in text or word.rstrip("s") == each.kind.rstrip("s") for word in words):
                 matches.add(node_of(each))
                 groups.add(Selection(plugin=each.plugin, kind=each.kind))
         return matches | groups | {above for group in groups for above in self._ancestors(group)}

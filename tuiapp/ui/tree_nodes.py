@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from tuiapp.core.base.text import compact
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.layout import KINDS
+from tuiapp.core.model.layout import KIND_NOUNS, KINDS
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.selection import Selection
 from tuiapp.ui.tones import GLYPHS, Span
 
 ROOT = Selection()
-KIND_TITLES = {"skill": "Skills", "agent": "Agents", "command": "Commands", "hook": "Hooks", "mcp": "MCP servers"}
+KIND_TITLES = {kind: f"{noun[0].upper()}{noun[1:]}s" for kind, noun in KIND_NOUNS.items()}
 
 
 def phase_at(component: Component, key: str | None) -> Phase | None:
@@ -103,7 +103,7 @@ class TreeNodes:
         if phase := phase_at(component, node.phase):
             return [(f"{phase.number} ", phase.level or "muted"), (phase.caption, "")], ("", "")
         tokens = compact(component.facts.tokens) if component.facts.tokens else ""
-        by_design = self.snapshot.plugins[component.plugin].layout == "library"
+        by_design = self.snapshot.plugins[component.plugin].layout == "library" and not component.retired
         return [(self.snapshot.short_name(component), "" if component.loads or by_design else "italic muted")], (
             tokens,
             "muted",

@@ -93,7 +93,7 @@ def test_advice_is_one_finding_a_kind(tmp_path):
     files = {SKILL: page("Ship", "Step.\n" * 600, author="x", tags="y"), "skills/ship/notes.md": "Notes.\n"}
     findings = load(plugin(tmp_path, files)).findings
     assert {each.severity for each in findings} == {"advice"}
-    assert sorted(each.rule for each in findings) == ["long-skill", "not-portable", "unknown-key", "unreferenced-file"]
+    assert sorted(each.rule for each in findings) == ["long-skill", "unknown-key", "unreferenced-file"]
 
 
 def test_folders_without_a_manifest_are_not_held_to_a_plugins_rules(tmp_path):

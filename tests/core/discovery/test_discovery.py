@@ -128,7 +128,7 @@ def test_a_repository_with_plugins_somewhere_below(tmp_path):
     passed_over = ["node_modules/x", ".cache/x", "out/x", "tests/fixtures/x"]
     files = {f"{folder}/skills/b/SKILL.md": page("b") for folder in [*passed_over, "tools/plain"]}
     write(tmp_path, {**files, ".gitignore": "out/\n", "src/commands/README.md": "# Code\n"})
-    assert found(load(tmp_path)) == {"kit:a": None, "plain:b": None}
+    assert found(load(tmp_path)) == {"kit:a": None, "b": None}
 
 
 def test_symlinked_skills_load_once_and_loops_are_harmless(tmp_path):

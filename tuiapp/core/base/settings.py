@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 
@@ -11,6 +11,7 @@ from tuiapp.core.base.text import nearest
 
 SETTINGS_FILE = ".skillscape.toml"
 
+HostName = Literal["codex", "copilot", "cursor", "gemini", "opencode", "spec"]
 Positive = Annotated[int, msgspec.Meta(gt=0, le=10**9)]
 Tokens = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 
@@ -32,6 +33,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     agent_tokens: Tokens = 45_000
     skill_tokens: Tokens = 5_000
     overhead_tokens: Tokens = 10_000
+    hosts: tuple[HostName, ...] = ()
     ignore_rules: tuple[str, ...] = ()
     ignore_paths: tuple[str, ...] = ()
     dismissed: tuple[Dismissed, ...] = ()
@@ -48,6 +50,9 @@ def make_settings(values: Mapping[str, object]) -> Settings:
         try:
             msgspec.convert({key: value}, Settings)
         except msgspec.ValidationError as error:
+            if key == "hosts":
+                names = " or ".join(map(repr, get_args(HostName)))
+                raise SkillscapeError(f"setting 'hosts' cannot be {value!r}: use a list of {names}") from error
             if entry := re.search(r"\[(\d+)\]", str(error).partition(" - at ")[2]):
                 cause = str(error).partition(" - at ")[0].lower()
                 raise SkillscapeError(f"entry {int(entry[1]) + 1} of setting '{key}' is wrong: {cause}") from error

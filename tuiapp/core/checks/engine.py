@@ -25,12 +25,13 @@ from tuiapp.core.checks.rules.frontmatter.keys import check_keys
 from tuiapp.core.checks.rules.frontmatter.tools import check_tools
 from tuiapp.core.checks.rules.hooks.declarations import check_declaration
 from tuiapp.core.checks.rules.hooks.handlers import check_hooks
-from tuiapp.core.checks.rules.loading import invocation, reading
+from tuiapp.core.checks.rules.loading import invocation, reading, set_aside
 from tuiapp.core.checks.rules.loading import places as loading
 from tuiapp.core.checks.rules.manifests import manifests
 from tuiapp.core.checks.rules.manifests.marketplaces import check_listing, check_marketplace_name
 from tuiapp.core.checks.rules.manifests.parts import check_parts
 from tuiapp.core.checks.rules.manifests.settings import check_settings
+from tuiapp.core.checks.rules.portability import check_portability
 from tuiapp.core.discovery.declarations import frontmatter_declaration
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.calls import Call
@@ -61,7 +62,7 @@ class Checker:
         for key in snapshot.calls if changed is None else changed:
             self._of_components[key] = _check_component(snapshot.components[key], snapshot.calls[key], context)
         found = chain(self._of_layout, *self._of_components.values(), _check_whole(snapshot))
-        standing, dismissed = split_dismissed(found, self._dismissals)
+        standing, dismissed = split_dismissed(set_aside.temper(found, snapshot), self._dismissals)
         standing += check_stale(self._dismissals, dismissed, snapshot.scope)
         return replace(
             snapshot,
@@ -78,6 +79,7 @@ def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
     found = [
         *reading.check_search(tree),
         *reading.check_installs(tree),
+        *set_aside.check_set_aside(layout, context),
         *check_ignored_rules(context.settings, tree.scope, RULES),
     ]
     for marketplace in layout.marketplaces:
@@ -111,7 +113,8 @@ def _check_component(component: Component, calls: tuple[Call, ...], context: Che
 
 
 def _of_component(component: Component, calls: tuple[Call, ...], context: CheckContext) -> Iterator[Finding]:
-    plugin = context.plugins[component.plugin]
+    plugin = set_aside.checked_as(component, context.plugins[component.plugin])
+    yield from check_portability(component, context.plugins[component.plugin], context)
     yield from reading.check_read_problems(component)
     if loading.is_fragment(component) or any(each.path == component.path for each in component.read_problems):
         return

@@ -4,11 +4,19 @@ import os
 from pathlib import Path
 
 from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.host.others import OTHER_HOST_FOLDERS
 from tuiapp.core.host.paths import COMPONENT_FOLDERS
 from tuiapp.core.model.scope import Scope
 
 LOOKED_FOR = ".claude-plugin/, .claude/, SKILL.md files, agents/, commands/ and hooks/"
-_IN_CLAUDE = COMPONENT_FOLDERS | {"hooks", "settings.json", "settings.local.json"}
+_IN_CLAUDE = COMPONENT_FOLDERS | {
+    "hooks",
+    "rules",
+    "workflows",
+    "output-styles",
+    "settings.json",
+    "settings.local.json",
+}
 
 
 def config_folder() -> Path:
@@ -55,6 +63,8 @@ def _enclosing(path: Path, chain: list[Path]) -> tuple[Path, list[str]] | None:
     for each in chain:
         below = path.relative_to(each).parts
         if os.path.isdir(each / ".claude-plugin"):
+            return each, ["."]
+        if each.name in OTHER_HOST_FOLDERS and below[:1] == ("skills",):
             return each, ["."]
         if each.name == ".claude":
             return (each, ["."]) if not below or below[0] in _IN_CLAUDE else None

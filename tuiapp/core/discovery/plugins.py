@@ -4,21 +4,22 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from tuiapp.core.discovery.called import CalledFinder
 from tuiapp.core.discovery.declarations import plugin_declarations
 from tuiapp.core.discovery.installed import Installed
 from tuiapp.core.discovery.manifest_shapes import shape_faults
 from tuiapp.core.discovery.manifests import Entry, Listed, listed_paths, load_json
+from tuiapp.core.discovery.parts import Source, declared_parts, file_parts
 from tuiapp.core.discovery.roots import folder_name, holds
-from tuiapp.core.discovery.sites import SkillFinder, called_sites
+from tuiapp.core.discovery.set_aside import folders_of_other_hosts
+from tuiapp.core.discovery.sites import SkillFinder
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.host.manifests import MANIFEST_TYPES, PATH_KEYS
-from tuiapp.core.host.paths import MANIFEST, MARKETPLACE
-from tuiapp.core.model.data import Node
+from tuiapp.core.host.paths import DEFAULT_FILES, MANIFEST, MARKETPLACE
 from tuiapp.core.model.layout import Fault, JsonFile, Marketplace, Obstacle, Plugin, Site
-from tuiapp.core.model.scope import is_within, join
+from tuiapp.core.model.scope import is_within, join, parent
 
-Source = tuple[str, Node]
-"""A manifest or a marketplace's entry, with the path of its file."""
+_UNNAMED_ROOT = Obstacle("stray", "it lies at the root of a marketplace, and no entry has that folder as its source")
 
 
 class Origin(Struct, frozen=True):
@@ -62,9 +63,16 @@ def read_plugin(tree: FileTree, origin: Origin, folders: list[str]) -> tuple[Plu
         entry=entry.node if entry else None,
         declarations=tuple(plugin_declarations(tree, folder, sources, listed)),
         faults=tuple(faults),
-        obstacle=_obstacle(origin, {name, folder_name(tree, folder)}, faults),
+        obstacle=_obstacle(origin, {name, folder_name(tree, folder)}, faults, manifest is not None),
+        parts=(*file_parts(tree, folder, listed), *declared_parts(tree, folder, sources)),
+        loose=not (sources or origin.installed or _has_plugin_files(tree, folder)),
     )
     return plugin, _sites(tree, plugin, folders, listed, sources)
+
+
+def _has_plugin_files(tree: FileTree, folder: str) -> bool:
+    has_manifest_folder = ".claude-plugin" in tree.listing(folder).folders and not holds(tree, folder, MARKETPLACE)
+    return has_manifest_folder or holds(tree, folder, DEFAULT_FILES["hook"]) or parent(folder).endswith("plugins")
 
 
 def _manifest_faults(manifest: JsonFile, entry: Entry | None) -> Iterator[Fault]:
@@ -74,16 +82,22 @@ def _manifest_faults(manifest: JsonFile, entry: Entry | None) -> Iterator[Fault]
         yield Fault("conflict", entry.marketplace, strict, entry.node.get("name").text, cause)
 
 
-def _obstacle(origin: Origin, names: set[str], faults: list[Fault]) -> Obstacle | None:
-    if fatal := next((fault for fault in faults if fault.kind != "missing"), None):
-        return Obstacle("broken-manifest", f"the host refuses the plugin's manifest: {fatal.message}", fatal.path)
+def _obstacle(origin: Origin, names: set[str], faults: list[Fault], has_manifest: bool) -> Obstacle | None:
     if origin.installed and not origin.installed.enabled:
         return Obstacle("disabled", "the plugin is turned off in enabledPlugins", "settings.json")
+    if fatal := next((fault for fault in faults if fault.kind != "missing"), None):
+        return Obstacle("broken-manifest", f"the host refuses the plugin's manifest: {fatal.message}", fatal.path)
     marketplace = origin.marketplace
-    if marketplace and not marketplace.file.problem and not origin.entry and origin.folder != marketplace.path:
+    if marketplace and not marketplace.file.problem and not origin.entry:
+        entries = marketplace.file.root.get("plugins").items
+        if origin.folder == marketplace.path:
+            # An entry that cannot be followed, or that is fetched from a repository, may mean this folder.
+            if marketplace.faults or all(node.get("source").mapping for node in entries):
+                return None
+            if not has_manifest:
+                return _UNNAMED_ROOT
         # An entry of its name may fetch it from elsewhere, or have a fault of its own.
-        listed = (node.get("name").text for node in marketplace.file.root.get("plugins").items)
-        if names.isdisjoint(listed):
+        if names.isdisjoint(node.get("name").text for node in entries):
             return Obstacle("not-in-marketplace", "the marketplace does not list its plugin", marketplace.file.path)
     return None
 
@@ -91,13 +105,16 @@ def _obstacle(origin: Origin, names: set[str], faults: list[Fault]) -> Obstacle 
 def _sites(
     tree: FileTree, plugin: Plugin, folders: list[str], listed: list[Listed], sources: list[Source]
 ) -> list[Site]:
-    for each in listed:
-        if each.key == "skills" and each.path not in tree.listings:
-            tree.include(each.path)
-            folders = [*folders, *(below for below in tree.listings if is_within(below, each.path))]
+    own = dict.fromkeys(folders)
+    for path in (*(each.path for each in listed if each.key == "skills"), *folders_of_other_hosts(tree, plugin.path)):
+        is_searched = path in tree.listings
+        tree.include(path)
+        if path not in own and (not is_searched or any(each.path == path for each in listed)):
+            own |= dict.fromkeys(below for below in tree.listings if is_within(below, path))
     at_marketplace_root = plugin.marketplace == join(plugin.path, MARKETPLACE)
     only_listed = at_marketplace_root and bool(plugin.entry and plugin.entry.get("skills").value)
     # An entry adds to plugin.json, so only the first of the two replaces a default folder.
     replaced = {key for _file, node in sources[:1] for key, value in node.mapping.items() if value.value is not None}
-    skills = SkillFinder(tree, plugin, folders, listed, only_listed).sites()
-    return [*skills, *called_sites(tree, plugin, listed, replaced)]
+    called = CalledFinder(tree, plugin, folders)
+    sites = [*SkillFinder(tree, plugin, list(own), listed, only_listed).sites(), *called.sites(listed, replaced)]
+    return [*sites, *called.strays({site.path for site in sites})]

@@ -1,10 +1,13 @@
 """Which folders are plugins or projects, and which other folders belong to each."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
-from tuiapp.core.discovery.sites import has_frontmatter, is_sample
+from tuiapp.core.discovery.folder_names import is_sample
+from tuiapp.core.discovery.set_aside import other_manifests
+from tuiapp.core.discovery.sites import has_frontmatter
 from tuiapp.core.files.tree import FileTree, child
+from tuiapp.core.host.others import OTHER_HOST_FOLDERS
 from tuiapp.core.host.paths import DEFAULT_FILES, MANIFEST, MARKETPLACE, SKILL_FILE
 from tuiapp.core.model.scope import parent
 from tuiapp.core.model.snapshot import grouped
@@ -34,12 +37,24 @@ def folders_by_root(tree: FileTree, declared: set[str]) -> dict[str | None, list
     for folder in sorted(tree.listings, key=lambda folder: (folder != ".", folder)):
         above = next((owner[each] for each in _parents(folder) if each in owner), None)
         is_root = folder in declared or holds(tree, folder, MANIFEST) or tree.is_claude_folder(folder)
-        is_root = is_root or (above is None and _looks_like_plugin(tree, folder, bool(declared)))
+        is_root = is_root or is_for_other_host(tree, folder)
+        may_be_plugin = above is None or (tree.is_claude_folder(above) and parent(folder) == child(above, "plugins"))
+        is_root = is_root or (may_be_plugin and _looks_like_plugin(tree, folder, declared))
         owner[folder] = folder if is_root else above
     return grouped(owner, owner.__getitem__)
 
 
-def _looks_like_plugin(tree: FileTree, folder: str, others_declared: bool) -> bool:
+def is_for_other_host(tree: FileTree, folder: str) -> bool:
+    """Whether it is a folder such as `.agents`, or has another host's manifest and nothing of a Claude Code plugin."""
+    if (tree.root.name if folder == "." else folder.rpartition("/")[2]) in OTHER_HOST_FOLDERS:
+        return True
+    listing = tree.listing(folder)
+    if "skills" not in listing.folders or not {".claude-plugin", "agents", "commands"}.isdisjoint(listing.folders):
+        return False
+    return bool(other_manifests(tree, folder))
+
+
+def _looks_like_plugin(tree: FileTree, folder: str, declared: set[str]) -> bool:
     """A manifest is optional, so judge by the folders."""
     listing, skills = tree.listing(folder), child(folder, "skills")
     if not listing.folders or SKILL_FILE in listing.files or is_sample(skills, "."):
@@ -48,11 +63,18 @@ def _looks_like_plugin(tree: FileTree, folder: str, others_declared: bool) -> bo
         return True
     if holds(tree, folder, DEFAULT_FILES["hook"]):
         return True
-    if any(holds(tree, skills, f"{name}/{SKILL_FILE}") for name in tree.listing(skills).folders):
+    own_skills = (name for name in tree.listing(skills).folders if child(skills, name) not in declared)
+    if any(holds(tree, skills, f"{name}/{SKILL_FILE}") for name in own_skills):
         return True
     holders = [child(folder, name) for name in ("agents", "commands") if name in listing.folders]
     files = [path for holder in holders for path in tree.files_below(holder) if path.endswith(".md")]
+    files = [path for path in files if not _in_plugin_below(tree, path, folder, declared)]
     if any(path.endswith(f"/{SKILL_FILE}") for path in files):
         return False  # a category of a library
-    alone = folder == "." and not others_declared and ".claude" not in listing.folders
+    alone = folder == "." and not declared and ".claude" not in listing.folders
     return bool(files) and (alone or any(has_frontmatter(tree, path) for path in islice(files, _FILES_TO_SAMPLE)))
+
+
+def _in_plugin_below(tree: FileTree, path: str, folder: str, declared: set[str]) -> bool:
+    between = takewhile(lambda each: each != folder, _parents(path))
+    return any(each in declared or holds(tree, each, MANIFEST) for each in between)

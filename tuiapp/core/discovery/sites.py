@@ -1,30 +1,20 @@
-"""The skills, agents and commands in one plugin, project or library."""
+"""The skills in one plugin, project or library."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from tuiapp.core.discovery.folder_names import is_sample, is_test_data
 from tuiapp.core.discovery.manifests import Listed
 from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.host.paths import SKILL_FILE
-from tuiapp.core.model.layout import Kind, Obstacle, Plugin, Site
+from tuiapp.core.model.layout import Obstacle, Plugin, Site
 from tuiapp.core.model.scope import is_within, join, parent
 
-_SAMPLE_FOLDERS = frozenset(
-    {"assets", "docs", "evals", "example", "examples", "fixtures", "references", "samples", "template", "templates"}
-    | {"test", "tests", "testdata", "__tests__", "dist", "build", "vendor"}
-)
-_CALLED_KINDS: tuple[Kind, ...] = ("agent", "command")
 _CALLED_FOLDERS = frozenset({"agents", "commands"})
 _TEXT_ENDINGS = (".md", ".markdown", ".mdx", ".txt")
 _NOTES = frozenset({"readme", "claude", "agents", "changelog", "contributing", "license", "index"})
-_IN_MANIFEST_FOLDER = Obstacle(
+IN_MANIFEST_FOLDER = Obstacle(
     "in-manifest-folder", "the host looks at the plugin root, not inside .claude-plugin/; move the folder up"
 )
-
-
-def is_sample(folder: str, base: str) -> bool:
-    """Whether the way from `base` passes a folder that holds examples, test data or eval runs."""
-    way = folder.removeprefix(f"{base}/").split("/")
-    return folder != base and any(name in _SAMPLE_FOLDERS or name.endswith("-workspace") for name in way[:-1])
 
 
 def has_frontmatter(tree: FileTree, path: str) -> bool:
@@ -55,6 +45,8 @@ class SkillFinder:
                 obstacle = self._skill_obstacle(folder)
                 if not (obstacle and self._is_supporting_material(folder)):
                     yield self._skill(folder, SKILL_FILE, obstacle)
+            elif self._plugin.for_other_host:
+                continue
             elif name := self._misnamed_file(folder):
                 reason = f"the file is {name}; it must be named exactly {SKILL_FILE}, in capitals, so rename it"
                 yield self._skill(folder, name, Obstacle("misnamed", reason))
@@ -63,6 +55,10 @@ class SkillFinder:
 
     def _skill_obstacle(self, folder: str) -> Obstacle | None:
         root, scanned = self._plugin.path, self._scanned
+        if self._plugin.for_other_host:
+            return self._plugin.obstacle
+        if self._plugin.layout in ("project", "user") and folder.lower() == f"{self._default}/synced".lower():
+            return Obstacle("reserved", "the folder name synced is reserved, so the host skips it; rename the folder")
         if folder in self._listed_skills or (parent(folder) in scanned and folder != root):
             return None
         if self._plugin.layout == "library":
@@ -72,7 +68,7 @@ class SkillFinder:
         if folder == root and self._plugin.layout == "plugin" and not has_others:
             return None
         if is_within(folder, join(root, ".claude-plugin")):
-            return _IN_MANIFEST_FOLDER
+            return IN_MANIFEST_FOLDER
         if folder == self._default:
             return Obstacle(
                 "flat", f"a skill needs a folder (directory) of its own; move it to skills/NAME/{SKILL_FILE}"
@@ -85,13 +81,14 @@ class SkillFinder:
         return Obstacle("misplaced", f"it is in the wrong place: the host looks for skills/NAME/{SKILL_FILE}")
 
     def _is_supporting_material(self, folder: str) -> bool:
-        holder = self._holding_skill(folder)
-        if holder:
-            return is_sample(child(folder, SKILL_FILE), holder)
+        if is_within(self._tree.scope.focus, folder) and folder != ".":
+            return False  # the user named it
+        if holder := self._holding_skill(folder):
+            return self._plugin.deployed or is_sample(child(folder, SKILL_FILE), holder)
         if self._plugin.layout == "library":
-            return "-workspace/" in folder
+            return is_test_data(folder, self._tree.scope.base)
         if is_within(folder, self._default):
-            return "-workspace/" in folder.removeprefix(self._default)
+            return is_test_data(folder, self._default)
         return is_sample(child(folder, SKILL_FILE), self._plugin.path)
 
     def _holding_skill(self, folder: str) -> str | None:
@@ -104,16 +101,17 @@ class SkillFinder:
     def _misnamed_file(self, folder: str) -> str | None:
         tree, names = self._tree, self._tree.listing(folder).files
         in_place = parent(folder) in self._scanned or folder in self._listed_skills
+        in_place = in_place and not folder.rpartition("/")[2].startswith("_")
         if small := next((name for name in names if name.lower() == "skill.md"), None):
             is_loose = not self._holding_skill(folder) and not is_sample(child(folder, small), self._plugin.path)
             is_loose = is_loose and _CALLED_FOLDERS.isdisjoint(folder.split("/"))  # a command may be named skill
-            return small if in_place or (is_loose and _is_described(tree, child(folder, small))) else None
+            return small if in_place or (is_loose and is_described(tree, child(folder, small))) else None
         if not in_place or any(child(folder, name) in self._skill_folders for name in tree.listing(folder).folders):
             return None
         own_name = folder.rpartition("/")[2]
         for name in names:
             path = child(folder, name)
-            if name.lower().endswith(_TEXT_ENDINGS) and _is_described(tree, path):
+            if name.lower().endswith(_TEXT_ENDINGS) and is_described(tree, path):
                 is_named_so = f"\nname: {own_name}\n".encode(errors="replace") in tree.peek(path).replace(b"\r", b"")
                 if is_named_so or name.lower().partition(".")[0] in ("skill", "skills", "readme", "index", own_name):
                     return name
@@ -141,54 +139,5 @@ class SkillFinder:
                 yield from self._own_files(below, skill)
 
 
-def called_sites(
-    tree: FileTree, plugin: Plugin, listed: Sequence[Listed] = (), replaced: Container[str] = ()
-) -> Iterator[Site]:
-    """Agents and commands. `replaced` are the manifest's keys, each of which stands in for its default folder."""
-    for kind in _CALLED_KINDS:
-        key, root = f"{kind}s", plugin.path
-        for each in (each for each in listed if each.key == key):
-            tree.include(each.path)
-            yield from _below(tree, plugin, kind, each.path, None)
-            if tree.kind(each.path) == "file" and each.path.endswith(".md"):
-                yield Site(kind, each.path, plugin.id, each.name or each.path.rpartition("/")[2][:-3])
-        left_out = Obstacle(
-            "not-in-manifest", f'it is not listed under "{key}" in the manifest, which replaces {key}/; add it'
-        )
-        yield from _below(tree, plugin, kind, child(root, key), left_out if key in replaced else None)
-        yield from _below(tree, plugin, kind, child(root, f".claude-plugin/{key}"), _IN_MANIFEST_FOLDER)
-        for name in tree.listing(root).folders:
-            if name != key and name.lower() in (key, kind, f"sub{key}"):
-                obstacle = Obstacle(
-                    "misplaced", f"{name}/ is the wrong folder; rename it to {key}/, where the host looks"
-                )
-                sites = _below(tree, plugin, kind, child(root, name), obstacle)
-                yield from (site for site in sites if has_frontmatter(tree, site.path))
-
-
-def _below(tree: FileTree, plugin: Plugin, kind: Kind, folder: str, obstacle: Obstacle | None) -> Iterator[Site]:
-    for path in tree.files_below(folder):
-        *groups, name = path.removeprefix(f"{folder}/").split("/")
-        stem, _, ending = name.rpartition(".")
-        group = "".join(f"{each}:" for each in groups)
-        if name.startswith("."):
-            continue
-        if ending == "md":
-            yield Site(kind, path, plugin.id, stem, group, obstacle=obstacle)
-        elif not obstacle and _is_meant_to_load(tree, path):
-            misnamed = Obstacle("misnamed", "only files with the extension .md load; rename it")
-            yield Site(kind, path, plugin.id, stem, group, obstacle=misnamed)
-
-
-def _is_meant_to_load(tree: FileTree, path: str) -> bool:
-    """Whether a file in agents/ or commands/ that does not end in .md was written as a component."""
-    stem, _, ending = path.rpartition(".")
-    if ending in ("yaml", "yml"):
-        # With a twin in Markdown, it is there for another host.
-        head = b"\n" + tree.peek(path).removeprefix(b"\xef\xbb\xbf")
-        return b"\nname:" in head and b"\ndescription:" in head and not tree.kind(f"{stem}.md")
-    return ending.lower() in ("md", "markdown") or (ending == "txt" and _is_described(tree, path))
-
-
-def _is_described(tree: FileTree, path: str) -> bool:
+def is_described(tree: FileTree, path: str) -> bool:
     return has_frontmatter(tree, path) and b"\ndescription:" in tree.peek(path)

@@ -14,7 +14,8 @@ from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.walk import Listing
-from tuiapp.core.host.paths import COMPONENT_FOLDERS
+from tuiapp.core.host.others import OTHER_HOST_FOLDERS
+from tuiapp.core.host.paths import COMPONENT_FOLDERS, REGISTRY
 from tuiapp.core.model.scope import Scope, is_within, join, parent
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 _SEARCHED_HIDDEN = frozenset({".claude", ".claude-plugin"})
 _NEVER_SEARCHED = frozenset({"node_modules", "__pycache__", "site-packages"})
-_SEARCHED_IN_CLAUDE = COMPONENT_FOLDERS | {"skill", "agent", "command", "hooks", "rules"}
+_SEARCHED_IN_CLAUDE = COMPONENT_FOLDERS | {"skill", "agent", "command", "hooks", "rules", "workflows", "output-styles"}
 _MOST_LINK_HOPS = 3
 
 
@@ -49,6 +50,10 @@ class FileTree(Reader):
         """Paths whose content, mode or presence outside the listings decided something."""
         self.locked: list[str] = []
         """Folders that could not be listed."""
+        self.too_deep: list[str] = []
+        """Folders at the limit of depth, whose subfolders were not searched."""
+        self.dangling: set[str] = set()
+        """The links that lead to nothing."""
         self.truncated = False
         self._entries = 0
         self._linked_folders: set[str] = set()
@@ -67,13 +72,19 @@ class FileTree(Reader):
                 names = {*now.files} ^ {*listing.files} | {*now.folders} ^ {*listing.folders}
                 yield from (child(folder, name) for name in names) if not now.problem else [folder]
         yield from (link for link, target in self.symlinks.items() if self.link_target(link) != target)
+        yield from self.revived()
+
+    def revived(self) -> list[str]:
+        """The dangling links whose targets have appeared. No watch reports those."""
+        return [link for link in self.dangling if Reader.mode(self, link) is not None]
 
     def is_as_listed(self, path: str) -> bool:
         """Whether a path in a listed folder is still the file, folder, link or nothing that it was."""
         name, then, now = path.rpartition("/")[2], self.listing(parent(path)), self.scan(parent(path))
         target = self.link_target(path) if name in now.links else None
         was, is_now = ((name in each.files, name in each.folders) for each in (then, now))
-        return was == is_now and target == self.symlinks.get(path)
+        dangles = target is not None and Reader.mode(self, path) is None
+        return was == is_now and target == self.symlinks.get(path) and dangles == (path in self.dangling)
 
     def listing(self, folder: str) -> Listing:
         return self.listings.get(folder, _EMPTY)
@@ -159,25 +170,31 @@ class FileTree(Reader):
             self.consult(folder)
             return listing
         for name in listing.links:
-            self.symlinks[child(folder, name)] = self.link_target(child(folder, name))
+            link = child(folder, name)
+            self.symlinks[link] = self.link_target(link)
+            if Reader.mode(self, link) is None:
+                self.dangling.add(link)
         self._entries += len(listing.files) + len(listing.folders)
         self.listings[folder] = listing
         return listing
 
     def _descents(self, visit: _Visit, listing: Listing) -> Iterator[_Visit]:
         folder = visit.folder
-        if not listing.folders or "pyvenv.cfg" in listing.files or folder.count("/") >= limits.FOLDER_DEPTH:
+        if not listing.folders or "pyvenv.cfg" in listing.files:
+            return
+        if folder.count("/") >= limits.FOLDER_DEPTH:
+            self.too_deep.append(folder)
             return
         ignores = visit.ignores + (self._ignore_rules(folder) if ".gitignore" in listing.files else ())
-        in_claude = self.is_claude_folder(folder)
+        only = self._searched_in(folder)
         for name in listing.folders:
             path = child(folder, name)
             if name in _SEARCHED_HIDDEN:
                 inherited = () if name == ".claude" else ignores  # the host loads .claude/ even if git ignores it
             elif (
-                name[0] == "."
+                (name[0] == "." and not self._holds_foreign_skills(path))
                 or name in _NEVER_SEARCHED
-                or (in_claude and name.lower() not in _SEARCHED_IN_CLAUDE)
+                or (only and name.lower() not in only)
                 or any(rules.match_file(f"{path.removeprefix(base)}/") for base, rules in ignores)
             ):
                 continue
@@ -187,6 +204,20 @@ class FileTree(Reader):
                 yield _Visit(path, inherited, visit.hops)
             elif self._follows(path, visit.hops):
                 yield _Visit(path, inherited, (*visit.hops, self.symlinks[path]))
+
+    def _searched_in(self, folder: str) -> frozenset[str] | None:
+        """The only subfolders to search in a host's own folder, which holds much else."""
+        if folder.rpartition("/")[2] in OTHER_HOST_FOLDERS:
+            return frozenset({"skills"})
+        if not self.is_claude_folder(folder):
+            return None
+        # With a registry, plugins/ is the host's cache, and holds old versions too.
+        is_cache = self.scope.installed or Reader.mode(self, child(folder, REGISTRY)) is not None
+        return _SEARCHED_IN_CLAUDE if is_cache else _SEARCHED_IN_CLAUDE | {"plugins"}
+
+    def _holds_foreign_skills(self, folder: str) -> bool:
+        is_foreign = folder.rpartition("/")[2] in OTHER_HOST_FOLDERS and not self.scope.installed
+        return is_foreign and self.kind(child(folder, "skills")) == "folder"
 
     def is_claude_folder(self, folder: str) -> bool:
         if folder == ".":

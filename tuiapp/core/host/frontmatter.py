@@ -25,4 +25,3 @@ MODELS = ("sonnet", "opus", "haiku", "fable", "inherit")
 MODEL_ALIASES = ("opusplan", "default", "best")
 BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 ADVISED_LINES = 500
-PORTABLE_DESCRIPTION = 1_024

@@ -5,6 +5,8 @@ MANIFEST = ".claude-plugin/plugin.json"
 MARKETPLACE = ".claude-plugin/marketplace.json"
 SKILL_FILE = "SKILL.md"
 COMPONENT_FOLDERS = frozenset({"skills", "agents", "commands"})
+DEPLOY_MANIFEST = ".deployment-manifest.json"
+"""It marks a folder that `deploy` filled for the host."""
 REGISTRY = "plugins/installed_plugins.json"
 DEFAULT_FILES = {"hook": "hooks/hooks.json", "mcp": ".mcp.json"}
 PROJECT_INSTRUCTIONS = ("../CLAUDE.md", "CLAUDE.md", "../CLAUDE.local.md")

@@ -64,7 +64,7 @@ def link_component(site: Site, plugin: Plugin, files: dict[str, Parsed]) -> Comp
 
 def sketch_component(site: Site, plugin: Plugin, frontmatter: Frontmatter) -> Component:
     """What the tree needs before any body is read."""
-    name = _name(site, plugin, frontmatter)
+    name, settings = _name(site, plugin, frontmatter), plugin.host_settings
     return Component(
         id=site.path,
         kind=site.kind,
@@ -76,12 +76,15 @@ def sketch_component(site: Site, plugin: Plugin, frontmatter: Frontmatter) -> Co
         frontmatter=frontmatter,
         obstacle=site.obstacle or plugin.obstacle,
         files=site.files,
+        retired=site.retired,
+        override="on" if plugin.prefix or site.kind == "agent" else settings.skill_overrides.get(name, "on"),
+        description_limit=settings.description_characters,
     )
 
 
 def _name(site: Site, plugin: Plugin, frontmatter: Frontmatter) -> str:
     written = one_line(frontmatter.get("name").text)
-    in_project = plugin.layout in ("project", "user")
+    in_project = plugin.layout in ("project", "user") or plugin.deployed
     if site.kind == "command" or (site.kind == "skill" and in_project):
         written = ""
     group = "" if site.kind == "agent" and plugin.layout != "plugin" else site.group

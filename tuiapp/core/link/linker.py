@@ -17,6 +17,7 @@ from tuiapp.core.link.instructions import find_instructions
 from tuiapp.core.link.main_thread import is_main_thread, main_agents
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.occurrences import OccurrenceIndex
+from tuiapp.core.link.parts import instruction_component, part_components
 from tuiapp.core.link.phases import link_phases
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
@@ -47,12 +48,12 @@ class Linker:
     def link(self, previous: Snapshot | None = None) -> Snapshot:
         """A snapshot without findings."""
         known = previous.components if previous else {}
+        found = (find_instructions(plugin, self._tree, self._settings.tokenizer) for plugin in self._plugins.values())
+        self._instructions = tuple(chain.from_iterable(found))
         self._link_components(known)
         self._names = NameIndex(self._components.values(), self._plugins)
         self._resolver = CallResolver(self._tree, self._components, self._names)
         self._calls = {}
-        found = (find_instructions(plugin, self._tree, self._settings.tokenizer) for plugin in self._plugins.values())
-        self._instructions = tuple(chain.from_iterable(found))
         return self._finish([key for key in self._components if key in self._sites], known)
 
     def relink(self, changed: set[str], previous: Snapshot) -> tuple[Snapshot, Collection[str] | None]:
@@ -85,6 +86,10 @@ class Linker:
         for plugin in self._plugins.values():
             for declaration in plugin.declarations:
                 yield from declared_components(declaration, plugin)
+            yield from (
+                each for each in part_components(plugin, self._settings.tokenizer) if each.id not in self._sites
+            )
+        yield from map(instruction_component, self._instructions)
         for component in components:
             plugin = self._plugins[component.plugin]
             if in_frontmatter := frontmatter_declaration(component, plugin):

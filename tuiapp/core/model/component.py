@@ -1,13 +1,14 @@
-"""A skill, agent, command, hook or MCP server, linked to the files around it."""
+"""A skill, agent, command or other part of a plugin, linked to the files around it."""
 
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 from msgspec import Struct
 
+from tuiapp.core.host.context import DESCRIPTION_CHARACTERS
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Facts
-from tuiapp.core.model.layout import MARKDOWN_KINDS, Kind, Obstacle
+from tuiapp.core.model.layout import MARKDOWN_KINDS, SET_ASIDE, Kind, Obstacle
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.scope import parent
 from tuiapp.core.model.tools import why_lacking
@@ -57,6 +58,13 @@ class Component(Struct, frozen=True, kw_only=True):
     workflows: dict[str, Workflow] = {}
     """By path from the skill's folder."""
     read_problems: tuple[ReadProblem, ...] = ()
+    retired: bool = False
+    """Whether it lies in a folder such as `_archived/`. A command or agent there may still load."""
+    override: str = "on"
+    """What the host's `skillOverrides` setting says of it."""
+    description_limit: int = DESCRIPTION_CHARACTERS
+    always_on: bool = False
+    """Whether an output style or an instruction file is in the context from the start."""
 
     @property
     def loads(self) -> bool:
@@ -65,6 +73,15 @@ class Component(Struct, frozen=True, kw_only=True):
     @property
     def is_markdown(self) -> bool:
         return self.kind in MARKDOWN_KINDS
+
+    @property
+    def is_callable(self) -> bool:
+        return self.is_markdown or self.kind == "workflow"
+
+    @property
+    def set_aside(self) -> bool:
+        """Whether someone chose that it should not load."""
+        return self.obstacle is not None and self.obstacle.cause in SET_ASIDE
 
     @property
     def real_phases(self) -> tuple[Phase, ...]:

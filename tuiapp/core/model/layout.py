@@ -1,14 +1,23 @@
 """Where things are, and whether the host would load them."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
+from tuiapp.core.host.context import DESCRIPTION_CHARACTERS, LISTING_SHARE
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.facts import Link
 
-Kind = Literal["skill", "agent", "command", "hook", "mcp"]
-KINDS: tuple[Kind, ...] = ("skill", "agent", "command", "hook", "mcp")
+Kind = Literal[
+    "skill", "agent", "command", "workflow", "hook", "mcp", "lsp", "monitor", "channel", "output-style", "instructions"
+]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+KIND_NOUNS: dict[Kind, str] = {kind: kind for kind in KINDS} | {
+    "mcp": "MCP server",
+    "lsp": "LSP server",
+    "output-style": "output style",
+    "instructions": "instruction file",
+}
 MARKDOWN_KINDS: tuple[Kind, ...] = ("skill", "agent", "command")
 
 Cause = Literal[
@@ -24,7 +33,13 @@ Cause = Literal[
     "unreadable",
     "incomplete",  # a project or user agent without readable name and description
     "shadowed",
+    "reserved",  # a folder name that the host skips
+    "retired",  # moved into a folder such as _archived/
+    "stray",  # in a catalogue or another folder that is no part of what gets installed
+    "other-host",
 ]
+SET_ASIDE: tuple[Cause, ...] = ("disabled", "retired", "stray", "other-host")
+"""The causes that someone chose. Nothing breaks through them."""
 
 
 class Obstacle(Struct, frozen=True, gc=False):
@@ -74,6 +89,33 @@ class Declaration(Struct, frozen=True):
     obstacle: Obstacle | None = None
 
 
+class Part(Struct, frozen=True, kw_only=True):
+    """A workflow script, output style, LSP server, monitor or channel."""
+
+    kind: Kind
+    path: str
+    name: str
+    line: int = 1
+    description: str = ""
+    fields: dict[str, Node] = {}
+    body: str | None = None
+    """Its text, if it has a file to itself."""
+    obstacle: Obstacle | None = None
+
+
+class HostSettings(Struct, frozen=True, kw_only=True):
+    """What Claude Code's own settings files say about the context."""
+
+    listing_share: float = LISTING_SHARE
+    listing_characters: int | None = None
+    """A budget that replaces the share."""
+    description_characters: int = DESCRIPTION_CHARACTERS
+    skill_overrides: dict[str, str] = {}
+    bundled_skills: bool = True
+    excluded_instructions: tuple[str, ...] = ()
+    output_style: str = ""
+
+
 class Plugin(Struct, frozen=True, kw_only=True):
     """A set of components that load together: a plugin, a `.claude/` folder, or a library of loose skills."""
 
@@ -93,11 +135,21 @@ class Plugin(Struct, frozen=True, kw_only=True):
     declarations: tuple[Declaration, ...] = ()
     faults: tuple[Fault, ...] = ()
     obstacle: Obstacle | None = None
+    parts: tuple[Part, ...] = ()
+    host_settings: HostSettings = HostSettings()
+    loose: bool = False
+    """Whether it only has a plugin's folders, with no sign that it is installed as one."""
+    deployed: bool = False
+    """Whether it is a library that `deploy` filled, and so a skills folder of the host."""
 
     @property
     def prefix(self) -> str:
         """What the host puts before its components' names."""
-        return f"{self.name}:" if self.layout == "plugin" else ""
+        return f"{self.name}:" if self.layout == "plugin" and not self.loose else ""
+
+    @property
+    def for_other_host(self) -> bool:
+        return self.obstacle is not None and self.obstacle.cause == "other-host"
 
 
 class Site(Struct, frozen=True, gc=False):
@@ -112,12 +164,15 @@ class Site(Struct, frozen=True, gc=False):
     """Subfolders that the host puts before the name, such as `db:`."""
     files: tuple[str, ...] = ()
     obstacle: Obstacle | None = None
+    retired: bool = False
 
 
 class Layout(Struct, frozen=True):
     marketplaces: tuple[Marketplace, ...]
     plugins: tuple[Plugin, ...]
     sites: tuple[Site, ...]
+    samples: tuple[str, ...] = ()
+    """Files that look like components, but lie among examples, documentation or test data."""
 
 
 class Instruction(Struct, frozen=True, gc=False):
@@ -127,6 +182,7 @@ class Instruction(Struct, frozen=True, gc=False):
     path: str
     tokens: int
     always: bool
-    """False for a rule with `paths`, which loads once such a file is touched."""
+    """False for a rule with `paths` and a subfolder's CLAUDE.md, which load once a file of theirs is touched."""
     absent_imports: tuple[Link, ...] = ()
     """Each `@path` that names no file."""
+    lines: int = 0

@@ -118,7 +118,7 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
 
     def find(self, name: str) -> Component:
         """The component that a user means by a name, `plugin:name`, `kind:name` or path."""
-        named = [each for each in self.components.values() if each.is_markdown]
+        named = [each for each in self.components.values() if each.is_callable]
         wanted = name.strip().removeprefix("./").strip("/").casefold()
         matches = [each for each in named if wanted in self._spellings(each)]
         matches = [each for each in matches if self.scope.covers(each.path)] or matches

@@ -9,7 +9,7 @@ from tuiapp.features.deploy.model.stored import RunKind
 from tuiapp.report.tables import text_table
 
 _MOST_OF_A_KIND = 10
-_SHORTENED = frozenset({"unresolved", "matched-by-name", "not-deployed"})
+_SHORTENED = frozenset({"unresolved", "matched-by-name", "not-deployed", "duplicate"})
 """Kinds of warning that a large library has by the dozen, and that lose nothing."""
 _IN_ROLLBACK = {
     "prune": "remove",

@@ -219,7 +219,7 @@ class GraphView(View):
         graph = details.graph
         self._detours = [key for key in self._detours if key in graph.nodes]
         centre = graph.nodes.get(self._centre or "")
-        keys = [centre.id] if centre else [each.id for each in selection.components(snapshot) if each.is_markdown]
+        keys = [centre.id] if centre else [each.id for each in selection.components(snapshot) if each.is_callable]
         plugins = {graph.nodes[key].plugin for key in keys}
         self._list_chains(details, keys)
         scene = self._scene = Scene(graph, self.lens, plugins.pop() if len(plugins) == 1 else None)

@@ -15,6 +15,7 @@ from tuiapp.core.analysis.context.cost import (
     Tier,
     cost_of,
     cost_up,
+    has_known_cost,
     is_counted,
     reach_tokens,
     unknown_cost,
@@ -25,7 +26,7 @@ from tuiapp.core.analysis.graph.call_graph import reachable
 from tuiapp.core.base.text import compact
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.report.context_report import accuracy_note, bar_widths, budget_note
+from tuiapp.report.context_report import accuracy_note, bar_widths, budget_note, saving_note, trim_note
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import Cell, bar
@@ -41,6 +42,7 @@ _ORDERS: dict[Tier | None, str] = {
     "on_demand": "on demand",
 }
 _MOST_WRAPPED = 400
+_MOST_TO_TRIM = 3
 
 
 class ContextView(View):
@@ -134,7 +136,7 @@ class ContextView(View):
 
     def _row(self, component: Component, cost: Cost, place: Place | None = None) -> Row:
         place = place or Place(component=component.id, view="context")
-        if not component.is_markdown:
+        if not has_known_cost(component):
             return paragraph([*named(component), (f"  {unknown_cost(component)}", "warning")], component.id, place)
 
         def cells() -> list[Cell]:
@@ -167,13 +169,22 @@ def _listing_rows(listing: Listing) -> Iterator[Row]:
     if listing.entries:
         tone = "warning" if listing.over_budget else "success"
         yield paragraph([*bar(listing.characters / listing.budget, 12, tone), (f" {budget_note(listing)}.", "muted")])
+    if to_trim := listing.to_trim(_MOST_TO_TRIM):
+        yield paragraph((f"{trim_note(listing)}:", "warning"))
+        for entry in to_trim:
+            cells = [*named(entry.component), (f"  {saving_note(entry)}", "muted")]
+            yield paragraph(cells, ("trim", entry.component.id), _description_of(entry))
+        yield BLANK
     for entry in listing.entries:
-        key = entry.component.id
-        place = Place(entry.component.path, entry.component.frontmatter.get("description").line)
+        key, place = entry.component.id, _description_of(entry)
         if len(listing.entries) > _MOST_WRAPPED:
             yield Row(partial(_entry_cells, entry), key, place)
         else:
             yield paragraph(_entry_cells(entry)[0], key, place)
+
+
+def _description_of(entry: ListingEntry) -> Place:
+    return Place(entry.component.path, entry.component.frontmatter.get("description").line)
 
 
 def _entry_cells(entry: ListingEntry) -> list[Cell]:

@@ -82,4 +82,4 @@ def test_the_listing_counts_the_whole_target_and_warns_past_the_budget(site):
     assert 1000 < first.listing.deployed < 1020 and not first.notes
     second = site.plan(only=("b",))
     assert second.listing.others == second.listing.deployed == first.listing.deployed
-    assert [note.kind for note in second.notes] == ["listing"]
+    assert [note.kind for note in second.notes] == ["listing", "duplicate"]

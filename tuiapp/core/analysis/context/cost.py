@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from tuiapp.core.analysis.context.listing import Listing, build_listing, is_listed, listing_entry
+from tuiapp.core.analysis.context.listing import Listing, build_listing, host_settings, is_listed, listing_entry
 from tuiapp.core.analysis.graph.call_graph import reachable
 from tuiapp.core.base.tokens import estimate_tokens
 from tuiapp.core.host.context import HOOK_OUTPUT_CHARACTERS
@@ -16,6 +16,12 @@ from tuiapp.core.model.snapshot import Snapshot, grouped
 
 Tier = Literal["always", "on_invocation", "on_demand"]
 TIERS: tuple[Tier, ...] = ("always", "on_invocation", "on_demand")
+_UNKNOWN = {
+    "mcp": "its tool names load at the start",
+    "lsp": "its diagnostics reach the model after edits",
+    "monitor": "its output reaches the model",
+    "channel": "its messages reach the model",
+}
 
 
 class Cost(Struct, frozen=True, gc=False):
@@ -23,7 +29,7 @@ class Cost(Struct, frozen=True, gc=False):
     on_invocation: int = 0
     on_demand: int = 0
     unknowns: int = 0
-    """How many hooks and servers add text that no file shows."""
+    """How many hooks, servers, monitors and channels add text that no file shows."""
 
     @property
     def total(self) -> int:
@@ -47,24 +53,41 @@ def cost_of(snapshot: Snapshot, component: Component) -> Cost:
 
 @per_component
 def _own_cost(component: Component, tokenizer: str) -> Cost:
-    if not component.is_markdown:
+    tokens = component.facts.tokens
+    if not has_known_cost(component):
         return Cost(unknowns=1)
+    if component.always_on or component.main_thread:
+        return Cost(always=tokens)
+    if component.kind == "instructions":
+        return Cost(on_demand=tokens)
+    if component.override == "off":
+        return Cost()
     if component.kind == "agent":
         standing = f"- {component.host_name}: {component.description}"
     else:
         standing = listing_entry(component).text if is_listed(component) else ""
     on_demand = sum(page.facts.tokens for page in component.support)
-    return Cost(estimate_tokens(standing, tokenizer), component.facts.tokens, on_demand)
+    return Cost(estimate_tokens(standing, tokenizer), tokens, on_demand)
 
 
 def instruction_cost(instruction: Instruction) -> Cost:
     return Cost(always=instruction.tokens) if instruction.always else Cost(on_demand=instruction.tokens)
 
 
+def has_known_cost(component: Component) -> bool:
+    return component.kind != "hook" and component.kind not in _UNKNOWN
+
+
 def unknown_cost(component: Component) -> str:
-    """What a hook or server adds, as far as files can tell."""
-    if component.kind == "mcp":
-        return "unknown: its tool names load at the start"
+    """What a component that is no skill, agent or command adds, as far as files can tell."""
+    tokens = f"about {component.facts.tokens:,} tokens"
+    if component.kind == "workflow":
+        return "its line in the listing; the script runs outside the context"
+    if has_known_cost(component):
+        later = "once it is chosen" if component.kind == "output-style" else "on demand"
+        return f"{tokens}, {'always' if component.always_on else later}"
+    if component.kind in _UNKNOWN:
+        return f"unknown: {_UNKNOWN[component.kind]}"
     what = "output" if component.frontmatter.text("event") in INJECTS_OUTPUT else "additionalContext"
     return f"unknown: up to {HOOK_OUTPUT_CHARACTERS:,} characters of {what} each time"
 
@@ -74,9 +97,7 @@ def is_counted(snapshot: Snapshot, component: Component) -> bool:
     if component.obstacle is None:
         return True
     plugin = snapshot.plugins[component.plugin]
-    return component.obstacle.cause != "disabled" and (
-        component.obstacle == plugin.obstacle or plugin.layout == "library"
-    )
+    return not component.set_aside and (component.obstacle == plugin.obstacle or plugin.layout == "library")
 
 
 def plugin_costs(
@@ -112,7 +133,9 @@ class Costing(Struct, frozen=True):
 def cost_up(snapshot: Snapshot, components: list[Component], *, whole: bool, by: Tier | None = None) -> Costing:
     """`whole` says that the components are all of their plugins, so that CLAUDE.md and rules count too."""
     owners = {each.plugin for each in components} if whole else set()
-    instructions = [each for each in snapshot.instructions if each.plugin in owners]
+    chosen = {each.path for each in components if each.kind == "instructions"}
+    instructions = [each for each in snapshot.instructions if each.plugin in owners or each.path in chosen]
+    components = [each for each in components if each.kind != "instructions"]
     by_plugin = plugin_costs(snapshot, components, instructions)
     weight: Callable[[Cost], int] = (lambda cost: getattr(cost, by)) if by else (lambda cost: cost.total)
 
@@ -128,5 +151,7 @@ def cost_up(snapshot: Snapshot, components: list[Component], *, whole: bool, by:
         components=own,
         instructions=standing,
         files=heaviest_first(files) if standing else files,
-        listing=build_listing((each for each in components if is_counted(snapshot, each)), snapshot.settings),
+        listing=build_listing(
+            (each for each in components if is_counted(snapshot, each)), snapshot.settings, host_settings(snapshot)
+        ),
     )

@@ -55,7 +55,7 @@ class CallGraph:
         self.nodes = {
             key: Node(key, each.kind, each.name, each.plugin, each.path)
             for key, each in snapshot.components.items()
-            if each.is_markdown
+            if each.is_callable
         }
         self.callees: dict[str, dict[str, Link]] = {}
         self.callers: dict[str, dict[str, Link]] = {}
@@ -191,7 +191,7 @@ def extract(graph: CallGraph, starts: dict[Direction, str], depth: int | None = 
     """What leads from or to `starts`, or else the components that the user asked about with their links."""
     walks = [([key], direction, depth) for direction, key in starts.items()]
     if not walks:
-        focused = [each.id for each in graph.snapshot.focused if each.is_markdown]
+        focused = [each.id for each in graph.snapshot.focused if each.is_callable]
         walks = [(focused, "callees", 1), (focused, "callers", 1)]
     nodes: dict[str, Node] = {}
     links: dict[tuple[str, str], Link] = {}

@@ -51,13 +51,15 @@ class NameIndex:
             for prefix in _prefixes(plugin):
                 self._prefixes[prefix].append(plugin.id)
         for each in components:
-            if each.is_markdown:
+            if each.is_callable:
                 entry = self.by_path[each.id] = Entry(
                     each.id, each.kind, each.name, each.host_name, each.plugin, each.loads
                 )
                 self._by_plugin[each.plugin].append(entry)
                 self._spellings[each.id] = _spellings(each)
-                for alias in self.aliases(each.id):
+                # A copy for another host answers to no name in the plugin that it lies in.
+                is_copy = each.obstacle and each.obstacle.cause == "other-host" and not plugins[each.plugin].obstacle
+                for alias in () if is_copy else self.aliases(each.id):
                     self.by_name[alias].append(entry)
 
     def spellings(self, key: str) -> set[str]:
@@ -154,6 +156,8 @@ def _rank(entry: Entry, name: str, wanted: Wanted, caller: str) -> tuple[object,
 def _circles(plugin: Plugin) -> tuple[str, ...]:
     """The plugin, then each folder around it."""
     circles, folder = [f"#{plugin.id}"], plugin.path
+    if plugin.for_other_host:
+        return tuple(circles)
     while "/" in folder:
         folder = parent(folder)
         circles.append(f"/{folder}")
@@ -161,6 +165,8 @@ def _circles(plugin: Plugin) -> tuple[str, ...]:
 
 
 def _prefixes(plugin: Plugin) -> set[str]:
+    if plugin.for_other_host:
+        return set()
     if plugin.layout in ("project", "user"):
         return {"project" if plugin.layout == "project" else "user"}
     listed = plugin.entry.get("name").text if plugin.entry else ""

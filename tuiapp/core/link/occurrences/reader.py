@@ -146,7 +146,8 @@ class FileReader:
             return "history"
         if not self._page.is_prose and not self._page.is_data:
             return "code"
-        return "copy" if not self._owner and _OTHER_HOST.search(self._path) else ""
+        is_own = self._owner and not self._owner.set_aside
+        return "copy" if not is_own and _OTHER_HOST.search(self._path) else ""
 
     @cached_property
     def _own_files(self) -> Callable[[str], list[str]]:

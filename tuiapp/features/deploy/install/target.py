@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tuiapp.core.base.errors import SkillscapeError, cause
 from tuiapp.core.files.atomic import write_atomically
+from tuiapp.core.host.paths import DEPLOY_MANIFEST
 from tuiapp.features.deploy.install.system import flush
 from tuiapp.features.deploy.model.names import folders_above
 from tuiapp.features.deploy.model.request import real_path
@@ -20,7 +21,7 @@ LOCK_SECONDS = 30.0
 class Target:
     def __init__(self, given: Path) -> None:
         self.root = real_path(given)
-        self.manifest_file = self.root / ".deployment-manifest.json"
+        self.manifest_file = self.root / DEPLOY_MANIFEST
         self.work = self.root / ".skillscape"
         self.lock_file = self.work / "lock"
         self.journal_file = self.work / "journal.json"

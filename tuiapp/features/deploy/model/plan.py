@@ -119,7 +119,7 @@ class ListingCost(Struct, frozen=True, kw_only=True):
     unlisted: int
     """How many of the deployed skills cost nothing, since only the user can invoke them."""
     others: int
-    """Of the other skills in the target."""
+    """Of all else that the host lists beside the target's skills."""
     built_in: int
     budget: int
 

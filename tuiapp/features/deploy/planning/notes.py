@@ -1,18 +1,13 @@
-"""The warnings that go with a plan, and what its skills will cost in the host's skill listing."""
+"""The warnings that go with a plan."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence, Set
-from pathlib import Path
 
-from tuiapp.core.analysis.context.listing import entry_characters, listing_budget
-from tuiapp.core.base.settings import Settings
 from tuiapp.core.base.text import plural
-from tuiapp.core.host.context import BUILT_IN_CHARACTERS
-from tuiapp.core.host.paths import MANIFEST, SKILL_FILE
+from tuiapp.core.host.paths import MANIFEST
 from tuiapp.core.model.scope import join
 from tuiapp.features.deploy.model.names import folders_above
-from tuiapp.features.deploy.model.plan import ListingCost, Note, SkillReference, Step
-from tuiapp.features.deploy.source.library import Library, Profile, read_profile
+from tuiapp.features.deploy.model.plan import Note, SkillReference, Step
+from tuiapp.features.deploy.source.library import Library
 
 _MOST_NAMED = 3
 
@@ -89,26 +84,3 @@ def _reference_warnings(reference: SkillReference, present: Set[str], mends: boo
         and (mends or reference.kind != "related_skills")
     ):
         yield "not-deployed", f"leads to {reference.skill}, which is not deployed"
-
-
-def listing_cost(library: Library, target: Path, steps: Iterable[Step], settings: Settings) -> ListingCost:
-    others = set(os.listdir(target)) if target.is_dir() else set()
-    deployed = []
-    for step in steps:
-        if step.action in ("add", "update", "keep"):
-            deployed.append(_characters(step.name, library.profile(library.skills[step.source_path])))
-        if step.action in ("add", "update", "keep", "prune"):
-            others.discard(step.name)
-    files = {name: f"{target}/{name}/{SKILL_FILE}" for name in others}
-    return ListingCost(
-        deployed=sum(deployed),
-        unlisted=deployed.count(0),
-        others=sum(_characters(name, read_profile(file)) for name, file in files.items() if os.path.isfile(file)),
-        built_in=BUILT_IN_CHARACTERS,
-        budget=listing_budget(settings),
-    )
-
-
-def _characters(name: str, profile: Profile) -> int:
-    """The host names a skill in a skills folder after its folder."""
-    return entry_characters(name.rpartition("/")[2], profile.frontmatter, profile.opening)

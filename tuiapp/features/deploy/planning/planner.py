@@ -13,7 +13,8 @@ from tuiapp.features.deploy.model.plan import Copy, ListingCost, Note, Plan, Ste
 from tuiapp.features.deploy.model.request import Mode, Options, Request
 from tuiapp.features.deploy.model.stored import ChecksBefore, Entry, Manifest
 from tuiapp.features.deploy.planning.comparison import Comparer
-from tuiapp.features.deploy.planning.notes import advice_notes, listing_cost, reference_notes
+from tuiapp.features.deploy.planning.neighbours import Neighbours
+from tuiapp.features.deploy.planning.notes import advice_notes, reference_notes
 from tuiapp.features.deploy.planning.selection import choose
 from tuiapp.features.deploy.rewriting.copies import PreparedCopy
 from tuiapp.features.deploy.source.library import Library, Skill
@@ -29,8 +30,10 @@ def plan_deploy(source: Path, target: Target, manifest: Manifest | None, request
     placement = Placement(library, _mode(request.options.mode, manifest))
     plan = _Planner(placement, target, manifest, request.options).plan(request.skip_bad_names)
     _check_space(plan, target)
-    cost = listing_cost(library, target.root, plan.steps, request.settings)
-    return replace(plan, listing=cost, notes=(*_run_notes(plan, cost), *advice_notes(library, plan.steps), *plan.notes))
+    neighbours = Neighbours(library, target.root, plan.steps, request.settings)
+    cost = neighbours.listing_cost()
+    notes = (*_run_notes(plan, cost), *advice_notes(library, plan.steps), *neighbours.duplicate_notes(), *plan.notes)
+    return replace(plan, listing=cost, notes=notes)
 
 
 def check_apart(library: Library, target: Target) -> None:

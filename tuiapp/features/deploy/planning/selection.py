@@ -14,6 +14,7 @@ from tuiapp.core.base.errors import SkillscapeError, Unreadable, cause
 from tuiapp.core.base.text import nearest
 from tuiapp.core.files.content import read_text
 from tuiapp.core.host.paths import SKILL_FILE
+from tuiapp.core.model.snapshot import grouped
 from tuiapp.features.deploy.model.plan import Note
 from tuiapp.features.deploy.model.request import Selection
 from tuiapp.features.deploy.source.library import Library, Skill
@@ -43,6 +44,9 @@ def choose(placement: Placement, selection: Selection) -> Selected:
         bundles = [read_bundle(library, given) for given in selection.bundles]
         skills &= {skill for listed, _notes in bundles for skill in listed}
         notes += (note for _listed, remarks in bundles for note in remarks)
+    if not selection.only and not selection.bundles:
+        skills = {skill for skill in skills if skill.path not in library.set_aside}
+        notes += _set_aside_notes(library)
     if selection.tags:
         skills = {skill for skill in skills if _share(selection.tags, library.profile(skill).values("tags"))}
     if selection.categories:
@@ -56,6 +60,12 @@ def choose(placement: Placement, selection: Selection) -> Selected:
         needed_by, remarks = dependencies_of(placement, skills)
         notes += remarks
     return Selected(placement.carriers({*skills, *needed_by}), needed_by, notes)
+
+
+def _set_aside_notes(library: Library) -> Iterator[Note]:
+    for why, paths in grouped(library.set_aside, library.set_aside.__getitem__).items():
+        more = f" (and {len(paths) - 1:,} more like it)" if paths[1:] else ""
+        yield Note("set-aside", f"not chosen, since {why}{more}; --only deploys it", min(paths))
 
 
 def groups(library: Library) -> Iterator[Group]:

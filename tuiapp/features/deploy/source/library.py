@@ -10,13 +10,15 @@ from msgspec import Struct
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import SkillscapeError, Unreadable
+from tuiapp.core.discovery.layout import discover
+from tuiapp.core.discovery.set_aside import OTHER_HOST
 from tuiapp.core.discovery.skill_metadata import METADATA_FILE, frontmatter_nodes, listed
 from tuiapp.core.files.content import decode, read_bytes, read_text
 from tuiapp.core.files.reader import reader_at
-from tuiapp.core.files.walk import walk
+from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.host.paths import MANIFEST, SKILL_FILE
 from tuiapp.core.model.data import Frontmatter, Node
-from tuiapp.core.model.scope import is_within, join
+from tuiapp.core.model.scope import Scope, is_within, join
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.syntax.frontmatter import read_frontmatter
 from tuiapp.core.syntax.json_nodes import parse_json, read_json
@@ -25,13 +27,10 @@ from tuiapp.features.deploy.model.plan import Note, ReferenceProblem, Resolution
 from tuiapp.features.deploy.model.request import real_path
 
 _NOT_SEARCHED = frozenset({"node_modules", "__pycache__"})
-_OPENING_CHARACTERS = 2_000
 
 
 class Profile(Struct, frozen=True):
     frontmatter: Frontmatter
-    opening: str
-    """The body's first text, kept only if the host would list it for want of a description."""
     metadata: Node
     metadata_problem: str
 
@@ -77,6 +76,8 @@ class Library:
         """What each searched folder holds."""
         self.unsearched: list[str] = []
         """Folders that may hold skills and were not looked into. A skill below one has not left the source."""
+        self.set_aside: dict[str, str] = {}
+        """By path, why a skill is deployed only if it is asked for by name."""
         paths = self._search()
         if not paths:
             raise SkillscapeError(f"no skills in {given}: looked for folders with a {SKILL_FILE}, outside hidden ones")
@@ -131,29 +132,46 @@ class Library:
         return file if os.path.exists(file) and not leaves else None
 
     def _search(self) -> list[str]:
+        """Every skill's folder that discovery saw, outside hidden and linked folders."""
+        tree, layout = discover(Scope(root=self.root, boundary=self.root))
+        if tree.truncated:
+            raise SkillscapeError(f"{self.root} holds over {limits.TREE_ENTRIES:,} files; give a nearer folder")
         found = []
-        seen = 0
-        for prefix, listing in walk(str(self.root), self._enters):
-            folder = prefix.removesuffix("/") or "."
-            names = self.names_in[folder] = {*listing.files, *listing.folders}
-            if listing.problem:
-                self._pass_over(folder, "unsearched", listing.problem)
-            if (seen := seen + len(names)) > limits.TREE_ENTRIES:
-                raise SkillscapeError(f"{self.root} holds over {limits.TREE_ENTRIES:,} files; give a nearer folder")
-            if SKILL_FILE in listing.files or SKILL_FILE in listing.links:
-                found.append(folder)
-            for name in listing.links:
-                if name != SKILL_FILE and _is_searched(name) and not os.path.isfile(self.root / folder / name):
-                    self._pass_over(prefix + name, "linked-folder", "it is a link")
+        for folder, listing in tree.listings.items():
+            if folder == "." or (_is_searched(folder) and not tree.is_linked(child(folder, "."))):
+                self.names_in[folder] = {*listing.files, *listing.folders}
+                self._note_unsearched(tree, folder)
+                if SKILL_FILE in listing.files or SKILL_FILE in listing.links:
+                    found.append(folder)
+        sites = {tree.real(site.path): site for site in layout.sites}
+        for folder in found:
+            site = sites.get(tree.real(child(folder, SKILL_FILE)))
+            if not site:
+                self.set_aside[folder] = "it is a sample or test data"
+            elif site.retired:
+                self.set_aside[folder] = "it is retired"
+            elif site.obstacle == OTHER_HOST:
+                self.set_aside[folder] = "it is there for another host"
+        if len(self.set_aside) == len(found):  # then they are what the user means
+            self.set_aside.clear()
         self.notes.sort(key=lambda note: note.path)
         return sorted(found)
 
-    def _enters(self, folder: str) -> bool:
-        if not _is_searched(posixpath.basename(folder)):
-            return False
-        if too_deep := folder.count("/") >= limits.FOLDER_DEPTH:
-            self._pass_over(folder, "unsearched", f"it lies over {limits.FOLDER_DEPTH} folders deep")
-        return not too_deep
+    def _note_unsearched(self, tree: FileTree, folder: str) -> None:
+        listing = tree.listing(folder)
+        if listing.problem:
+            self._pass_over(folder, "unsearched", listing.problem)
+        for name in filter(_is_searched, dict.fromkeys((*listing.folders, *listing.links))):
+            path = child(folder, name)
+            if name in listing.links:
+                if name != SKILL_FILE and not os.path.isfile(self.root / path):
+                    self._pass_over(path, "linked-folder", "it is a link")
+            elif folder in tree.too_deep:
+                self._pass_over(path, "unsearched", f"it lies over {limits.FOLDER_DEPTH} folders deep")
+            elif path not in tree.listings:
+                self.unsearched.append(path)
+                if problem := tree.scan(path).problem or (tree.kind(child(path, SKILL_FILE)) and "git ignores it"):
+                    self._pass_over(path, "unsearched", problem)
 
     def _pass_over(self, folder: str, kind: str, why: str) -> None:
         self.unsearched.append(folder)
@@ -173,23 +191,20 @@ class Library:
 
 
 def read_profile(skill_file: str | None, metadata_file: str | None = None) -> Profile:
-    frontmatter, opening, metadata, problem = Frontmatter(), "", Node(1, None), ""
+    frontmatter, metadata, problem = Frontmatter(), Node(1, None), ""
     with suppress(Unreadable):
         content = read_bytes(skill_file) if skill_file else b""
         # The body is most of the file, and is seldom needed.
         head, rule, _rest = content.partition(b"\n---\n")
         frontmatter = read_frontmatter(decode(head + rule))
-        if not frontmatter.text("description"):
-            body = decode(content).split("\n", frontmatter.body_line - 1)[-1]
-            opening = body.strip().partition("\n")[0].lstrip("# ")[:_OPENING_CHARACTERS]
     if metadata_file:
         try:
             metadata = parse_json(read_text(metadata_file))
             problem = "" if isinstance(metadata.value, dict) else "it is not a JSON object"
         except Unreadable as error:
             problem = str(error)
-    return Profile(frontmatter, opening, metadata, problem)
+    return Profile(frontmatter, metadata, problem)
 
 
-def _is_searched(name: str) -> bool:
-    return not name.startswith(".") and name not in _NOT_SEARCHED
+def _is_searched(path: str) -> bool:
+    return not any(name.startswith(".") or name in _NOT_SEARCHED for name in path.split("/"))

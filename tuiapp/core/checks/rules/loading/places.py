@@ -41,7 +41,8 @@ MISNAMED = Rule(
     "error",
     "A file with the wrong name",
     "A skill's file is named exactly `SKILL.md`, and agents and commands end in `.md`. `skill.md` works on a disk that "
-    "ignores letter case and is skipped on Linux. Rename the file.",
+    "ignores letter case and is skipped on Linux. In `.claude/skills`, the folder name `synced` is reserved. "
+    "Rename the file or folder.",
 )
 NOT_IN_MANIFEST = Rule(
     "not-in-manifest",
@@ -58,14 +59,7 @@ NESTED_LIBRARY = Rule(
     "A library may sort its skills into folders, but the host finds skills one level deep, so a plain copy into a "
     "skills folder loads none of the nested ones. `skillscape deploy` makes a flat copy.",
 )
-STRAY_SKILL = Rule(
-    "stray-skill",
-    "advice",
-    "A skill outside the plugin's skills folder",
-    "The plugin has skills that load, and others in a folder that the host does not scan. They may be meant for "
-    "another host. If they should load, list their folder under `skills` in `plugin.json`.",
-)
-RULES = (MISPLACED, TOO_DEEP, FLAT_SKILL, MISNAMED, NOT_IN_MANIFEST, NESTED_LIBRARY, STRAY_SKILL)
+RULES = (MISPLACED, TOO_DEEP, FLAT_SKILL, MISNAMED, NOT_IN_MANIFEST, NESTED_LIBRARY)
 
 _BY_CAUSE: dict[Cause, Rule] = {
     "in-manifest-folder": MISPLACED,
@@ -73,6 +67,7 @@ _BY_CAUSE: dict[Cause, Rule] = {
     "too-deep": TOO_DEEP,
     "flat": FLAT_SKILL,
     "misnamed": MISNAMED,
+    "reserved": MISNAMED,
     "not-in-manifest": NOT_IN_MANIFEST,
 }
 
@@ -85,11 +80,10 @@ def is_fragment(component: Component) -> bool:
 
 def check_places(plugin: Plugin, members: list[Component], context: CheckContext) -> Iterator[Finding]:
     """One finding for each cause: a misplaced folder is one, however much it holds."""
+    if plugin.parts:
+        members = [*members, *(each for part in plugin.parts if (each := context.components.get(part.path)))]
     blocked = [each for each in members if each.obstacle and each.obstacle.cause in _BY_CAUSE and not is_fragment(each)]
-    if not blocked:
-        return
-    has_skills = any(each.kind == "skill" and each.loads for each in members)
-    for (rule, place), group in grouped(blocked, lambda each: _cause(each, plugin, has_skills)).items():
+    for (rule, place), group in grouped(blocked, lambda each: _cause(each, plugin)).items():
         first = next((each for each in group if context.tree.scope.covers(each.path)), group[0])
         assert first.obstacle
         what = f"the {first.kind} {first.name} does not load"
@@ -101,7 +95,7 @@ def check_places(plugin: Plugin, members: list[Component], context: CheckContext
         yield replace(finding, component=first.id)
 
 
-def _cause(component: Component, plugin: Plugin, has_skills: bool) -> tuple[Rule, str]:
+def _cause(component: Component, plugin: Plugin) -> tuple[Rule, str]:
     """The rule, and the folder or file that one move would mend."""
     assert component.obstacle
     rule = _BY_CAUSE[component.obstacle.cause]
@@ -111,13 +105,12 @@ def _cause(component: Component, plugin: Plugin, has_skills: bool) -> tuple[Rule
     if rule is not MISPLACED:
         return rule, inside
     top = "/".join(inside.split("/")[: 2 if inside.startswith(".claude-plugin/") else 1])
-    far_off = component.kind == "skill" and component.obstacle.cause == "misplaced" and inside.count("/") > 2
-    return STRAY_SKILL if far_off and has_skills else rule, top
+    return rule, top
 
 
 def check_hollow_plugin(plugin: Plugin, members: dict[str, list[Component]]) -> Iterator[Finding]:
     """A plugin whose only components are in a `.claude/` folder, which is not installed with it."""
-    if plugin.manifest and not members.get(plugin.id) and not plugin.declarations:
+    if plugin.manifest and not members.get(plugin.id) and not plugin.declarations and not plugin.parts:
         for first in members.get(join(plugin.path, ".claude"), [])[:1]:
             if not plugin.manifest.root.mapping.keys() & {"lspServers", "outputStyles", "dependencies"}:
                 message = (

@@ -7,8 +7,8 @@ from tuiapp.core.checks.fixes import rename_key, rewrite
 from tuiapp.core.checks.rule import Rule, key_of
 from tuiapp.core.checks.rules.loading.places import MISPLACED
 from tuiapp.core.checks.wording import meant
+from tuiapp.core.discovery.folder_names import is_sample
 from tuiapp.core.discovery.manifests import load_json
-from tuiapp.core.discovery.sites import is_sample
 from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.host.manifests import ENTRY_TYPES, MANIFEST_TYPES, PATH_KEYS
 from tuiapp.core.host.paths import DEFAULT_FILES, MANIFEST, MARKETPLACE
