@@ -2,6 +2,8 @@
 
 import gc
 import importlib
+import io
+import sys
 
 import click
 
@@ -10,28 +12,41 @@ from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import one_line, printable
 
 DEFAULT_COMMAND = "explore"
-COMMANDS = {
-    "explore": "Open the explorer (the default).",
-    "analyze": "Phases, complexity and recommendations.",
-    "trace": "What happens when a skill runs, step by step.",
-    "check": "What will break.",
-    "graph": "Who calls whom.",
-    "chains": "Agent chains, and whether they can run.",
-    "context": "What it costs in tokens.",
-    "diff": "What changed since a commit.",
-    "usage": "What really happened, from transcripts.",
-    "route": "Which skill has the words of a request.",
-    "rename": "Rename a component or file everywhere.",
-    "extract": "Move sections of a skill to references/.",
-    "new": "Create a plugin, skill, agent or command.",
-    "undo": "Reverse the last edit.",
-    "gaps": "Which skill is missing for a task.",
-    "review": "Record how well a skill worked.",
-    "evals": "Learn from eval results.",
-    "deploy": "Copy a library into a skills folder.",
-    "lsp": "The language server, for your editor.",
-    "completion": "Print the shell completion script.",
+JOBS = {
+    "See what it does": {
+        "explore": "Open the explorer (the default).",
+        "trace": "What happens when a skill runs, step by step.",
+        "analyze": "Phases, complexity and recommendations.",
+        "graph": "Who calls whom.",
+        "chains": "Agent chains, and whether they can run.",
+        "context": "What it costs in tokens.",
+        "diff": "What changed since a commit.",
+    },
+    "Check it": {
+        "check": "What will break.",
+        "route": "Which skill has the words of a request.",
+    },
+    "Change it": {
+        "rename": "Rename a component or file everywhere.",
+        "extract": "Move sections of a skill to references/.",
+        "new": "Create a plugin, skill, agent or command.",
+        "undo": "Reverse the last edit.",
+    },
+    "Learn from real runs": {
+        "usage": "What really happened, from transcripts.",
+        "evals": "Learn from eval results.",
+        "review": "Record how well a skill worked.",
+    },
+    "Keep a library": {
+        "gaps": "Which skill is missing for a task.",
+        "deploy": "Copy a library into a skills folder.",
+    },
+    "Set it up": {
+        "lsp": "The language server, for your editor.",
+        "completion": "Print the shell completion script.",
+    },
 }
+COMMANDS = [name for commands in JOBS.values() for name in commands]
 """Each is `command` in the module of its name, which is imported only when it runs."""
 
 
@@ -53,8 +68,11 @@ class Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        formatter.write("\nCommands:\n")
+        width = max(map(len, COMMANDS))
+        for job, commands in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing and (not args or args[0] not in (*COMMANDS, "-h", "--help", "--version")):
@@ -94,6 +112,9 @@ def main() -> None:
 def run() -> None:
     # Loading makes many objects and little garbage, so collecting at the usual pace only costs time.
     gc.set_threshold(50_000, 20, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a character that the encoding lacks comes out as "?"
     try:
         main()
     finally:

@@ -1,19 +1,12 @@
 """Printing results."""
 
-import io
 import os
 import re
-import sys
 from collections.abc import Mapping
 
 import click
 
 from tuiapp.core.base.text import printable, without_lone_surrogates
-
-# Every command imports this module before it prints. A character that the encoding lacks then comes out as "?".
-for _stream in (sys.stdout, sys.stderr):
-    if isinstance(_stream, io.TextIOWrapper):
-        _stream.reconfigure(errors="replace")
 
 DIFF_COLOURS = {r"^\+(?!\+\+ ).*": "green", r"^-(?!-- ).*": "red", r"^@@.*": "cyan"}
 

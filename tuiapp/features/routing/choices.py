@@ -78,7 +78,7 @@ def _described(snapshot: Snapshot) -> Iterator[tuple[Component, Scope, str]]:
     for each in loaded:
         if each.id in lines:
             yield each, snapshot.scope, lines[each.id].removeprefix(f"- {each.host_name}").lstrip(": ")
-        else:
+        elif each.override not in ("off", "user-invocable-only"):
             yield each, snapshot.scope, each.description if each.kind == "agent" else listed_text(each)
 
 
