@@ -1,6 +1,6 @@
 """Snapshots of one layout. After a save, only what the save can affect is linked again."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from copy import copy
 from itertools import chain
 
@@ -14,6 +14,7 @@ from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.calls import CallResolver
 from tuiapp.core.link.components import files_to_read, find_shadows, link_component
 from tuiapp.core.link.instructions import find_instructions
+from tuiapp.core.link.kept_calls import kept_callers
 from tuiapp.core.link.main_thread import is_main_thread, main_agents
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.occurrences import OccurrenceIndex
@@ -62,9 +63,18 @@ class Linker:
         for key in fresh.keys() & self._shadows.keys():
             fresh[key] = replace(fresh[key], obstacle=fresh[key].obstacle or self._shadows[key])
         if any(_public_face(component) != _public_face(self._components[key]) for key, component in fresh.items()):
-            return self.link(previous), None
+            return self._link_faces(previous, fresh), None
         self._components.update(fresh)
         return self._finish(fresh, previous.components), fresh
+
+    def _link_faces(self, previous: Snapshot, edited: Collection[str]) -> Snapshot:
+        """As `link`, but with the calls that the edited components cannot have changed."""
+        old_names = self._names
+        self._link_components(previous.components)
+        self._names = NameIndex(self._components.values(), self._plugins)
+        self._resolver = CallResolver(self._tree, self._components, self._names)
+        kept = kept_callers(previous, edited, old_names, self._names)
+        return self._finish(list(self._calls), previous.components, kept)
 
     def _component(self, key: str) -> Component:
         site = self._sites[key]
@@ -95,8 +105,8 @@ class Linker:
             if in_frontmatter := frontmatter_declaration(component, plugin):
                 yield from declared_components(in_frontmatter, plugin)
 
-    def _finish(self, keys: Collection[str], previous: dict[str, Component]) -> Snapshot:
-        self._calls.update((key, self._resolver.calls_of(self._components[key])) for key in keys)
+    def _finish(self, keys: Collection[str], previous: dict[str, Component], kept: Container[str] = ()) -> Snapshot:
+        self._calls.update((key, self._resolver.calls_of(self._components[key])) for key in keys if key not in kept)
         for key in keys:
             linked = link_phases(self._components[key], self._calls[key], self._components)
             self._components[key] = known if (known := previous.get(key)) == linked else linked
