@@ -23,6 +23,7 @@ COMMAND = "commands/release.md"
 def at(tmp_path_factory):
     files = {
         "skills/manual/SKILL.md": page("manual", disable_model_invocation="true"),
+        "workflows/w.js": 'export const meta = { name: "sweep", description: "Sweeps." }\n',
         "skills/ship/references/two words.md": "x\n",
     }
     root = kit(tmp_path_factory.mktemp("kit"), files)
@@ -92,7 +93,7 @@ def test_every_key_event_and_tool_has_its_text():
         (MANIFEST, '{"name": "kit", "agents": ["./agents/¦"]}', "test-runner.md", ""),
         (SHIP, 'Use subagent_type="¦', "kit:test-runner general-purpose", "kit:ship"),
         (SHIP, "Call Skill(¦", "kit:release", "kit:manual kit:test-runner"),
-        (SHIP, "Run /¦", "kit:manual kit:release", "kit:test-runner"),
+        (SHIP, "Run /¦", "kit:manual kit:release kit:sweep", "kit:test-runner"),
         (SHIP, "Ask `¦", "kit:manual kit:test-runner", ""),
         (SHIP, "Ask the tes¦", "kit:test-runner", "kit:ship"),
         (SHIP, "Ask the¦", "", "kit:test-runner"),

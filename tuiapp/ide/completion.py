@@ -129,7 +129,7 @@ def _is_agent(component: Component) -> bool:
 
 
 def _is_for_model(component: Component) -> bool:
-    return component.kind != "agent" and not component.user_only
+    return component.kind in ("skill", "command") and not component.user_only
 
 
 def _is_for_user(component: Component) -> bool:
@@ -139,7 +139,7 @@ def _is_for_user(component: Component) -> bool:
 def _names(cursor: Cursor, wanted: Wanted, template: str = "{}") -> list[Item]:
     """As the host registers them, those of the cursor's own plugin first."""
     home = plugin_of(cursor.snapshot, cursor.path)
-    found = [each for each in cursor.snapshot.components.values() if each.is_markdown and wanted(each)]
+    found = [each for each in cursor.snapshot.components.values() if each.is_callable and wanted(each)]
     found = [each for each in found if each.loads or (home and each.plugin == home.id)]
     found.sort(key=lambda each: (not home or each.plugin != home.id, each.host_name))
     items = [

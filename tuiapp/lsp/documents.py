@@ -37,7 +37,9 @@ def _initialize(server: Server, params: types.InitializeParams) -> None:
 def _initialized(server: Server, params: types.InitializedParams) -> None:
     server.arrange()
     server.publish_soon()
-    gc.freeze()  # a full collection would otherwise walk the protocol's many types during a keystroke
+    # From here on, garbage is collected often so that memory stays level, and what is loaded is not walked again.
+    gc.freeze()
+    gc.set_threshold(2_000, 10, 10)
 
 
 def _change_folders(server: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:

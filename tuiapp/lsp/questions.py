@@ -19,6 +19,7 @@ _ITEM_KINDS = {
     "skill": types.CompletionItemKind.Module,
     "agent": types.CompletionItemKind.Class,
     "command": types.CompletionItemKind.Function,
+    "workflow": types.CompletionItemKind.Function,
 }
 _SYMBOL_KINDS = {
     "skill": types.SymbolKind.Module,

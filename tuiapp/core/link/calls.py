@@ -55,10 +55,7 @@ class Naming(Struct, frozen=True, gc=False):
 
 
 class CallResolver:
-    """It outlives saves, so of other components it may use only what a body edit cannot change.
-
-    That is their ids, paths, files, names, obstacles and frontmatter values other than the description.
-    """
+    """Its calls outlive saves, so of other components it may use only their files and what `NameIndex` holds."""
 
     def __init__(self, tree: FileTree, components: dict[str, Component], index: NameIndex) -> None:
         self._tree = tree

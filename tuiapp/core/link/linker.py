@@ -52,8 +52,6 @@ class Linker:
         found = (find_instructions(plugin, self._tree, self._settings.tokenizer) for plugin in self._plugins.values())
         self._instructions = tuple(chain.from_iterable(found))
         self._link_components(known)
-        self._names = NameIndex(self._components.values(), self._plugins)
-        self._resolver = CallResolver(self._tree, self._components, self._names)
         self._calls = {}
         return self._finish([key for key in self._components if key in self._sites], known)
 
@@ -63,16 +61,14 @@ class Linker:
         for key in fresh.keys() & self._shadows.keys():
             fresh[key] = replace(fresh[key], obstacle=fresh[key].obstacle or self._shadows[key])
         if any(_public_face(component) != _public_face(self._components[key]) for key, component in fresh.items()):
-            return self._link_faces(previous, fresh), None
+            return self._relink_frontmatter(previous, fresh), None
         self._components.update(fresh)
         return self._finish(fresh, previous.components), fresh
 
-    def _link_faces(self, previous: Snapshot, edited: Collection[str]) -> Snapshot:
+    def _relink_frontmatter(self, previous: Snapshot, edited: Collection[str]) -> Snapshot:
         """As `link`, but with the calls that the edited components cannot have changed."""
-        old_names = self._names
+        old_names: NameIndex = self._names
         self._link_components(previous.components)
-        self._names = NameIndex(self._components.values(), self._plugins)
-        self._resolver = CallResolver(self._tree, self._components, self._names)
         kept = kept_callers(previous, edited, old_names, self._names)
         return self._finish(list(self._calls), previous.components, kept)
 
@@ -91,6 +87,8 @@ class Linker:
         self._components = {
             key: known if (known := previous.get(key)) == new else new for key, new in components.items()
         }
+        self._names = NameIndex(self._components.values(), self._plugins)
+        self._resolver = CallResolver(self._tree, self._components, self._names)
 
     def _declared(self, components: Iterable[Component]) -> Iterator[Component]:
         for plugin in self._plugins.values():
