@@ -1,8 +1,10 @@
 """Everything under PATH at a glance: in brief, or with each component's phases and calls."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import shorten
 
 from tuiapp.core.analysis.chains.search import abridged, focused_chains
+from tuiapp.core.analysis.trace.entries import EntryPoint, entry_points, self_starting
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
@@ -10,20 +12,28 @@ from tuiapp.core.model.finding import SEVERITIES, by_cause
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.report.document import Heading, Items, Line, Part, Properties, Table, as_text
-from tuiapp.report.wording import factor_words, kind_counts, line_range, short_title, tangle_words
+from tuiapp.report.wording import factor_words, kind_counts, line_range, short_title, tangle_words, what_runs
 
 _FACTORS = 3
 _TOP = 5
+_WIDEST = 90
 
 
 def overview_text(snapshot: Snapshot) -> str:
     """About one screen, however large the root."""
-    parts = [*_counts(snapshot), *_leaders(snapshot), *_chains(snapshot, _TOP), *_problems(snapshot)]
+    parts = [
+        *_counts(snapshot),
+        *_starts(snapshot),
+        *_leaders(snapshot),
+        *_chains(snapshot, _TOP),
+        *_problems(snapshot),
+    ]
     return as_text(parts)
 
 
 def full_overview(snapshot: Snapshot) -> Iterator[Part]:
     yield from _counts(snapshot)
+    yield from _starts(snapshot)
     if unloaded := [each for each in snapshot.focused if each.obstacle]:
         yield Heading("Does not load")
         yield Items(_unloaded(snapshot, unloaded))
@@ -44,6 +54,8 @@ def _counts(snapshot: Snapshot) -> Iterator[Part]:
     if len(plugins) == 1:
         (plugin,) = plugins.values()
         yield Heading(f"{plugin.name} {plugin.version}", 1)
+        if plugin.description:
+            yield Line(plugin.description)
     else:
         name = snapshot.marketplaces[0].name if snapshot.marketplaces else snapshot.scope.root.name
         yield Heading("Installed skills and plugins" if snapshot.scope.installed else name, 1)
@@ -51,6 +63,23 @@ def _counts(snapshot: Snapshot) -> Iterator[Part]:
     counts += kind_counts(snapshot.focused)
     unloaded = sum(not each.loads for each in snapshot.focused)
     yield Line((", ".join(counts) or "No components") + (f"; {unloaded:,} will not load" if unloaded else ""))
+
+
+def _starts(snapshot: Snapshot) -> Iterator[Part]:
+    if entries := entry_points(snapshot, snapshot.focused):
+        yield Heading("Start here")
+        yield Items(_first([_entry(each) for each in entries], _TOP, "graph"))
+    if groups := self_starting(snapshot.focused):
+        lines = [f"{name}: {shorten(what_runs(group), _WIDEST, placeholder='…')}" for name, group in groups]
+        yield Heading("Runs by itself")
+        yield Items(_first(lines, _TOP, "context"))
+
+
+def _entry(entry: EntryPoint) -> str:
+    names = [each.name for each in entry.leads_to]
+    more = f" and {len(names) - _TOP:,} more" if names[_TOP:] else ""
+    leads = f", which leads to {', '.join(names[:_TOP])}{more}" if names else ""
+    return f"{entry.component.host_name} ({entry.component.kind}){leads}"
 
 
 def _unloaded(snapshot: Snapshot, components: list[Component]) -> list[str]:

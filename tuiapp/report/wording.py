@@ -1,8 +1,9 @@
 """Wording for components and phases that the reports and the explorer share."""
 
+import re
 from collections import Counter
 
-from tuiapp.core.base.text import plural
+from tuiapp.core.base.text import one_line, plural
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import KINDS
 from tuiapp.core.model.phase import Factor, Level, Phase
@@ -16,6 +17,7 @@ _MEASURES = {
     "node_count": "nodes",
     "branch_depth": "depth",
 }
+_SCRIPT = re.compile(r"(?<![\w.-])[\w.-]+\.(?:sh|py|[cm]?js|ts|rb|ps1)\b")
 _WIDEST_TITLE = 44
 
 
@@ -53,6 +55,20 @@ def _counted(factor: Factor) -> str:
         return f"depth {factor.count}"
     singular = "branch" if factor.name == "branches" else factor.name.removesuffix("s")
     return f"{factor.count:,} {singular if factor.count == 1 else factor.name}"
+
+
+def what_runs(declared: list[Component]) -> str:
+    """What hooks or servers run: a script by its name, else the command, address or prompt."""
+
+    def worded(component: Component) -> str:
+        field = component.frontmatter
+        command = " ".join((field.text("command"), *(each.text for each in field.get("args").items))).strip()
+        scripts = _SCRIPT.findall(command)
+        text = scripts[-1] if scripts else command or field.text("url") or field.text("prompt") or field.text("type")
+        matcher = field.text("matcher")
+        return one_line(text)[:80] + (f" (on {matcher})" if matcher not in ("", "*") else "")
+
+    return ", ".join(dict.fromkeys(map(worded, declared)))
 
 
 def kind_counts(components: list[Component]) -> list[str]:

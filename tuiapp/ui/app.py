@@ -227,7 +227,7 @@ class Skillscape(App[None]):
         from tuiapp.ui.skill_actions import skill_actions
 
         return [
-            *(self.screen.palette_actions() if isinstance(self.screen, FeatureScreen) else ()),
+            *(self.screen if isinstance(self.screen, FeatureScreen) else self.explorer.view).palette_actions(),
             *skill_actions(self, self.snapshot, self.explorer.selection),
             *((f"Show {each.title}", partial(self.action_tab, name)) for name, each in VIEWS.items()),
             *((f"Open {each.title}", partial(self.action_open, name)) for name, each in SCREENS.items()),

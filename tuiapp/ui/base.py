@@ -57,6 +57,10 @@ class View(Widget):
         """Draw the selection. `keep` says that only the files changed, so the user's place should stay."""
         raise NotImplementedError
 
+    def palette_actions(self) -> list[Action]:
+        """What the palette offers while this is on screen."""
+        return []
+
     def enter(self) -> None:
         """Take the focus, after Enter in the tree."""
         visible = (

@@ -6,7 +6,7 @@ from tuiapp.core.analysis.trace.steps import ActionStep, Step
 from tuiapp.core.analysis.trace.totals import Totals
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.component import Component
-from tuiapp.report.wording import factor_words
+from tuiapp.report.wording import factor_words, level_words
 
 _FACTORS = 3
 _VERBS = {
@@ -39,7 +39,11 @@ def obstacle(step: Step) -> str:
     call = step.action and step.action.call
     if step.action and step.action.barred:
         return "only the user may invoke it"
-    if call and call.status == "missing":
+    if (
+        call.status == "missing"
+        if call
+        else step.kind in ("read", "script") and not (step.action and step.action.target)
+    ):
         return "not found"
     return "↻ loops back, cut here" if step.is_loop else ""
 
@@ -54,9 +58,10 @@ def facts(step: Step) -> str:
     """What there is to know of a step besides its condition, in a few words."""
     if step.phase:
         if step.phase.workflow_file:
-            return ", ".join(filter(None, (step.phase.workflow_file, factor_words(step.phase, _FACTORS))))
+            return ", ".join(filter(None, ("a workflow", factor_words(step.phase, _FACTORS))))
         found = "no phases found" if step.phase.is_whole_body else ""
-        return ", ".join(filter(None, (found, factor_words(step.phase, _FACTORS))))
+        unread = "" if step.phase.level else level_words(None)
+        return ", ".join(filter(None, (found, unread, factor_words(step.phase, _FACTORS))))
     if not isinstance(step, ActionStep):
         return ""
     if step.kind in ("ask", "stop"):

@@ -1,23 +1,25 @@
 """Cells that several views show alike."""
 
+from typing import get_args
+
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
-from tuiapp.core.model.phase import Phase
+from tuiapp.core.model.phase import Level
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.selection import Place
-from tuiapp.ui.tones import Span, bar, glyph
+from tuiapp.ui.tones import Span, glyph
 
 
 def named(component: Component) -> list[Span]:
     return [glyph(component.kind), (component.name, "")]
 
 
-def tangle_cell(phase: Phase | None, width: int = 6) -> list[Span]:
-    if phase is None:
-        return []
-    if not phase.level:
-        return [("–", "faint")]
-    return [*bar(phase.tangle / 100, width, phase.level), (f" {int(phase.tangle):2}", "")]
+def level_cell(level: Level | None) -> list[Span]:
+    """One to three blocks, so that it reads without colour. `n/m` is "not measured"."""
+    if level is None:
+        return [("n/m", "muted")]
+    filled = get_args(Level).index(level) + 1
+    return [("▰" * filled, level), ("▱" * (3 - filled), "faint")]
 
 
 def place_of_finding(finding: Finding) -> Place:

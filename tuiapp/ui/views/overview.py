@@ -1,36 +1,32 @@
 """The overview of the root, a plugin or a kind of component."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 
 from tuiapp.core.analysis.chains.search import Chain, chains_through
-from tuiapp.core.base.text import compact, plural
+from tuiapp.core.analysis.trace.entries import EntryPoint, entry_points, self_starting
+from tuiapp.core.base.text import plural
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding, by_cause
 from tuiapp.core.model.snapshot import Snapshot, grouped
-from tuiapp.report.wording import kind_counts, measure_title
+from tuiapp.report.wording import factor_words, kind_counts, what_runs
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
-from tuiapp.ui.tones import Cell, badges, bar, glyph, joined
-from tuiapp.ui.views.cells import named, owner_of, place_of_finding, tangle_cell
+from tuiapp.ui.tones import Cell, badges, glyph, joined, plain
+from tuiapp.ui.views.cells import level_cell, named, owner_of, place_of_finding
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph
 from tuiapp.ui.widgets.rows import RowList
 
-_BAR = 12
+_MOST_NAMED = 12
 
 
 class OverviewView(View):
     def __init__(self) -> None:
         super().__init__()
-        columns = (
-            Column(most=56),
-            Column(width=24, middle=True, needs=96),
-            Column(width=_BAR + 6),
-            Column(width=13, needs=66),
-        )
-        self._list = RowList(*columns, id="overview", classes="panel quiet")
+        self._list = RowList(Column(), Column(), id="overview", classes="panel quiet")
 
     def compose(self) -> ComposeResult:
         yield self._list
@@ -38,26 +34,36 @@ class OverviewView(View):
     def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
         components = selection.components(snapshot)
         findings = selection.findings(snapshot)
-        self._most = 3 if self.app.size.height < 34 else 6
+        self._most = max(2, (self.app.size.height - 14) // 5)
         self._list.set_title(selection.title(snapshot), badges(findings, advice=True))
         rows = list(self._about(selection, components))
         if snapshot.complete:
             rows += [
+                *self._plugins(components),
+                *self._entries(components),
+                *self._automatic(components, each_alone=selection.kind in ("hook", "mcp")),
                 *self._problems(findings),
                 *self._tangled(components),
-                *self._heaviest(components),
                 *self._chains(chains_through(snapshot, components)),
-                *self._declared(components),
             ]
         else:
             rows += [BLANK, paragraph(("Reading the bodies…", "muted"))]
+        self._fit_columns(rows)
         self._list.show(rows, keep=keep)
+
+    def on_resize(self) -> None:
+        self._fit_columns(self._list.rows)
+
+    def _fit_columns(self, rows: Sequence[Row]) -> None:
+        pairs = (row.cells for row in rows if not callable(row.cells) and len(row.cells) == 2)
+        widest = max((cell_len(plain(name)) for name, _about in pairs), default=1)
+        self._list.set_columns((Column(width=min(widest + 1, max(20, self.size.width * 9 // 20))), Column()))
 
     def _about(self, selection: Selection, components: list[Component]) -> Iterator[Row]:
         plugins = self.snapshot.plugins
         plugin = plugins.get(selection.plugin or "") or (next(iter(plugins.values())) if len(plugins) == 1 else None)
         if plugin and plugin.description and not selection.kind:
-            yield paragraph(plugin.description[:240])
+            yield paragraph(plugin.description[:400])
         owners = len({each.plugin for each in components})
         counts = [plural(owners, "plugin") if owners > 1 else "", *kind_counts(components)]
         yield paragraph((" · ".join(filter(None, counts)) or "No components yet.", "muted"))
@@ -88,41 +94,52 @@ class OverviewView(View):
         note = f"{len(rows)} of {len(alarms)} · press 3 for all" if len(alarms) > len(rows) else ""
         return self._section("Problems", note, rows or [Row([("✓ Nothing here will break.", "success")])])
 
+    def _plugins(self, components: list[Component]) -> list[Row]:
+        by_plugin = grouped(components, lambda each: each.plugin)
+        largest = heapq.nlargest(self._most, by_plugin, key=lambda key: len(by_plugin[key]))
+        rows = [
+            Row([[("▣ ", "muted"), (plugin.name, "")], (plugin.description, "muted")], key, Place(plugin=key))
+            for key, plugin in ((key, self.snapshot.plugins[key]) for key in largest)
+        ]
+        return self._section("Plugins", _share(len(rows), len(by_plugin), "the largest"), rows if rows[1:] else [])
+
+    def _entries(self, components: list[Component]) -> list[Row]:
+        entries = entry_points(self.snapshot, components)
+        rows = [
+            Row([self._typed(each.component), _leads_to(each)], ("entry", each.component.id), _place(each.component))
+            for each in entries[: self._most + 2]
+        ]
+        return self._section("Start here", _share(len(rows), len(entries), "those that lead furthest"), rows)
+
+    def _typed(self, component: Component) -> Cell:
+        """A command as the user types it."""
+        name = component.host_name if self._has_several_plugins else component.name
+        return [("/", "command"), (name, "")] if component.kind == "command" else [glyph(component.kind), (name, "")]
+
+    def _automatic(self, components: list[Component], *, each_alone: bool) -> list[Row]:
+        groups = self_starting(components)
+        groups = [(name, [each]) for name, group in groups for each in group] if each_alone else groups
+        rows = [
+            Row([[glyph(group[0].kind), (name, "")], (what_runs(group), "muted")], group[0].id, _place(group[0]))
+            for name, group in (groups if each_alone else groups[: self._most + 2])
+        ]
+        return self._section("Runs by itself", _share(len(rows), len(groups), "the first"), rows)
+
     def _tangled(self, components: list[Component]) -> list[Row]:
         phases = ((each, phase) for each in components for phase in each.phases if not phase.is_whole_body)
+        hard = (pair for pair in phases if pair[1].level in ("medium", "high"))
         rows = [
             Row(
                 [
-                    [*named(each), (f" › {phase.title}", "muted")],
-                    self._plugin(each),
-                    tangle_cell(phase, _BAR),
-                    (measure_title(phase.dominant), "muted"),
+                    [*named(each), (f" › {phase.caption}", "muted")],
+                    [*level_cell(phase.level), (f" {factor_words(phase, 3)}", "muted")],
                 ],
                 (each.id, phase.id),
                 Place(line=phase.line, component=each.id, phase=phase.id),
             )
-            for each, phase in heapq.nlargest(self._most, phases, key=lambda pair: pair[1].tangle)
+            for each, phase in heapq.nlargest(self._most, hard, key=lambda pair: pair[1].tangle)
         ]
-        return self._section("Most tangled phases", "0 to 100", rows)
-
-    def _heaviest(self, components: list[Component]) -> list[Row]:
-        heaviest = heapq.nlargest(
-            self._most, (each for each in components if each.facts.tokens), key=lambda each: each.facts.tokens
-        )
-        rows = [
-            Row(
-                [
-                    named(each),
-                    self._plugin(each),
-                    [*bar(each.facts.tokens / heaviest[0].facts.tokens, _BAR), (f" {compact(each.facts.tokens)}", "")],
-                    (plural(each.facts.lines, "line"), "muted"),
-                ],
-                each.id,
-                Place(component=each.id),
-            )
-            for each in heaviest
-        ]
-        return self._section("Heaviest", "≈ tokens in the body", rows)
+        return self._section("Hardest phases", "", rows)
 
     def _chains(self, chains: tuple[Chain, ...]) -> list[Row]:
         rows = []
@@ -138,15 +155,21 @@ class OverviewView(View):
             )
         return self._section("Agent chains", f"{len(rows)} of {len(chains)}" if len(chains) > len(rows) else "", rows)
 
-    def _declared(self, components: list[Component]) -> list[Row]:
-        if any(each.is_markdown for each in components):
-            return []
-        rows = [
-            Row([[*named(each), (f"  {each.description}", "muted")]], each.id, Place(component=each.id))
-            for each in components
-        ]
-        return self._section("Declared", "", rows)
+    @property
+    def _has_several_plugins(self) -> bool:
+        return len(self.snapshot.plugins) > 1 and not (self.selection and self.selection.plugin)
 
-    def _plugin(self, component: Component) -> Cell:
-        several = len(self.snapshot.plugins) > 1 and not (self.selection and self.selection.plugin)
-        return (self.snapshot.plugins[component.plugin].name, "muted") if several else ""
+
+def _place(component: Component) -> Place:
+    return Place(component=component.id)
+
+
+def _share(shown: int, count: int, which: str) -> str:
+    return f"{shown} of {count:,}, {which}" if shown < count else ""
+
+
+def _leads_to(entry: EntryPoint) -> Cell:
+    if not entry.leads_to:
+        return entry.component.description, "muted"
+    first, then = entry.leads_to[: entry.direct][:_MOST_NAMED], entry.leads_to[entry.direct :][:_MOST_NAMED]
+    return joined(([("→ ", "muted"), *joined(map(named, each), "  ")] for each in (first, then) if each), "  ")

@@ -17,9 +17,9 @@ class Entry(Struct, frozen=True):
 
 
 OVERVIEW = Entry("1", "Overview", "views.overview", "OverviewView")
-"""It stands in for Phases while a plugin or the root is selected."""
+"""It stands in for Steps while a plugin or the root is selected."""
 VIEWS = {
-    "phases": Entry("1", "Phases", "views.phases", "PhasesView"),
+    "phases": Entry("1", "Steps", "views.run_through", "RunThroughView"),
     "graph": Entry("2", "Graph", "graph.view", "GraphView"),
     "problems": Entry("3", "Problems", "views.problems", "ProblemsView"),
     "context": Entry("4", "Context", "views.context", "ContextView"),

@@ -1,9 +1,10 @@
 """The Table view: every skill of a plugin or marketplace, sortable."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 from textual import events
 from textual.app import ComposeResult
@@ -13,35 +14,66 @@ from tuiapp.core.analysis.skills.analysis import SkillAnalysis, analyze_skill
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.report.wording import measure_title
+from tuiapp.report.wording import factor_words, level_words
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
-from tuiapp.ui.tones import Cell, count_cell
-from tuiapp.ui.views.cells import tangle_cell
+from tuiapp.ui.tones import Cell, count_cell, plain
+from tuiapp.ui.views.cells import level_cell
 from tuiapp.ui.widgets.row_layout import GAP, Column, Row, column_widths
 from tuiapp.ui.widgets.rows import RowList
 
 _RANKS = {"low": 0, "unknown": 1, "medium": 1, "high": 2, "none": 0, "partial": 1, "full": 2}
-_COLUMNS: tuple[tuple[Column, Callable[[Component, SkillAnalysis], float | str]], ...] = (
-    (Column("Name", middle=True), lambda each, _: each.name.casefold()),
-    (Column("Plugin", 20, middle=True, needs=108), lambda each, _: each.plugin),
-    (Column("Phases", 7, right=True), lambda each, _: -len(each.real_phases)),
-    (Column("Rating", 7, needs=62), lambda _, analysis: -_RANKS[analysis.aggregate_complexity]),
-    (Column("Tangle", 7), lambda each, analysis: -analysis.tangle - 100 * bool(each.real_phases)),
-    (
-        Column("Mostly", 12, needs=92),
-        lambda _, analysis: analysis.most_tangled.dominant if analysis.most_tangled else "",
-    ),
-    (Column("Coverage", 9, needs=72), lambda _, analysis: -_RANKS[analysis.coverage]),
-    (Column("≈Tok", 6, right=True), lambda each, _: -each.facts.tokens),
-    (Column("Extract", 8, right=True, needs=54), lambda _, analysis: -len(analysis.extraction_candidates)),
-)
-_TANGLE = 4
-"""A body without phases is mostly reference, so it sorts below any that has them."""
-_USAGE_COLUMNS = (Column("Uses", 5, right=True), Column("Failed", 7, right=True, needs=54))
-"""They follow the others once there are transcripts, which then need that much more room."""
-_USAGE_WIDTH = 14
 _analysis = per_component(analyze_skill)
+
+
+class Field(Struct, frozen=True):
+    column: Column
+    cell: Callable[[Component], Cell]
+    order: Callable[[Component], float | str]
+    always: bool = True
+    """False gives it a column only where it tells rows apart."""
+
+
+def _level(component: Component) -> Cell:
+    analysis = _analysis(component)
+    if analysis.level is None:
+        return level_words(None), "muted"
+    return [*level_cell(analysis.level), (f" {analysis.level}", "" if component.real_phases else "muted")]
+
+
+def _hardest(component: Component) -> Cell:
+    worst = _analysis(component).most_tangled
+    return (factor_words(worst, 3) if worst else ""), "muted"
+
+
+def _by_tangle(component: Component) -> float:
+    """A body without phases is mostly reference, so it sorts below any that has them."""
+    return -_analysis(component).tangle - 100 * bool(component.real_phases)
+
+
+def _word(column: Column, value: Callable[[SkillAnalysis], str]) -> Field:
+    return Field(
+        column, lambda each: (value(_analysis(each)), "muted"), lambda each: -_RANKS[value(_analysis(each))], False
+    )
+
+
+def _count(column: Column, count: Callable[[Component], int], tone: str = "", always: bool = True) -> Field:
+    return Field(column, lambda each: count_cell(count(each), tone), lambda each: -count(each), always)
+
+
+_LEVEL = Field(Column("Level", 12), _level, _by_tangle)
+_FIELDS = (
+    _count(Column("Phases", 7, right=True), lambda each: len(each.real_phases)),
+    _LEVEL,
+    Field(Column("Hardest phase has", most=36, needs=76), _hardest, lambda each: plain(_hardest(each))),
+    Field(Column("≈Tok", 6, right=True), lambda each: compact(each.facts.tokens), lambda each: -each.facts.tokens),
+    _word(Column("Rating", 7, needs=104), lambda analysis: analysis.aggregate_complexity),
+    _word(Column("Coverage", 9, needs=112), lambda analysis: analysis.coverage),
+    _count(
+        Column("Extract", 8, right=True, needs=96), lambda each: len(_analysis(each).extraction_candidates), "", False
+    ),
+)
+_USAGE_WIDTH = 14
 
 
 class TableView(View):
@@ -54,7 +86,8 @@ class TableView(View):
     def __init__(self) -> None:
         super().__init__()
         self._list = RowList(id="table")
-        self._by = _TANGLE
+        self._fields: list[Field] = []
+        self._by = _LEVEL.column.title
         self._reversed = False
 
     def compose(self) -> ComposeResult:
@@ -64,18 +97,19 @@ class TableView(View):
         group = Selection(marketplace=selection.marketplace, plugin=selection.plugin)
         kind = selection.kind if selection.kind in ("agent", "command") else "skill"
         members = [each for each in group.components(snapshot) if each.kind == kind]
-        columns = self._columns()
-        self._by = self._by if self._by < len(columns) else _TANGLE
-        members.sort(key=self._sort_key, reverse=self._reversed)
-        arrow = "▴" if self._reversed else "▾"
-        columns[self._by] = replace(columns[self._by], title=columns[self._by].title + arrow, needs=0)
+        self._fields = [each for each in self._all_fields() if each.always or len(set(map(each.order, members))) > 1]
+        by = next((each for each in self._fields if each.column.title == self._by), _LEVEL)
+        self._by = by.column.title
+        members.sort(key=by.order, reverse=self._reversed)
+        sorting = replace(by.column, title=self._by + ("▴" if self._reversed else "▾"), needs=0)
+        columns = [sorting if each is by else each.column for each in self._fields]
         self._list.set_columns(columns)
         invented = " · invented uses" if self.overlay and self.usage.invented else ""
         self._list.set_title(f"{kind.title()}s · {group.title(snapshot)}", plural(len(members), kind) + invented)
         rows = [Row(partial(self._cells, each), each.id, Place(component=each.id)) for each in members]
-        plain = next((at for at, each in enumerate(members) if not each.real_phases), 0)
-        if plain and self._by == _TANGLE:
-            rows.insert(plain, Row([("┄┄ without phases, so scored as a whole ┄┄", "muted")]))
+        first_plain = next((at for at, each in enumerate(members) if not each.real_phases), 0)
+        if first_plain and by is _LEVEL:
+            rows.insert(first_plain, Row([("┄┄ without phases, so scored as a whole ┄┄", "muted")]))
         self._list.show(
             rows, keep=keep, empty=f"There are no {kind}s here. Select Agents or Commands in the tree for theirs."
         )
@@ -83,7 +117,9 @@ class TableView(View):
             self._list.select(selection.component)
 
     def action_sort(self, column: int | None = None) -> None:
-        self._by, self._reversed = (self._by + 1) % len(self._columns()) if column is None else column, False
+        titles = [each.column.title for each in self._fields]
+        self._by = titles[(titles.index(self._by) + 1) % len(titles) if column is None else column]
+        self._reversed = False
         self._resort()
 
     def action_reverse(self) -> None:
@@ -96,43 +132,28 @@ class TableView(View):
             x = offset.x - 1
             for index, width in enumerate(column_widths(self._list.columns, self._list.size.width - 2)):
                 if width and (x := x - width - GAP) < 0:
-                    self.action_reverse() if index == self._by else self.action_sort(index)
+                    is_sorting = self._fields[index].column.title == self._by
+                    self.action_reverse() if is_sorting else self.action_sort(index)
                     return
 
-    def _columns(self) -> list[Column]:
-        columns = [column for column, _key in _COLUMNS]
-        if not self.overlay:
-            return columns
-        return [*(replace(each, needs=each.needs and each.needs + _USAGE_WIDTH) for each in columns), *_USAGE_COLUMNS]
-
-    def _sort_key(self, component: Component) -> float | str:
-        if self._by < len(_COLUMNS):
-            return _COLUMNS[self._by][1](component, _analysis(component))
-        return -self._seen(component)[self._by - len(_COLUMNS)]
-
-    def _seen(self, component: Component) -> tuple[int, ...]:
-        """Its uses and its failed calls, if there are transcripts."""
-        if not (overlay := self.overlay):
-            return ()
-        counts = overlay.counts(component.id)
-        return counts.uses, counts.failed + overlay.misnamed(component.id)
+    def _all_fields(self) -> Iterator[Field]:
+        plugins, overlay = self.snapshot.plugins, self.overlay
+        yield Field(Column("Name", middle=True), lambda each: each.name, lambda each: each.name.casefold())
+        owner = Column("Plugin", 20, middle=True, needs=124)
+        yield Field(owner, lambda each: (plugins[each.plugin].name, "muted"), lambda each: each.plugin, False)
+        for field in _FIELDS:
+            needs = field.column.needs
+            yield (
+                replace(field, column=replace(field.column, needs=needs + _USAGE_WIDTH)) if overlay and needs else field
+            )
+        if overlay:
+            yield _count(Column("Uses", 5, right=True), lambda each: overlay.counts(each.id).uses)
+            failed = Column("Failed", 7, right=True, needs=54)
+            yield _count(failed, lambda each: overlay.counts(each.id).failed + overlay.misnamed(each.id), "error")
 
     def _resort(self) -> None:
         assert self.selection
         self.show(self.snapshot, self.selection, keep=False)
 
     def _cells(self, component: Component) -> list[Cell]:
-        analysis = _analysis(component)
-        worst, candidates = analysis.most_tangled, len(analysis.extraction_candidates)
-        return [
-            component.name,
-            (self.snapshot.plugins[component.plugin].name, "muted"),
-            str(len(component.real_phases)) if component.real_phases else ("–", "faint"),
-            (analysis.aggregate_complexity, analysis.aggregate_complexity),
-            [(text, tone if component.real_phases else "muted") for text, tone in tangle_cell(worst, 4)],
-            (measure_title(worst.dominant) if worst else "", "muted"),
-            (analysis.coverage, "muted" if analysis.coverage == "none" else "accent"),
-            compact(component.facts.tokens),
-            count_cell(candidates, "medium"),
-            *map(count_cell, self._seen(component), ("", "error")),
-        ]
+        return [each.cell(component) for each in self._fields]

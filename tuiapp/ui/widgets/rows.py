@@ -152,6 +152,12 @@ class RowList(LinePane, can_focus=True):
         self._measure(width)
         return self.line_count + self._titled
 
+    def lines_at(self, width: int) -> int:
+        """How many lines the rows take at a width."""
+        if max(1, width - _MARGINS) != self._width:
+            self._measure(width)
+        return self.line_count
+
     def line_at(self, number: int) -> Line:
         index = self._row_at(number)
         row = self.rows[index]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.model.snapshot import Snapshot, grouped
 
 _MOST_FOLLOWED = 8
 
@@ -14,6 +14,8 @@ class EntryPoint(Struct, frozen=True):
     component: Component
     leads_to: list[Component]
     """What it calls, in order, and then what those call."""
+    direct: int
+    """How many of them it calls itself."""
 
 
 def entry_points(snapshot: Snapshot, components: Iterable[Component]) -> list[EntryPoint]:
@@ -35,9 +37,16 @@ def entry_points(snapshot: Snapshot, components: Iterable[Component]) -> list[En
         reached = {each.id: each for each in callees_of(start)}
         for callee in callees_of(start)[:_MOST_FOLLOWED]:
             reached |= {each.id: each for each in callees_of(callee)[:_MOST_FOLLOWED] if each is not start}
-        return EntryPoint(start, list(reached.values()))
+        return EntryPoint(start, list(reached.values()), len(callees_of(start)))
 
     return sorted(map(entry, starts), key=_rank)
+
+
+def self_starting(components: Iterable[Component]) -> list[tuple[str, list[Component]]]:
+    """The hooks that load, by event, and then each server."""
+    loading = [each for each in components if each.loads]
+    hooks = grouped((each for each in loading if each.kind == "hook"), lambda each: each.frontmatter.text("event"))
+    return [*hooks.items(), *((each.name, [each]) for each in loading if each.kind == "mcp")]
 
 
 def _rank(entry: EntryPoint) -> tuple[bool, int, int]:

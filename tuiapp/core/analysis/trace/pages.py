@@ -126,9 +126,7 @@ class Page:
         line, column, possible = call.line, call.span.column, call.relation != "invokes"
         callee = self._snapshot.components.get(call.target or "")
         if callee is None:
-            is_agent = (
-                bool(built_in_agent(call)) or call.route == "agent-tool" or getattr(call, "wanted", "") == "agent"
-            )
+            is_agent = bool(built_in_agent(call)) or call.route == "agent-tool" or call.wanted == "agent"
             kind: ActionKind = "agent" if is_agent else "command" if call.route == "slash" else "skill"
             name = self._short(call.target) if call.target else call.name
             return Action(kind, line, column, name, call.target, possible, is_agent, call=call)
@@ -144,6 +142,7 @@ class Page:
         links = self._facts.links if self._facts else self.body.links
         found = self._snapshot.occurrences.links(self.owner.id, self.path, links) if links else []
         named = {target for _link, target in found}
+        yield from self._of_broken_links(set(links) - {link for link, _target in found})
         for link, target in found:
             if link.use == "output" or target in (self.path, self.owner.path):
                 continue
@@ -154,6 +153,15 @@ class Page:
                 inside = (each.path for each in self.owner.support if parent(each.path) == target)
                 for path in (each for each in inside if each not in named and each != self.path):
                     yield Action("read", link.line, link.span.column, self._short(path), path, possible=True)
+
+    def _of_broken_links(self, unresolved: set[Link]) -> Iterator[Action]:
+        """Most paths that lead nowhere are the user's own files. The checks know which are not."""
+        findings = self._snapshot.findings_by_component.get(self.owner.id, ())
+        alarms = grouped((each for each in findings if each.path == self.path), lambda each: each.line)
+        for link in unresolved:
+            if any(each.severity != "advice" and link.target in each.message for each in alarms.get(link.line, ())):
+                kind: ActionKind = "script" if link.target.endswith(_SCRIPTS) else "read"
+                yield Action(kind, link.line, link.span.column, link.target)
 
     def _of_link(self, link: Link, target: str) -> Iterator[Action]:
         is_own = target in self.owner.files
@@ -203,7 +211,7 @@ class Pages:
     def calls(self, owner: Component, source: str) -> list[Call]:
         if owner.id not in self._calls:
             calls = self.snapshot.calls.get(owner.id, ())
-            made = (each for each in calls if each.relation == "invokes" or getattr(each, "possible", False))
+            made = (each for each in calls if each.relation == "invokes" or each.possible)
             self._calls[owner.id] = grouped(made, lambda call: call.source)
         return self._calls[owner.id].get(source, [])
 
