@@ -17,7 +17,18 @@ def selected(pilot):
 async def test_it_opens_on_an_overview_that_leads_somewhere(sample):
     async with explorer(sample) as pilot:
         text = screen_text(pilot)
-        assert all(part in text for part in ("4 skills", "ship › Verify", "planner → tester → log-reader", "watching"))
+        assert all(
+            part in text
+            for part in (
+                "4 skills",
+                "/release",
+                "→ ◆ ship",
+                "git describe",
+                "ship › Verify",
+                "planner → tester → log-reader",
+                "watching",
+            )
+        )
         await pilot.press("enter", "end", "enter")
         await until(pilot, lambda: pilot.app.explorer.view_name == "graph")
         assert selected(pilot).component == "agents/planner.md"
@@ -28,14 +39,14 @@ async def test_enter_drills_to_the_line_and_escape_comes_back(sample, size):
     async with explorer(sample, size) as pilot:
         await pilot.press("slash", *"ship", "enter")
         way = []
-        for _ in range(4):
-            await pilot.press("enter")
+        for keys in (["enter"], ["tab", "j"], ["enter"], ["enter"]):
+            await pilot.press(*keys)
             await pilot.pause()
             way.append(pilot.app.focused.id)
-        assert way == ["phases", "metrics", "evidence", "source"]
+        assert way == ["steps", "details", "evidence", "source"]
         assert pilot.app.explorer.place.line == 20
         assert "If the tree is dirty" in screen_text(pilot)
-        for expected in ("evidence", "metrics", "phases", "tree"):
+        for expected in ("evidence", "details", "tree"):
             await pilot.press("escape")
             await pilot.pause()
             assert pilot.app.focused.id == expected
@@ -45,7 +56,7 @@ async def test_the_tree_unfolds_to_phases_and_files(sample):
     async with explorer(sample) as pilot:
         await pilot.press(*"jjjjj", "l", "l", "j")
         assert selected(pilot).phase == "write-the-notes"
-        await until(pilot, "Complexity · Write the notes")
+        await until(pilot, "─ 2 Write the notes")
         await pilot.press(*"jjjj", "l", "l", "enter")
         await until(pilot, "Sign every file")
 
@@ -98,7 +109,8 @@ async def test_e_opens_the_editor_at_the_line(sample, tmp_path, monkeypatch):
     monkeypatch.setenv("EDITOR", f"{sys.executable} {tmp_path / 'editor.py'} {tmp_path / 'log'}")
     async with explorer(sample) as pilot:
         await go_to(pilot, "hotfix")
-        await pilot.press("j", "e")
+        pilot.app.explorer.query_one("#steps").return_to(("test",))
+        await pilot.press("e")
         assert (tmp_path / "log").read_text() == f"+13 {sample / 'skills/hotfix/SKILL.md'}"
         monkeypatch.setenv("EDITOR", "no-such-editor")
         await pilot.press("e")

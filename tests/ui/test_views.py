@@ -15,7 +15,7 @@ async def test_phases_sort_by_tangle_and_a_recommendation_leads_to_its_line(samp
     async with explorer(sample) as pilot:
         await go_to(pilot, "ship")
         await pilot.press("s")
-        assert keys_of(pilot, "#phases")[:2] == ["verify", "write-the-notes"]
+        assert [key for key in keys_of(pilot, "#steps") if not key[1:]][:2] == [("verify",), ("write-the-notes",)]
         advice = pilot.app.explorer.query_one("#advice")
         advice.focus()
         advice.select(next(key for key in keys_of(pilot, "#advice") if key[0] == "extract_workflow"))
@@ -91,7 +91,7 @@ async def test_the_table_sorts_and_opens_a_skill(sample):
         await pilot.click("#table", offset=(3, 1))
         assert keys_of(pilot, "#table")[0] == "skills/drafts/announce/SKILL.md"
         await pilot.press("r", "enter")
-        await until(pilot, "Phases · ship")
+        await until(pilot, "release-kit:ship")
 
 
 async def test_the_palette_offers_the_next_actions(sample):
@@ -125,8 +125,8 @@ async def test_the_latest_review_shows(sample, run):
 async def test_a_workflow_phase_opens_as_a_diagram_that_escape_comes_back_to(sample):
     async with explorer(sample) as pilot:
         await go_to(pilot, "ship")
-        pilot.app.explorer.query_one("#phases").return_to("build")
-        await pilot.press("enter")
+        pilot.app.explorer.query_one("#steps").return_to(("build",))
+        await pilot.press("w")
         await until(pilot, "check_size")
         await pilot.press("enter")
         await until(pilot, "start_node: run_build")

@@ -80,7 +80,7 @@ def detail_rows(step: Step, overlay: Overlay | None) -> Iterator[Row]:
         yield from _action_rows(step, overlay)
     else:
         lines = [step.line, *(each.line for each in step.actions)]
-        text = f"This section is no phase. It has {plural(len(step.actions), 'step')}."
+        text = f"{plural(len(step.actions), 'step')}, gathered in one row."
         yield paragraph(text, "text", Evidence("Text", step.page.path, lines))
 
 

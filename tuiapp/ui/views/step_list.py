@@ -176,7 +176,7 @@ def step_name(step: Step) -> list[Span]:
         number = [(f"{step.phase.number} ", "muted")] if step.phase.number else []
         return [*number, (step.title, "bold" if is_top else "")]
     if not step.action:
-        return [("§ ", "muted"), (step.title, "")]
+        return [("§ ", "muted"), (step.title, "muted")]
     mark, verb = _mark(step.kind), wording.verb(step)
     if step.action.possible:
         return [("◇ ", "muted"), (f"{verb} {step.title}", "italic muted")]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -11,6 +13,7 @@ from msgspec import Struct
 from tuiapp.core.analysis.graph.agent_graph import built_in_agent
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.tokens import estimate_tokens
+from tuiapp.core.facts.directions.conditions import AS_NEEDED
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
 
 ActionKind = Literal["skill", "command", "agent", "read", "script", "ask", "stop"]
 
+_LINE = attrgetter("line")
 _SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
 _TEXTS = (".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".html", ".template")
 
@@ -63,6 +67,7 @@ class Page:
         self._pages = pages
         self._snapshot = pages.snapshot
         self._facts = facts
+        self._own_phases = owner.real_phases if path == owner.path else ()
 
     @cached_property
     def tokens(self) -> int:
@@ -88,7 +93,17 @@ class Page:
         called = {(each.line, each.target) for each in calls}
         prompts = {each.target for each in calls if each.call and each.call.route == "prompt-file"}
         links = (each for each in self._of_links() if (each.line, each.target) not in called)
-        return sorted([*calls, *(each for each in links if each.target not in prompts)], key=_place)
+        found = sorted([*calls, *(each for each in links if each.target not in prompts)], key=_place)
+        # An introduction or summary names what the phases do. That is not a second time, nor an earlier one.
+        done = {each.target for each in found if each.target and not each.possible and self._phases_around(each)}
+        return [
+            each
+            for each in found
+            if each.target not in done
+            or each.by_host
+            or (each.kind == "read" and not each.possible)
+            or self._phases_around(each)
+        ]
 
     @cached_property
     def actions_and_pauses(self) -> list[Action]:
@@ -99,15 +114,22 @@ class Page:
         """Its own condition, or else that of a phase around it."""
         if action.by_host:
             return ""
-        conditions = self.body.conditions
-        if own := conditions.at(action.line, action.column, is_read=action.kind == "read"):
-            return own
-        phases = self.owner.phases if self.path == self.owner.path else ()
-        while around := next((each for each in phases if each.line <= action.line <= each.end_line), None):
-            if condition := self.phase_condition(around):
-                return condition
-            phases = around.children
-        return ""
+        conditions, is_read = self.body.conditions, action.kind == "read"
+        around = self._phases_around(action)
+        own = conditions.at(action.line, action.column, is_read=is_read)
+        found = own or next(filter(None, map(self.phase_condition, around)), "")
+        if not found and is_read and not around and not conditions.is_ordered(action.line, action.column):
+            return AS_NEEDED
+        return "" if found == AS_NEEDED and not action.name else found
+
+    def _phases_around(self, action: Action) -> list[Phase]:
+        """Outermost first. Only a component's own phases are known without reading its text."""
+        phases = self._own_phases
+        found: list[Phase] = []
+        while (at := bisect_right(phases, action.line, key=_LINE)) and action.line <= phases[at - 1].end_line:
+            found.append(phases[at - 1])
+            phases = phases[at - 1].children
+        return found
 
     def phase_condition(self, phase: Phase) -> str:
         return "" if phase.is_whole_body else self.body.conditions.of_step(phase.title, phase.line)

@@ -15,7 +15,7 @@ from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import grouped
 
 StepKind = ActionKind | Literal["phase", "section"]
-"""A `section` gathers the many actions under a heading that is no phase."""
+"""A `section` gathers actions that lie in no phase, or many under one heading."""
 Key = tuple[str, ...]
 """The way from the root to a step. It outlives edits that move lines."""
 
@@ -92,21 +92,25 @@ class Step:
         for phase in phases:
             first = next((i for i in range(at, len(actions)) if actions[i].line >= phase.line), len(actions))
             end = next((i for i in range(first, len(actions)) if actions[i].line > phase.end_line), len(actions))
-            yield from self._loose(page, actions[at:first], names, True)
+            yield from self._loose(
+                page, actions[at:first], names, "Between the steps" if phase is not phases[0] else "Before the steps"
+            )
             yield PhaseStep(self, page, phase, actions[first:end])
             at = end
-        yield from self._loose(page, actions[at:], names, bool(phases))
+        yield from self._loose(page, actions[at:], names, "After the steps" if phases else "")
 
-    def _loose(self, page: Page, actions: list[Action], names: Counter[str], among_phases: bool) -> Iterator[Step]:
-        if not actions:
+    def _loose(self, page: Page, actions: list[Action], names: Counter[str], title: str) -> Iterator[Step]:
+        """Beside a file's phases they share one row, with `title`. Elsewhere, many under one heading do."""
+        distinct = self._distinct(page, actions)
+        if title and self.opens and len(distinct) > 1:
+            yield SectionStep(self, _unique(f"#{title}", names), page, distinct[0].line, title, distinct)
             return
         start = self.line if self.page is page and not self.opens else 0
-        distinct = self._distinct(page, actions)
         for heading, group in groupby(distinct, key=lambda each: page.body.conditions.heading(each.line)):
             members = list(group)
-            hides_others = among_phases or len(members) < len(distinct)
-            if heading and heading.line > start and len(members) > _MOST_LOOSE_ACTIONS and hides_others:
-                yield SectionStep(self, _unique(f"#{heading.text}", names), page, heading.line, members)
+            if heading and heading.line > start and _MOST_LOOSE_ACTIONS < len(members) < len(distinct):
+                text = page.body.conditions.sentence(heading.line, 1)
+                yield SectionStep(self, _unique(f"#{text}", names), page, heading.line, text, members)
             else:
                 yield from (ActionStep(self, _unique(_name(each), names), page, each) for each in members)
 
@@ -175,9 +179,9 @@ class PhaseStep(Step):
 class SectionStep(Step):
     kind = "section"
 
-    def __init__(self, parent: Step, name: str, page: Page, line: int, actions: list[Action]) -> None:
+    def __init__(self, parent: Step, name: str, page: Page, line: int, title: str, actions: list[Action]) -> None:
         super().__init__(parent, name, page, line)
-        self.title, self._actions = page.body.conditions.sentence(line, 1), actions
+        self.title, self._actions = title, actions
 
     @property
     def actions(self) -> list[Action]:

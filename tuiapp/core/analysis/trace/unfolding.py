@@ -28,7 +28,7 @@ def unfold_all(root: Root, most: int = MOST_STEPS) -> set[Key]:
 def unfold_to_fit(root: Root, room: int) -> set[Key]:
     """As much as `room` rows hold: first what the component itself does, then what that surely leads to."""
     unfolded: set[Key] = set()
-    waiting = list(root.children)
+    waiting = sorted(root.children, key=_dullness)
     room -= len(waiting)
     for step in waiting:
         is_all = bool(step.phase and step.phase.is_whole_body)
@@ -42,4 +42,11 @@ def unfold_to_fit(root: Root, room: int) -> set[Key]:
 def _is_telling(step: Step) -> bool:
     if isinstance(step, ActionStep):
         return not (step.action.possible or step.condition or step.is_loaded_elsewhere or step.in_agent)
+    if step.kind == "section":
+        return step.so_far is not None
     return any(not each.possible for each in step.actions)
+
+
+def _dullness(step: Step) -> int:
+    """Phases that hand work on come first, then those that only ask or stop, then the rest."""
+    return 2 if not step.phase else not any(each.name and not each.possible for each in step.actions)

@@ -34,7 +34,11 @@ _POINTER = re.compile(
     r"|\b(?:as needed|on demand|for (?:more|details|further|(?:the )?(?:full|complete)))\b",
     re.IGNORECASE,
 )
-_ORDER = re.compile(r"\b(?:read|load|follow|must|always|required)\b", re.IGNORECASE)
+_ORDER = re.compile(
+    r"\b(?:read(?:ing)?|load|follow|execute|must|always|required)\b|(?<!\w)@|读|読|읽|로드", re.IGNORECASE
+)
+_CHOICE = re.compile(r"\b(?:options|choices|(?:choose|pick|select) (?:one|from|between)|one of)\b", re.IGNORECASE)
+_CHECKBOX = re.compile(r"\s*[-*] \[ \] (?!\W*(?:read|run|load|invoke|use|start|ask)\b)", re.IGNORECASE)
 _SKIPS = re.compile(r"\W*skip\b[^.]{0,40}?\b(if|when|unless) (.*)", re.IGNORECASE)
 _GUARDS = re.compile(r"\W*(?:(?:run|do|use) (?:this )?(?:\w+ )?|this \w+ (?:runs|applies) )?only\b", re.IGNORECASE)
 _ASIDE_TITLE = re.compile(
@@ -79,9 +83,19 @@ class Conditions:
         else:
             own = _of_sentence(before, after, block) or _opening_clause(self._text(block))
         found = own or next(filter(None, map(self._of_lead, self._leads(index))), "") or self._under_heading(line)
+        if not found and _CHECKBOX.match(self._outline.lines[block.line - 1]):
+            return AS_NEEDED
         if not found and is_read and _POINTER.search(before + after) and not _ORDER.search(before):
             return AS_NEEDED
         return _shortened(found)
+
+    def is_ordered(self, line: int, column: int) -> bool:
+        """Whether the text says to read what stands here, and does not merely point to it."""
+        if (index := self._index(line)) is None:
+            return False
+        leads, heading = map(self._text, self._leads(index)), self.heading(line)
+        texts = (*self._around(self._blocks[index], line, column), *leads, heading.text if heading else "")
+        return any(map(_ORDER.search, texts))
 
     def of_step(self, title: str, line: int) -> str:
         """The condition of a whole phase: in its title, or in a guard such as "Skip this if…" that opens it."""
@@ -149,6 +163,8 @@ class Conditions:
         last = plain(_SENTENCE_END.split(text.rstrip("*"))[-1])
         if last.endswith((":", "：")) and not _USAGE_TITLE.match(last) and (found := _clause(last) or _for_case(last)):
             return found
+        if last.endswith(":") and _CHOICE.search(last):
+            return "if chosen"
         return _opening_clause(text) or (AS_NEEDED if _ASIDE_TITLE.match(last) and block.kind != "item" else "")
 
     def _of_row(self, index: int, column: int) -> str:
@@ -220,7 +236,7 @@ def _of_sentence(before: str, after: str, block: Block) -> str:
         return found[found.lastindex or 0]
     if block.kind == "item" and (case := _CASE.match(f"{start} ")) and (before + after).count("→") < 2:
         return f"for: {case[1]}"
-    return _for_case(start) or _optional(plain(after))
+    return _for_case(start) or ("optional" if "(optional" in after.lower() else "")
 
 
 def _clause(text: str) -> str:

@@ -1,0 +1,42 @@
+"""Conditions, questions and stops, read from wording."""
+
+import pytest
+
+from tuiapp.core.facts.directions.body import read_body
+
+
+def condition(text):
+    lines = text.split("\n")
+    line = next(number for number, each in enumerate(lines, 1) if "map.md" in each)
+    return read_body(text, "claude-3").conditions.at(line, lines[line - 1].index("map.md") + 1, is_read=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Read map.md first.", ""),
+        ("If the road is **closed**, read map.md.", "if the road is closed"),
+        ("Read map.md only when you are lost.", "only when you are lost"),
+        ("If the road\nis closed, read\nmap.md.", "if the road is closed"),
+        ("Read map.md. If it rains, wait.", ""),
+        ("Read map.md, even if you know the way.", ""),
+        ("If it rains, wait; otherwise read map.md.", "otherwise"),
+        ("- If it rains:\n  - Pack a coat\n  - Read map.md", "if it rains"),
+        ("- If it rains, wait\n- Read map.md", ""),
+        ("Unless you have a guide:\n\n1. Read map.md", "unless you have a guide"),
+        ("Offer these options:\n\n1. Read map.md", "if chosen"),
+        ("| When | Read |\n|---|---|\n| Fog | map.md |", "when: Fog"),
+        ("| Step | Read |\n|---|---|\n| 1 | map.md |", ""),
+        ("# Walk\n## If you are lost\n### Look\nRead map.md.", "if you are lost"),
+        ("# Walk\n## If you are lost\nWait.\n## Go\nRead map.md.", ""),
+        ("# Walk\n## Go\nSkip this step if it is dark.\n\nRead map.md.", "unless it is dark"),
+        ("See map.md for details.", "as needed"),
+    ],
+)
+def test_the_condition_of_a_place(text, expected):
+    assert condition(text) == expected
+
+
+def test_questions_and_stops_but_not_their_look_alikes():
+    text = "Ask the user for a date.\n\nDo not stop early.\n\nIf it is past, stop.\n\nStop the server.\n\nType `exit`."
+    assert [(each.line, each.asks) for each in read_body(text, "claude-3").pauses] == [(1, True), (5, False)]
