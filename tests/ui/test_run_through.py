@@ -29,7 +29,7 @@ async def test_a_save_keeps_the_selection_and_what_is_unfolded(sample):
         skill.write_text(
             skill.read_text().replace("## Phase 1", "More words.\n\n## Phase 1").replace("Announce", "Tell")
         )
-        await until(pilot, "5 Tell")
+        await until(pilot, "Announce → Tell")
         assert steps.step.key == key and key[:2] == PLANNER != key
 
 

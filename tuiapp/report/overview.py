@@ -66,7 +66,8 @@ def _counts(snapshot: Snapshot) -> Iterator[Part]:
 
 
 def _starts(snapshot: Snapshot) -> Iterator[Part]:
-    if entries := entry_points(snapshot, snapshot.focused):
+    entries = entry_points(snapshot, snapshot.focused)
+    if entries := [each for each in entries if each.leads_to or each.component.kind == "command"]:
         yield Heading("Start here")
         yield Items(_first([_entry(each) for each in entries], _TOP, "graph"))
     if groups := self_starting(snapshot.focused):

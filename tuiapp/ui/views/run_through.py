@@ -78,8 +78,9 @@ class RunThroughView(View):
         self._share_height()
 
     def on_descendant_blur(self) -> None:
-        self.set_class(self.screen.focused in (self._details, self._evidence), "-drilled")
-        self._share_height()
+        if self.display:  # behind another tab it stays as it is, for Esc to come back to
+            self.set_class(self.screen.focused in (self._details, self._evidence), "-drilled")
+            self._share_height()
 
     @property
     def place(self) -> Place | None:
