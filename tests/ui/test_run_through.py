@@ -2,7 +2,13 @@
 
 import pytest
 
+from tests.builders import page, plugin
 from tests.driving import explorer, go_to, screen_text, until
+from tuiapp.core.discovery.locate import locate
+from tuiapp.core.workspace import Workspace
+from tuiapp.demo import SAMPLE
+from tuiapp.ui.app import Skillscape
+from tuiapp.ui.usage import Usage
 
 PLANNER = ("verify", "agent:agents/planner.md")
 
@@ -47,3 +53,24 @@ async def test_enter_goes_to_the_line_and_o_to_the_target(sample):
         await until(pilot, lambda: steps.step and steps.step.key == PLANNER)
         await pilot.press("a")
         assert len(steps.rows) == 5
+
+
+async def test_with_few_plugins_the_tree_opens_on_their_components(tmp_path):
+    for name in ("north", "south"):
+        plugin(tmp_path / name, {f"skills/{name}-pole/SKILL.md": page(f"{name}-pole")}, name=name)
+    async with explorer(tmp_path) as pilot:
+        assert sum(bool(row.key.component) for row in pilot.app.explorer.outline.rows) == 2
+
+
+async def test_usage_shows_beside_the_steps_once_it_is_asked_for(sample):
+    workspace = Workspace(locate(sample))
+    app = Skillscape(workspace, workspace.outline(), "dark", usage=Usage(SAMPLE.parent / "transcripts"))
+    async with app.run_test(size=(160, 45)) as pilot:
+        await until(pilot, lambda: app.watching)
+        await go_to(pilot, "ship")
+        assert "Seen" not in screen_text(pilot)
+        await pilot.press("0", "1")
+        await until(pilot, "Seen")
+        rows = screen_text(pilot).splitlines()
+        assert any("invokes changelog" in row and "×" in row for row in rows)
+        assert any("upgrading.md" in row and "not seen" in row for row in rows)

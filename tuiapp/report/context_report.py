@@ -18,6 +18,7 @@ from tuiapp.core.analysis.context.cost import (
 from tuiapp.core.analysis.context.installed import Beside, beside_installed
 from tuiapp.core.analysis.context.listing import SHORT_DESCRIPTION, Listing, ListingEntry
 from tuiapp.core.analysis.context.tools import agent_tools
+from tuiapp.core.analysis.trace.pages import Pages
 from tuiapp.core.base.text import plural
 from tuiapp.core.base.tokens import ERROR_PERCENT
 from tuiapp.core.host.context import HOOK_OUTPUT_CHARACTERS
@@ -26,6 +27,7 @@ from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.data import SCHEMA, Data
 from tuiapp.report.tables import text_table
+from tuiapp.report.trace.wording import at_most_words
 
 _BAR_WIDTH = 24
 _SHADES = "█▓░"
@@ -98,8 +100,9 @@ def context_text(snapshot: Snapshot, with_listing: bool, installed: Snapshot | N
             "Instructions", [(snapshot.scope.shown(each.path), cost, "") for each, cost in costing.instructions]
         )
     known = [(each, cost) for each, cost in costing.components if has_known_cost(each)]
-    rows = [(_label(snapshot, each), cost, f"{reach_tokens(snapshot, each):,}") for each, cost in known]
-    lines += _table("Component", rows, "can reach")
+    pages = Pages(snapshot)
+    rows = [(_label(snapshot, each), cost, at_most_words(pages, each)) for each, cost in known]
+    lines += _table("Component", rows, "at most")
     lines += _section(
         "Hooks and servers", ((each.name, unknown_cost(each)) for each, cost in costing.components if cost.unknowns)
     )

@@ -18,6 +18,7 @@ from tuiapp.ui.widgets.row_layout import Column, Row, column_widths
 from tuiapp.ui.widgets.rows import RowList
 
 _ROOMY = 32
+_FEW_PLUGINS = 4
 
 
 class PluginTree(RowList):
@@ -112,6 +113,8 @@ class PluginTree(RowList):
         if node == ROOT or (self._matches is not None and not node.component):
             return True
         by_default = node.component is None and node.kind in ("skill", "agent", "command", "workflow")
+        if node.component is None and node.kind is None:  # a plugin or a marketplace
+            by_default = len(self.nodes.plugins) <= _FEW_PLUGINS
         return by_default != (node in self._flipped)
 
     def _rebuild(self) -> None:

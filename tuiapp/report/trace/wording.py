@@ -2,8 +2,9 @@
 
 from tuiapp.core.analysis.context.tools import agent_tools
 from tuiapp.core.analysis.graph.agent_graph import built_in_agent
+from tuiapp.core.analysis.trace.pages import Pages
 from tuiapp.core.analysis.trace.steps import ActionStep, Step
-from tuiapp.core.analysis.trace.totals import Totals
+from tuiapp.core.analysis.trace.totals import Totals, at_most
 from tuiapp.core.base.text import compact, plural
 from tuiapp.core.model.component import Component
 from tuiapp.report.wording import factor_words, level_words
@@ -26,6 +27,11 @@ def totals_words(totals: Totals, *, brief: bool = False) -> list[tuple[str, str]
     figures = (compact(totals.on_invocation), over + compact(totals.usual), over + compact(totals.at_most))
     apart = [("agents", f"+{compact(totals.in_agents)}")] if totals.in_agents else []
     return [*zip(names, figures, strict=True), *apart]
+
+
+def at_most_words(pages: Pages, component: Component) -> str:
+    tokens, complete = at_most(pages, component)
+    return compact(tokens) if complete else f"over {compact(tokens)}"
 
 
 def verb(step: Step) -> str:

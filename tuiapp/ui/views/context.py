@@ -17,16 +17,17 @@ from tuiapp.core.analysis.context.cost import (
     cost_up,
     has_known_cost,
     is_counted,
-    reach_tokens,
     unknown_cost,
 )
 from tuiapp.core.analysis.context.listing import Listing, ListingEntry
 from tuiapp.core.analysis.context.tools import agent_tools
 from tuiapp.core.analysis.graph.call_graph import reachable
+from tuiapp.core.analysis.trace.pages import Pages
 from tuiapp.core.base.text import compact
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.context_report import accuracy_note, bar_widths, budget_note, saving_note, trim_note
+from tuiapp.report.trace.wording import at_most_words
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import Cell, bar
@@ -76,6 +77,7 @@ class ContextView(View):
         self.show(self.snapshot, self.selection, keep=False)
 
     def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
+        self._pages = Pages(snapshot)
         component = selection.of(snapshot)
         whole = not (component or selection.kind) and snapshot.scope.focus == "."
         costing = cost_up(snapshot, selection.components(snapshot), whole=whole, by=self._order)
@@ -123,7 +125,7 @@ class ContextView(View):
         if reached:
             yield from (
                 BLANK,
-                heading("What it can reach", f"≈{compact(reach_tokens(snapshot, component))} tokens in all"),
+                heading("What it calls, directly or not", "each by itself; press 1 for the totals of a run"),
             )
             yield from (self._row(each, cost) for each, cost in reached)
 
@@ -142,7 +144,7 @@ class ContextView(View):
         def cells() -> list[Cell]:
             name = [*named(component), ("" if is_counted(self.snapshot, component) else " ⊘", "muted")]
             name += [(" ○", "warning")] if self.overlay and self.overlay.unused_listing([component]) else []
-            return self._cells(name, cost, reach=compact(reach_tokens(self.snapshot, component)))
+            return self._cells(name, cost, reach=at_most_words(self._pages, component))
 
         return Row(cells, component.id, place)
 
@@ -162,7 +164,7 @@ class ContextView(View):
 def _columns(width: int) -> tuple[Column, ...]:
     figures = (Column(title, 7, right=True) for title in ("━Always", "═Invoke", "┅Demand"))
     bars = Column(width=max(5, min(50, (width - 40) // 3)))
-    return Column("≈ tokens", middle=True), *figures, Column("Can reach", 10, right=True, needs=74), bars
+    return Column("≈ tokens", middle=True), *figures, Column("At most", 10, right=True, needs=74), bars
 
 
 def _listing_rows(listing: Listing) -> Iterator[Row]:

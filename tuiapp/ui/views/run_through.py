@@ -188,7 +188,7 @@ class RunThroughView(View):
         if self.has_class("-bare"):
             return [height - min(advice, height // 2), 0, 0, min(advice, height // 2)]
         low = height < 28
-        heights = [min(about, 4 if low else 5), 5, 3 if low else height // 5, min(advice, 3 if low else 4)]
+        heights = [min(about, 4 if low else 5), 5, 3 if low else height // 5, min(advice, 3 if low else height // 7)]
         wishes = [
             (2, height * 3 // 5 if low and self.has_class("-drilled") else 14 * self.has_class("-drilled")),
             (3, min(advice, height // 2) * self._advice.has_focus),

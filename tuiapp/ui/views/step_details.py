@@ -119,7 +119,7 @@ def _phase_rows(step: Step, phase: Phase) -> Iterator[Row]:
     whole = Evidence(f"Lines {phase.line}–{phase.end_line}", path, range(phase.line, phase.end_line + 1))
     if phase.level:
         has = (f" · {factor_words(phase, 3)}" if phase.factors else "", "muted")
-        yield Row([[(f"{phase.level} level", f"bold {phase.level}"), has]], "level", whole)
+        yield Row([[(f"level {phase.level}", f"bold {phase.level}"), has]], "level", whole)
     else:
         why = "its workflow file cannot be read" if phase.workflow_file else "the wording is in another language"
         yield paragraph(f"Level {level_words(None)}: {why}.", "level", whole)

@@ -158,7 +158,9 @@ class StepList(RowList):
             label[len(step.key) - 1] = ("▾ " if is_open else "▸ ", "muted")
         does = _does(step, is_open)
         if step.kind in ("read", "script") or (step.action and step.action.own_context):
-            label = _shortened(label, step, room - (_LEAST_FOR_DOES if does else 0))
+            label = _shortened(
+                label, step, (self._does_at - 2 if self._does_at else room - _LEAST_FOR_DOES) if does else room
+            )
         gap = " " * max(2, self._does_at - cell_len(plain(label)))
         tokens = "" if step.tokens is None else compact(step.tokens)
         cells: list[Cell] = [

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from tuiapp.core.analysis.trace.pages import Action, Page
+from tuiapp.core.analysis.trace.pages import Action, Page, Pages
+from tuiapp.core.model.component import Component
 
 MOST_FILES = 60
 """How many files a usual run is followed through. Their conditions must be read, which takes time."""
@@ -65,10 +66,17 @@ class UsualRun:
 def add_up(first: Page, usual: UsualRun) -> Totals:
     preloaded = {each.loads: first.opened_by(each) for each in first.actions if each.by_host}
     walk = _Walk()
-    at_most = sum(page.tokens for page in walk.through([first], into_agents=False))
+    most = sum(page.tokens for page in walk.through([first], into_agents=False))
     in_agents = sum(page.tokens for page in walk.through(walk.agents, into_agents=True))
     on_invocation = first.tokens + sum(page.tokens for page in preloaded.values() if page)
-    return Totals(on_invocation, usual.total, max(at_most, usual.total), in_agents, usual.complete and walk.complete)
+    return Totals(on_invocation, usual.total, max(most, usual.total), in_agents, usual.complete and walk.complete)
+
+
+def at_most(pages: Pages, component: Component) -> tuple[int, bool]:
+    """The figure of `Totals.at_most` alone, and whether it is complete. It reads no conditions, so it is quick."""
+    walk = _Walk()
+    tokens = sum(page.tokens for page in walk.through([pages.page(component.path, component)], into_agents=False))
+    return tokens, walk.complete
 
 
 class _Walk:
