@@ -30,11 +30,18 @@ def condition(text):
         ("# Walk\n## If you are lost\n### Look\nRead map.md.", "if you are lost"),
         ("# Walk\n## If you are lost\nWait.\n## Go\nRead map.md.", ""),
         ("# Walk\n## Go\nSkip this step if it is dark.\n\nRead map.md.", "unless it is dark"),
+        ("# Walk\n## Step 1: Pick a way\n### By the coast\nRead map.md.", "for: By the coast"),
+        ("# Walk\n## Go (slowly, by day only)\nRead map.md.", ""),
         ("See map.md for details.", "as needed"),
     ],
 )
 def test_the_condition_of_a_place(text, expected):
     assert condition(text) == expected
+
+
+def test_an_order_to_ask_counts_and_a_ban_does_not():
+    text = "Ask these three questions.\n\nNever stop or pause to ask the user."
+    assert [each.line for each in read_body(text, "claude-3").pauses] == [1]
 
 
 def test_questions_and_stops_but_not_their_look_alikes():

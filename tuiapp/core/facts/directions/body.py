@@ -25,6 +25,8 @@ _STOP = re.compile(
     r"((?:stop|abort|halt|exit)(?=[*_]*(?:[.,;!]|:\W* \w|$| [—–|(-]| (?:and|here|now|immediately|with|early|if|the"
     r" (?:workflow|skill|command|run|pipeline|process))\b))|do not (?:proceed|continue)\b)"
 )
+_ORDER_TO_ASK = re.compile(r"[-*\d.) ]*Ask (?:\w+ ){0,3}questions?\b")
+_FORBIDS_ASKING = re.compile(r"\b(?:never|do not|don['’]t) (?:\w+ ){0,4}ask\b", re.IGNORECASE)
 _ASKS = re.compile(r"\b(?:ask|confirm|prompt|wait)", re.IGNORECASE)
 
 
@@ -55,11 +57,13 @@ class Body:
 
     @cached_property
     def pauses(self) -> list[Pause]:
-        """The questions are those that a phase's complexity counts."""
+        """The questions are mostly those that a phase's complexity counts."""
         spanned = range(self._outline.body_line, len(self._outline.lines) + 1)
         prose = Prose(self._outline, spanned, factors.WORDS | _STOP_WORDS)
         counted = factors.Factors(prose).between(spanned.start, spanned.stop)
         questions = {line for each in counted if each.name == "questions" for line in each.lines}
+        questions |= {at for at in prose.with_word([b"ask"]) if _ORDER_TO_ASK.match(prose.line(at))}
+        questions = {at for at in questions if not _FORBIDS_ASKING.search(prose.line(at))}
         asks = (Pause(line, _question_column(prose.line(line)), True) for line in questions)
         return sorted([*asks, *(each for each in _stops(prose) if each.line not in questions)])
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from operator import attrgetter
 
 from tuiapp.core.base.text import one_line
@@ -49,7 +50,9 @@ _ASIDE_TITLE = re.compile(
 )
 _FAILURE_TITLE = re.compile(r"\W*(?:error (?:handling|recovery)|errors|failure \w+|edge cases|fallback)\b", re.I)
 _CASE_TITLE = re.compile(r"\W*(?:option|mode|path|case|scenario|route|branch) (?:\d+|[A-Z])\b|.*\bmode\W*$", re.I)
-_OPTIONAL_TITLE = re.compile(r"\((?:optional|conditional|[^()]{1,40} only)\b[^()]*\)|^optional\b", re.IGNORECASE)
+_OPTIONAL_TITLE = re.compile(r"\((?:optional|conditional|(?:[\w-]+ ){1,3}only)\b[^()]*\)|^optional\b", re.IGNORECASE)
+_CHOOSING_TITLE = re.compile(r"(?:\w* ?\d+\W+)?(?:choose|pick|select|recommend|decide)\b", re.IGNORECASE)
+_NUMBERED_TITLE = re.compile(r"\W*(?:\w+ )?\d")
 _USAGE_TITLE = re.compile(r"\W*when\b.*\b(?:use|invoked|activated|called)\b", re.IGNORECASE)
 _CONDITION_COLUMN = re.compile(r"\b(?:if|when|conditions?|triggers?|signals?|situation|scenario|case)\b", re.IGNORECASE)
 _IN_ORDER = re.compile(r"#|(?:steps?|phases?|stages?|order|waves?)\b", re.IGNORECASE)
@@ -192,7 +195,14 @@ class Conditions:
     def _under_heading(self, line: int) -> str:
         index = bisect_right(self._headings, line, key=_LINE) - 1
         if index not in self._of_heading:
-            self._of_heading[index] = next(filter(None, map(self._of_title, self._headings_over(index))), "")
+            over = list(self._headings_over(index))
+            # The headings under one that says to choose are the choices.
+            choices = (
+                f"for: {plain(each.text[:_REACH])}"
+                for each, above in pairwise(over)
+                if _CHOOSING_TITLE.match(above.text) and not _NUMBERED_TITLE.match(each.text)
+            )
+            self._of_heading[index] = next(filter(None, (*map(self._of_title, over), *choices)), "")
         return self._of_heading[index]
 
     def _headings_over(self, index: int) -> Iterator[Block]:
