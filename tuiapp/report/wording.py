@@ -5,7 +5,7 @@ from collections import Counter
 
 from tuiapp.core.base.text import one_line, plural
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.layout import KINDS
+from tuiapp.core.model.layout import KIND_NOUNS, KINDS
 from tuiapp.core.model.phase import Factor, Level, Phase
 
 _MEASURES = {
@@ -73,4 +73,4 @@ def what_runs(declared: list[Component]) -> str:
 
 def kind_counts(components: list[Component]) -> list[str]:
     counts = Counter(each.kind for each in components)
-    return [plural(counts[kind], "MCP server" if kind == "mcp" else kind) for kind in KINDS if counts[kind]]
+    return [plural(counts[kind], KIND_NOUNS[kind]) for kind in KINDS if counts[kind]]
