@@ -74,7 +74,7 @@ def trial(workspace, snapshot, components):
             plan = plan_rename(snapshot, each.id, new_name(each))
             attempt("renames", each, plan.edit())
             counts.update({"places changed": len(plan.sure), "places left": len(plan.left())})
-            if each.kind == "skill" and (sections := plan_split(each, sections_of(snapshot, each))):
+            if each.path.endswith("SKILL.md") and (sections := plan_split(each, sections_of(snapshot, each))):
                 attempt("splits", each, extract(snapshot, each, sections))
         except SkillscapeError as error:
             counts["refused"] += 1

@@ -66,6 +66,7 @@ def test_a_taken_or_invalid_name_is_refused(run, tmp_path, kind, name, reason):
     ("body", "path"),
     [
         ('Task(subagent_type="kit:log-reader")\n', "agents/log-reader.md"),
+        ("Start the `log-reader` agent.\n", "agents/log-reader.md"),
         ('Skill(skill="kit:pack-it")\n', "skills/pack-it/SKILL.md"),
         ("Read [the styles](references/styles.md).\n", "skills/a/references/styles.md"),
     ],

@@ -161,6 +161,23 @@ def test_tests_and_results_that_bear_the_name_move_too(rename, tmp_path):
     assert '"map"' in (tmp_path / "skills/map-workspace/iteration-1/benchmark.json").read_text()
 
 
+def test_bytes_that_are_not_utf8_hide_no_name(rename, tmp_path):
+    plugin(tmp_path, {AGENT: page("log-reader"), "README.md": b"Caf\xe9 \xe2\x82 log-reader\r\n"})
+    rename("log-reader", "scout")
+    assert (tmp_path / "README.md").read_bytes() == b"Caf\xe9 \xe2\x82 scout\r\n"
+
+
+def test_symlinks_stay_and_what_lies_outside_the_root_is_left(run, tmp_path):
+    write(tmp_path, {".git/HEAD": "", "shared.md": "log-reader\n"})
+    root = plugin(tmp_path / "kit", {AGENT: page("log-reader"), "CLAUDE.md": "log-reader\n"})
+    for link, target in {"AGENTS.md": "CLAUDE.md", "README.md": "../shared.md", "old.md": AGENT}.items():
+        (root / link).symlink_to(target)
+    result = json.loads(run("rename", root, "--from", "log-reader", "--to", "scout", "--format", "json").stdout)
+    assert [(each["path"], each["reason"]) for each in result["left"]] == [("README.md", "outside the root")]
+    assert [(root / each).read_text() for each in ("AGENTS.md", "README.md")] == ["scout\n", "log-reader\n"]
+    assert "old.md will break" in result["notes"][0]
+
+
 def test_only_the_case_changes(rename, tmp_path):
     plugin(tmp_path, {"agents/Scout.md": page("Scout"), "README.md": "`Scout`\n"})
     assert rename("Scout", "scout")["changed"] == ["README.md", "agents/scout.md"]
@@ -222,3 +239,13 @@ def test_the_plugin_cache_is_never_written(run, home):
     root = plugin(home / ".claude/plugins/cache/shop/kit/1.0", {AGENT: page("log-reader")})
     assert "plugin cache" in run("rename", root, "--from", "log-reader", "--to", "scout").stderr
     assert (root / AGENT).exists()
+
+
+def test_a_dismissed_finding_stays_dismissed(rename, tmp_path):
+    pages = {f"agents/{a}.md": page(a, f"Start the `{b}` agent.\n") for a, b in (("ping", "pong"), ("pong", "ping"))}
+    (loop,) = (each for each in load(plugin(tmp_path, pages)).findings if "loop" in each.rule)
+    entry = f'[[dismissed]]\nrule = "{loop.rule}"\npath = "{loop.path}"\nsubject = "{loop.subject}"\n'
+    before = load(write(tmp_path, {".skillscape.toml": entry})).findings
+    rename("ping", "pinger")
+    rename("pong", "ponger")
+    assert [each.rule for each in load(tmp_path).findings] == [each.rule for each in before]

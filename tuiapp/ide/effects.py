@@ -1,11 +1,14 @@
 """What an edit changes in findings, calls and tokens."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
+from tuiapp.core.base.settings import Settings
 from tuiapp.core.files.edits import Step, overlaid
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.finding import Finding
@@ -25,6 +28,25 @@ class Effects(Struct, frozen=True):
     calls_removed: list[Call]
     tokens: int
     """The growth of the bodies, which load on invocation."""
+
+
+class Previewer:
+    """Works out effects in a workspace of its own, for a front end whose workspace is busy following saves."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        """Hold it while asking."""
+        self._workspace: Workspace | None = None
+        self._settings: Settings | None = None
+
+    def effects(self, before: Snapshot, steps: Sequence[Step]) -> Effects:
+        # Lists, such as dismissed findings, come from the settings file, which the edit may change.
+        flags = {key: value for key, value in asdict(before.settings).items() if not isinstance(value, tuple)}
+        if not self._workspace or self._settings != before.settings:
+            self._settings = before.settings
+            self._workspace = Workspace(before.scope, flags, cached=True)
+            self._workspace.complete()
+        return preview_effects(self._workspace, before, steps)
 
 
 def preview_effects(workspace: Workspace, before: Snapshot, steps: Sequence[Step]) -> Effects:

@@ -128,9 +128,7 @@ def create_missing(snapshot: Snapshot, finding: Finding) -> Edit | None:
         if call.status == "missing" and call.source == finding.path and is_meant(call.name, call.span):
             prefix = call.name.partition(":")[0]
             plugin = next((each.id for each in snapshot.plugins.values() if each.prefix == f"{prefix}:"), None)
-            kind = {"agent-tool": "agent", "fork": "agent", "slash": "command"}.get(call.route, "skill")
-            if call.route == "prose" and "agent" in lines_of(snapshot, call.source)[call.line - 1].lower():
-                kind = "agent"
+            kind = call.wanted if call.wanted in _SKELETONS else "skill"
             try:
                 return new_component(snapshot, kind, call.name, plugin or component.plugin)
             except SkillscapeError:

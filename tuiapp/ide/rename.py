@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import printable
@@ -32,11 +33,8 @@ class Change(Struct, frozen=True):
 
     occurrence: Occurrence
     replacement: Replacement
-
-    @property
-    def possible(self) -> bool:
-        """False above the root, where nothing is written."""
-        return is_within(self.occurrence.path, ".")
+    possible: bool = True
+    """False outside the root, where nothing is written."""
 
     @property
     def sure(self) -> bool:
@@ -228,7 +226,7 @@ def _rename_file(snapshot: Snapshot, path: str, name: str) -> Rename:
             own.append(each.replaced(text if leads_to == path else links.rebased(each.text, path, new)))
     lines = {each.span.line for each in own}
     changes = (each for each in plan.changes if each.occurrence.path != path or each.occurrence.span.line not in lines)
-    return Rename(snapshot, plan.title, tuple(changes), plan.moves, (FileEdit(path, tuple(own)),), plan.notes)
+    return replace(plan, changes=tuple(changes), rebased=(FileEdit(path, tuple(own)),))
 
 
 def _path_changes(snapshot: Snapshot, old: str, new: str) -> Iterator[Change]:
@@ -264,6 +262,9 @@ def _checked(
                 leads_to = moved_path(old + symlinks[link].removeprefix(real), old, new)
                 notes.append(f"The symlink {shown(link)} will break; point it to {shown(leads_to)}.")
     ordered = sorted(changes, key=_start)
+    paths = {each.occurrence.path for each in ordered}
+    outside = {path for path in paths if not is_within(reader.real(path), reader.real("."))}
+    ordered = [replace(each, possible=each.occurrence.path not in outside) for each in ordered]
     return Rename(snapshot, title, tuple(ordered), tuple(moves), notes=tuple(notes))
 
 

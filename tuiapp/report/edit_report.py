@@ -12,7 +12,7 @@ from tuiapp.report.snapshot_data import occurrence_data
 from tuiapp.report.tables import text_table
 
 DOUBTS: dict[Doubt, str] = {
-    "": "above the root",
+    "": "outside the root",
     "word": "may be a word",
     "code": "in code",
     "path": "in another path",

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from typing import ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,6 +26,10 @@ from tuiapp.ui.views.source import SourceView, place_of
 from tuiapp.ui.widgets.bars import Bar, KeyBar, Tabs
 from tuiapp.ui.widgets.filter import FilterInput
 from tuiapp.ui.widgets.rows import RowList
+
+if TYPE_CHECKING:
+    from tuiapp.ui.app import Skillscape
+    from tuiapp.ui.refactor.actions import Refactorings
 
 _MOST_STEPS_BACK = 100
 
@@ -49,6 +54,11 @@ class ExplorerScreen(Screen[None]):
         Binding("slash", "filter", "filter", priority=True),
         Binding("g", "view('graph', True)", "go to the graph", show=False),
         Binding("z", "zoom", "hide or show the tree", show=False),
+        Binding("R,f2", "refactor('rename')", "rename", show=False),
+        Binding("X", "refactor('extract')", "extract sections", show=False),
+        Binding("ctrl+n", "refactor('new')", "new skill, agent or command", show=False),
+        Binding("M", "refactor('mend')", "mend what a rename by hand left stale", show=False),
+        Binding("U,ctrl+z", "refactor('undo')", "undo the last edit", show=False),
     ]
 
     view: View
@@ -95,10 +105,24 @@ class ExplorerScreen(Screen[None]):
     def _entry(self) -> Entry:
         return OVERVIEW if self.view_name == "phases" and not self.selection.component else VIEWS[self.view_name]
 
+    @cached_property
+    def refactorings(self) -> Refactorings:
+        from tuiapp.ui.refactor.actions import Refactorings
+
+        return Refactorings(cast("Skillscape", self.app))
+
+    def action_refactor(self, name: str) -> None:
+        getattr(self.refactorings, name)()
+
     async def present(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        before, self.snapshot = self.snapshot, snapshot
         self.outline.present(snapshot)
         await self._follow()
+        now = snapshot.components
+        lost = (key not in now or now[key].name != each.name for key, each in before.components.items())
+        # An ordinary save does not wait for their import.
+        if before.complete and ("refactorings" in vars(self) or any(lost)):
+            await self.refactorings.follow(before, snapshot)
 
     async def go(self, place: Place, origin: FeatureScreen | None = None) -> None:
         self._remember(origin)

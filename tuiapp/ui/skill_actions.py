@@ -1,7 +1,7 @@
 """The next actions of the skill analysis, for the palette."""
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from textual.app import App
 
@@ -17,6 +17,9 @@ from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import glyph
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph, wrapping
 
+if TYPE_CHECKING:
+    from tuiapp.ui.app import Skillscape
+
 
 def skill_actions(app: App[Any], snapshot: Snapshot, selection: Selection) -> list[Action]:
     skills = [each for each in selection.components(snapshot) if each.is_markdown]
@@ -26,6 +29,7 @@ def skill_actions(app: App[Any], snapshot: Snapshot, selection: Selection) -> li
     ]
     if (skill := selection.of(snapshot)) and skill.kind == "skill" and snapshot.complete:
         actions.append((f"Save analysis of {skill.name}", partial(_save, app, snapshot, skill)))
+    actions += cast("Skillscape", app).explorer.refactorings.palette_actions()
     return [*actions, ("Analyse another skill", partial(app.run_action, "tab('table')"))]
 
 

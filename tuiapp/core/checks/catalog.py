@@ -5,7 +5,7 @@ from tuiapp.core.base.text import nearest
 from tuiapp.core.checks import budgets, dismissals, ignores
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.rules import history, portability
-from tuiapp.core.checks.rules.body import advice, link_faults, substitutions, workflows
+from tuiapp.core.checks.rules.body import advice, link_faults, substitutions, workflows, writing
 from tuiapp.core.checks.rules.calls import chains
 from tuiapp.core.checks.rules.calls import targets as calls
 from tuiapp.core.checks.rules.frontmatter import access, keys, permissions, tools
@@ -33,6 +33,7 @@ SUBJECTS: dict[str, tuple[Rule, ...]] = {
     "Text that the host replaces or runs": substitutions.RULES,
     "Links and workflows": (*link_faults.RULES, *workflows.RULES),
     "Changes since a commit": history.RULES,
+    "Writing": writing.RULES,
     "Size, portability and settings": (
         *advice.RULES,
         *portability.RULES,

@@ -1,6 +1,7 @@
 """The Route screen: type a request, and see which skill has its words and which is missing."""
 
-from typing import ClassVar
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import events, on, work
 from textual.app import ComposeResult
@@ -11,7 +12,7 @@ from textual.worker import get_current_worker
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
-from tuiapp.core.files import edits
+from tuiapp.core.files import edits, journal
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.gaps.answer import Answer, Gap
 from tuiapp.features.gaps.disclosure import LONG_LINES, Weight, weigh
@@ -31,6 +32,9 @@ from tuiapp.ui.gaps.widgets import DraftSheet, ItemList, TaskInput
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import content
 from tuiapp.ui.widgets.rows import RowList
+
+if TYPE_CHECKING:
+    from tuiapp.ui.app import Skillscape
 
 _READING = "Reading the skills…"
 _NO_SKILLS = "There are no skills here. Agents and commands are not searched for gaps."
@@ -60,6 +64,7 @@ class GapsScreen(FeatureScreen):
         Binding("escape", "back", "back"),
         Binding("slash", "type", "type a request"),
         Binding("ctrl+t", "keep", "keep as a test"),
+        Binding("X", "split", "apply the plan"),
         Binding("d", "drill", "details"),
     ]
 
@@ -110,12 +115,30 @@ class GapsScreen(FeatureScreen):
             self._index(self.snapshot)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "split":
+            return self._planned is not None
         if action == "keep":
             return bool(self._input.value.strip())
         return action != "type" or self.focused is not self._input
 
     def palette_actions(self) -> list[Action]:
-        return [("Keep the request as a trigger test", self.action_keep)] if self.check_action("keep", ()) else []
+        actions = {"keep": "Keep the request as a trigger test", "split": "Apply the plan of this long skill"}
+        return [
+            (title, partial(self.run_action, name)) for name, title in actions.items() if self.check_action(name, ())
+        ]
+
+    @property
+    def _planned(self) -> str | None:
+        """The skill whose plan is under the cursor."""
+        key = self._explained.current and self._explained.current.key
+        return key[1] if isinstance(key, tuple) and key[0] == "plan" else None
+
+    def action_split(self) -> None:
+        skills = [each for each in self._library.skills if each.component.id == self._planned] if self._library else []
+        if skills and self._library:
+            plans = advise(skills, self._library, usable_history().sections_used).plans
+            lines = [move.section.line for plan in plans for move in plan.moves]
+            cast("Skillscape", self.app).explorer.refactorings.extract(skills[0].component.id, lines)
 
     def action_drill(self) -> None:
         """Tab would pass through the other lists, and so change the details."""
@@ -137,7 +160,7 @@ class GapsScreen(FeatureScreen):
             if not (component := self.snapshot.components.get(str(row.key)) if row else None):
                 raise SkillscapeError("nothing is ranked; select the skill in the explorer first")
             edit = keep_request(self.snapshot, component, self._input.value)
-            edits.apply(scope.root, edits.preview(scope.root, edit))
+            journal.commit(scope.root, edit.title, edits.preview(scope.root, edit))
         except SkillscapeError as error:
             self.notify(f"Not kept: {error}", severity="warning", markup=False)
         else:
@@ -175,6 +198,7 @@ class GapsScreen(FeatureScreen):
             return
         self._explained = self.focused if isinstance(self.focused, ItemList) else self._active_list
         details = self._explained.details
+        self.refresh_bindings()
         self._details.set_title(details.title if details else "Details")
         self._details.show(details.rows if details else [], keep=False, empty="The data behind the selected row.")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from msgspec.structs import replace
 from textual import events, on
@@ -19,6 +19,7 @@ from tuiapp.core.model.edit import Edit
 from tuiapp.core.model.finding import SEVERITIES, Finding, by_cause
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.ide.dismiss import dismiss, restore
+from tuiapp.ide.new import create_missing
 from tuiapp.ui.base import Action, View
 from tuiapp.ui.dialogs.reason import Reason
 from tuiapp.ui.dialogs.sheet import Confirm, diff_rows
@@ -29,6 +30,9 @@ from tuiapp.ui.views.markdown_tones import inline
 from tuiapp.ui.widgets.filter import FilterInput
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, paragraph
 from tuiapp.ui.widgets.rows import RowList
+
+if TYPE_CHECKING:
+    from tuiapp.ui.app import Skillscape
 
 
 class ProblemsView(View):
@@ -125,7 +129,14 @@ class ProblemsView(View):
         self._redraw()
 
     def action_fix(self) -> None:
-        self._offer(self._chosen)
+        if self._chosen and (edit := self._creation(self._chosen[0])):
+            cast("Skillscape", self.app).explorer.refactorings.offer(edit)
+        else:
+            self._offer(self._chosen)
+
+    def _creation(self, finding: Finding) -> Edit | None:
+        """Where no fix is certain, the author may create what is missing."""
+        return None if finding.fix else create_missing(self.snapshot, finding)
 
     def action_fix_all(self) -> None:
         self._offer([each for places in self._listed.values() for each in places if not each.is_dismissed])
@@ -174,8 +185,8 @@ class ProblemsView(View):
             return
         self._explanation.set_title([glyph(finding.severity), (finding.rule, "")])
         rows = [paragraph((finding.message, "bold"))]
-        if finding.fix:
-            rows.append(paragraph([("f ", "bold primary"), (finding.fix.title, "success")]))
+        if edit := finding.fix or self._creation(finding):
+            rows.append(paragraph([("f ", "bold primary"), (edit.title, "success")]))
         if finding.dismissal:
             said = finding.dismissal.entry.reason
             action = "Bring it back" if finding.is_dismissed else "Remove the dismissal"

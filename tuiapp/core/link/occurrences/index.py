@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable
-from tuiapp.core.files.content import decode
+from tuiapp.core.base.text import printable
 from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.occurrences.reader import FileReader, Known
@@ -93,7 +93,7 @@ class OccurrenceIndex(Occurrences):
                 content = self._tree.read(path)
                 lower = content.lower()
                 if any(each in lower for each in raw):
-                    text = decode(content)
+                    text = _decoded(content)
                     if all(raw) or any(each in text.lower() for each in needles):
                         yield path, text
             except Unreadable:
@@ -102,7 +102,11 @@ class OccurrenceIndex(Occurrences):
     @cached_property
     def _paths(self) -> list[str]:
         listed = (child(folder, name) for folder, each in self._tree.listings.items() for name in each.files)
-        return sorted(path for path in {*listed, *self._hidden[0]} if not f"/{path}".lower().endswith(_NOT_TEXT))
+        paths = {*listed, *self._hidden[0]}
+        # Such as AGENTS.md, where it is a symlink to CLAUDE.md.
+        twins = {link for link, to in self._tree.symlinks.items() if to.removeprefix(f"{self._tree.root}/") in paths}
+        paths -= twins - self._known.owners.keys()
+        return sorted(path for path in paths if not f"/{path}".lower().endswith(_NOT_TEXT))
 
     @cached_property
     def _hidden(self) -> tuple[list[str], dict[str, str]]:
@@ -137,12 +141,18 @@ class OccurrenceIndex(Occurrences):
 
     def _text(self, path: str) -> str:
         try:
-            return decode(self._tree.read(path))
+            return _decoded(self._tree.read(path))
         except Unreadable:
             return ""
 
     def _reader(self, path: str, text: str) -> FileReader:
         return FileReader(path, text, self._known.owners.get(path), self._known, self._calls_by_source.get(path, []))
+
+
+def _decoded(content: bytes) -> str:
+    """A byte that is not UTF-8 takes one column, as in an edit, so that it hides no name beside it."""
+    text = "" if b"\0" in content else content.decode("utf-8-sig", "surrogateescape")
+    return printable(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _lines_with(pattern: re.Pattern[str], text: str) -> list[int]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.checks.fixes import with_fix_of
 from tuiapp.core.checks.rules.body.link_faults import DEAD_LINK, dead, leaves, wrong_case
+from tuiapp.core.checks.rules.body.writing import check_writing
 from tuiapp.core.checks.rules.hooks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, intended_variable
 from tuiapp.core.checks.wording import brief
@@ -48,6 +49,7 @@ _SAMPLE_PAGE = re.compile(r"(?:^|[/_.-])(?:examples?|samples?|templates?|assets)
 
 
 def check_links(component: Component, plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
+    yield from check_writing(component, tree)
     for source, facts in component.documents():
         if not facts.links or (source != component.path and _SAMPLE_PAGE.search(from_folder(source, component.folder))):
             continue

@@ -1,0 +1,1 @@
+"""Renaming, extracting, creating and undoing in the explorer."""

@@ -1,0 +1,89 @@
+"""The panel of places that still name a component which was renamed or deleted by hand."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual import work
+from textual.binding import Binding, BindingType
+
+from tuiapp.core.base.text import plural
+from tuiapp.core.files.reader import Reader
+from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.ide.stale import Departure, Stale, find_stale
+from tuiapp.ui.refactor.rows import OCCURRENCE_COLUMNS, occurrence_cells
+from tuiapp.ui.selection import Place
+from tuiapp.ui.tones import Cell, glyph
+from tuiapp.ui.widgets.row_layout import Row
+from tuiapp.ui.widgets.rows import RowList
+
+_SECONDS_BETWEEN_LOOKS = 1
+
+
+class StalePanel(RowList):
+    """It lies under every tab, and shows only while something is stale."""
+
+    DEFAULT_CSS = "StalePanel { height: auto; max-height: 30%; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("delete,backspace", "forget", "leave them")]
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(*OCCURRENCE_COLUMNS, id="stale", classes="panel quiet")
+        self.display = False
+        self.departures: list[Departure] = []
+        self.stale: list[Stale] = []
+        self._snapshot = snapshot
+        self._stamps: dict[str, object] = {}
+
+    def on_mount(self) -> None:
+        self._timer = self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_again, pause=True)
+
+    def present(self, snapshot: Snapshot, departures: list[Departure]) -> None:
+        self._snapshot, self.departures = snapshot, departures
+        self._search(snapshot, departures)
+
+    def action_forget(self) -> None:
+        self.present(self._snapshot, [])
+
+    def _look_again(self) -> None:
+        """Saving a README gives no new snapshot."""
+        if self._stamps != self._stamp():
+            self.present(self._snapshot, self.departures)
+
+    def _stamp(self) -> dict[str, object]:
+        reader = Reader(self._snapshot.scope)
+        return {path: reader.stamp(path) for path in {each.path for one in self.stale for each in one.occurrences}}
+
+    @work(thread=True, exclusive=True)
+    def _search(self, snapshot: Snapshot, departures: list[Departure]) -> None:
+        self.call_later(self._found, departures, [find_stale(each, snapshot) for each in departures])
+
+    def _found(self, departures: list[Departure], found: list[Stale]) -> None:
+        if departures is not self.departures:
+            return
+        self.stale = stale = [each for each in found if each.occurrences]
+        self._stamps = self._stamp()
+        places = plural(sum(len(each.occurrences) for each in stale), "stale place")
+        hint = "M mends them" if any(each.mend for each in stale) else "M goes to them"
+        self.set_title([glyph("warning"), (f"{places}: {_summary(stale[0])}" if len(stale) == 1 else places, "")], hint)
+        self.show(list(self._rows(stale)))
+        if not stale and self.has_focus:
+            self.screen.focus_next()
+        self.display = bool(stale)
+        (self._timer.resume if stale else self._timer.pause)()
+        self.refresh(layout=True)
+
+    def _rows(self, stale: Sequence[Stale]) -> Iterator[Row]:
+        cells = occurrence_cells(self._snapshot)
+        for one in stale:
+            if len(stale) > 1 or one.refusal:
+                title: Cell = [(_summary(one), "bold"), (f"  {one.refusal}", "warning")]
+                yield Row([title])
+            for each in sorted(one.occurrences, key=lambda each: not each.sure):
+                yield Row(partial(cells, each), (each.target, each.path, each.span), Place(each.path, each.span.line))
+
+
+def _summary(stale: Stale) -> str:
+    was, now = stale.departure.was, stale.departure.now
+    if not now:
+        return f"{was.name} was deleted"
+    return f"{was.name} is now {now.name}" if now.name != was.name else f"{was.name} moved to {now.path}"
