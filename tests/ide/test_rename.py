@@ -249,3 +249,10 @@ def test_a_dismissed_finding_stays_dismissed(rename, tmp_path):
     rename("ping", "pinger")
     rename("pong", "ponger")
     assert [each.rule for each in load(tmp_path).findings] == [each.rule for each in before]
+
+
+def test_a_whole_name_wins_over_a_shortened_one(rename, tmp_path):
+    files = {"agents/pack-it-agent.md": page("pack-it-agent"), "skills/pack-it/SKILL.md": page("pack-it")}
+    plugin(tmp_path, {**files, "README.md": "See pack-it.\n"})
+    assert not rename("pack-it", "box-it")["left"]
+    assert (tmp_path / "README.md").read_text() == "See box-it.\n"

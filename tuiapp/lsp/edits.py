@@ -7,7 +7,7 @@ from pygls.exceptions import JsonRpcException
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
-from tuiapp.core.files import edits
+from tuiapp.core.files import edits, journal
 from tuiapp.core.model.edit import Edit, FileEdit
 from tuiapp.core.model.occurrence import Occurrence, location
 from tuiapp.ide.actions import Action, extract_action, finding_actions, in_place
@@ -116,7 +116,7 @@ def _apply(server: Server, arguments: tuple[Any, ...]) -> None:
         case (str(uri), int(line), str(title)) if subject := server.subject(uri):
             for each in finding_actions(subject.snapshot, subject.path, line, line):
                 if each.edit.title == title and not _touches_open_text(server, subject, each.edit):
-                    edits.apply(root := subject.snapshot.scope.root, edits.preview(root, each.edit))
+                    journal.commit(root := subject.snapshot.scope.root, title, edits.preview(root, each.edit))
                     subject.root.reload()
                     server.publish_soon()
                     return

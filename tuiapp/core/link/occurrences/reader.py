@@ -255,6 +255,7 @@ class FileReader:
             line = self._page.lines[number - 1]
             tests: tuple[Callable[[Entry], object], ...] = (
                 lambda each: fits(each, marks.kind),
+                lambda each: name.rpartition(":")[2] in map(fold, names.spellings(each.id)),
                 lambda each: each.kind == marks.kind,
                 lambda each: self._owner and each.id == self._owner.id,
                 lambda each: re.search(rf"(?<![\w-]){re.escape(names.plugins[each.plugin].name)}(?![\w-])", line),
