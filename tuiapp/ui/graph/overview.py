@@ -15,7 +15,7 @@ from tuiapp.ui.graph.scene import Scene
 
 PLUGIN = "plugin:"
 """The start of the key of a box that stands for a plugin."""
-_PICTURES, _LISTED, _ROWS_OF_A_TREE = 20, 60, 80
+_PICTURES, _LISTED, _ROWS_OF_A_TREE = 12, 60, 80
 """How many are shown before the rest folds."""
 _NAMED_CALLEES = 12
 
