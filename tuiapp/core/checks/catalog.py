@@ -6,7 +6,7 @@ from tuiapp.core.checks import budgets, dismissals, ignores
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.rules import history, portability
 from tuiapp.core.checks.rules.body import advice, link_faults, substitutions, workflows, writing
-from tuiapp.core.checks.rules.calls import chains
+from tuiapp.core.checks.rules.calls import chains, corrections
 from tuiapp.core.checks.rules.calls import targets as calls
 from tuiapp.core.checks.rules.frontmatter import access, keys, permissions, tools
 from tuiapp.core.checks.rules.frontmatter import block as frontmatter
@@ -22,7 +22,7 @@ SUBJECTS: dict[str, tuple[Rule, ...]] = {
     "Files that do not load": (*loading.RULES, *set_aside.RULES, *invocation.RULES, *reading.RULES),
     "Manifests, marketplaces and settings": (*manifests.RULES, *marketplaces.RULES, *parts.RULES, *settings.RULES),
     "Frontmatter": (*frontmatter.RULES, *keys.RULES, *tools.RULES, *access.RULES, *permissions.RULES),
-    "Calls": (*calls.RULES, *chains.RULES),
+    "Calls": (*calls.RULES, *chains.RULES, *corrections.RULES),
     "Hooks, MCP servers and scripts": (
         *hooks.RULES,
         *behaviour.RULES,

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from msgspec import Struct, field
 
+from tuiapp.core.base.correction import StoredCorrection
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import SETTINGS_FILE, Settings
 from tuiapp.core.base.text import nearest
@@ -40,6 +41,7 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
     """By id."""
     calls: dict[str, tuple[Call, ...]] = {}
     """Calls and mentions, by the id of the caller."""
+    corrections: tuple[StoredCorrection, ...] = ()
     occurrences: Occurrences = field(default_factory=Occurrences)
     findings: tuple[Finding, ...] = ()
     dismissed: tuple[Finding, ...] = ()

@@ -34,5 +34,5 @@ def _rows(screen: Screen[Any]) -> Iterator[Row]:
         yield BLANK
     yield heading("Marks")
     yield paragraph(joined(([glyph(kind), (kind, "")] for kind in GLYPHS), "   "))
-    yield paragraph("⊘ the host would not load it   ▶ a phase starts   → a call")
+    yield paragraph("⊘ the host would not load it   ▶ a phase starts   → a call   ⇢ a possible call")
     yield paragraph(("Token figures are approximate.", "muted"))
