@@ -50,6 +50,51 @@ edits = st.one_of(
 )
 
 
+# What one plugin says of another, by name, by path and in frontmatter.
+ACROSS = [
+    "Start the `kit:leaf-raker` agent.\n",
+    "Spawn leaf raker, and then the `pruner` agent.\n",
+    "Invoke the `sow-seed` skill.\n",
+    "Invoke the `kit:sow-seeds` skill.\n",
+    'Task(subagent_type="kit:pruner")\nSkill("sow-seed")\n',
+    "Read and follow `kit/skills/sow-seed/SKILL.md`.\n",
+    "Follow [the notes](../../kit/skills/sow-seed/notes.md).\n",
+    "Dispatch a subagent with the prompt in `kit/skills/sow-seed/notes.md`.\n",
+    "Nothing.\n",
+]
+NAMES = ["leaf-raker", "pruner", "sow-seed", "other"]
+STOP_HOOK = "{SubagentStop: [{matcher: pruner, hooks: [{type: command, command: ls}]}]}"
+FIELDS = [{}, {}, {"disable_model_invocation": "true"}, {"skills": "[sow-seed]"}, {"hooks": STOP_HOOK}]
+FIELDS += [{"context": "fork", "agent": "pruner"}, {"tools": "Read"}]
+PLACES = ["agents/leaf-raker.md", "agents/pruner.md", "skills/sow-seed/SKILL.md", "skills/sow-seed/notes.md"]
+PLACES = [f"{home}/{place}" for home in ("kit", "den") for place in (*PLACES, "commands/go.md", ".hidden/b/SKILL.md")]
+HOMES = ["kit/agents", "kit/skills/sow-seed", "kit/skills/other", "den/skills/sow-seed", "den/agents", "kit", "lot"]
+MANIFESTS = ['{"name": "kit"}', '{"name": "new"}', '{"name": "kit", "skills": "./.hidden"}', "{"]
+
+texts_across = st.builds(
+    lambda name, body, fields: page(name, body, **fields), *map(st.sampled_from, (NAMES, ACROSS, FIELDS))
+)
+edits_in_two_plugins = st.one_of(
+    st.tuples(st.just("save"), st.tuples(st.sampled_from(PLACES), texts_across)),
+    st.tuples(st.just("swap"), st.tuples(st.sampled_from(PLACES), texts_across)),
+    st.tuples(st.just("save"), st.tuples(st.just("kit/.claude-plugin/plugin.json"), st.sampled_from(MANIFESTS))),
+    st.tuples(st.just("delete"), st.tuples(st.sampled_from(PLACES + HOMES))),
+    st.tuples(st.just("move"), st.tuples(st.sampled_from(HOMES), st.sampled_from(HOMES))),
+)
+
+
+def start_two_plugins(root):
+    """Each way to name a part of `kit` has a caller of its own in `den`."""
+    files = {f"den/commands/c{number}.md": page(f"c{number}", body) for number, body in enumerate(ACROSS)}
+    files |= {f"den/agents/f{number}.md": page(f"f{number}", **fields) for number, fields in enumerate(FIELDS)}
+    files |= {f"{name}/.claude-plugin/plugin.json": {"name": name} for name in ("kit", "den")}
+    files["den/commands/go.md"] = page("go", ACROSS[0])
+    files["kit/agents/leaf-raker.md"] = page("leaf-raker")
+    files["kit/skills/sow-seed/SKILL.md"] = page("sow-seed")
+    write(root, files)
+    return root
+
+
 def start(root):
     files = {"skills/a/SKILL.md": page("a", BODIES[2]), "skills/a/notes.md": BODIES[3], "skills/b/SKILL.md": page("b")}
     agents = {"agents/x.md": page("x", BODIES[3]), "agents/y.md": page("y")}
@@ -74,7 +119,8 @@ def perform(root, edit):
         return []
     if verb == "move":
         target = root / rest[0]
-        return [path, path.rename(target)] if not target.exists() and target.parent.exists() else []
+        is_possible = not target.exists() and target.parent.exists() and not target.is_relative_to(path)
+        return [path, path.rename(target)] if is_possible else []
     if verb == "chmod":
         path.chmod(rest[0])
     else:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.builders import page, plugin, write
-from tests.edits import cold, edits, perform, start
+from tests.edits import cold, edits, edits_in_two_plugins, perform, start, start_two_plugins
 from tuiapp.core.discovery.locate import locate
 from tuiapp.core.workspace import Workspace
 
@@ -38,6 +38,39 @@ def test_changes_are_found_without_events(batch):
         for edit in batch:
             perform(root, edit)
         assert workspace.apply(workspace.missed_changes()) == cold(root)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.lists(edits_in_two_plugins, min_size=1, max_size=2), min_size=1, max_size=6))
+def test_edits_in_one_plugin_reach_the_calls_and_findings_of_another(batches):
+    with tempfile.TemporaryDirectory() as folder:
+        root = start_two_plugins(Path(folder).resolve())
+        workspace, _ = opened(root)
+        for batch in batches:
+            changed = [str(path) for edit in batch for path in perform(root, edit)]
+            assert workspace.apply(changed) == cold(root)
+
+
+@settings(max_examples=25)
+@given(st.lists(edits_in_two_plugins, min_size=1, max_size=4))
+def test_a_cached_load_equals_an_uncached_one(batch):
+    with tempfile.TemporaryDirectory() as folder:
+        root = start_two_plugins(Path(folder).resolve())
+        Workspace(locate(root), cached=True).complete()
+        for edit in batch:
+            perform(root, edit)
+            assert Workspace(locate(root), cached=True).complete() == cold(root)
+
+
+def test_a_new_component_leaves_the_work_on_other_plugins_as_it_is(tmp_path):
+    workspace, before = opened(start_two_plugins(tmp_path))
+    write(tmp_path, {"kit/skills/fresh/SKILL.md": page("fresh")})
+    after = workspace.apply([str(tmp_path / "kit/skills/fresh")])
+    caller = "den/commands/go.md"
+    assert after == cold(tmp_path)
+    assert after.calls[caller]
+    assert after.calls[caller] is before.calls[caller]
+    assert after.plugins["den"] is before.plugins["den"]
 
 
 def test_a_body_edit_leaves_other_components_untouched(tmp_path):

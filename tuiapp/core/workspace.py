@@ -18,6 +18,7 @@ from tuiapp.core.facts.store import Progress, Store
 from tuiapp.core.files.overlay import Overlay
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.settings import read_settings, settings_places
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.linker import Linker
 from tuiapp.core.link.sketch import sketch
 from tuiapp.core.model.facts import Reading
@@ -48,6 +49,7 @@ class Workspace:
         self._cached = cached
         self._store = self._new_store(cached)
         self._snapshot: Snapshot | None = None
+        self._linker: Linker | None = None
         self._scan()
 
     def outline(self) -> Snapshot:
@@ -64,22 +66,25 @@ class Workspace:
         return self._required(self.complete(progress))
 
     def complete(self, progress: Progress | None = None, touched: Container[str] = ()) -> Snapshot:
-        self._linker = Linker(self.tree, self._layout, self._store, self._settings)
-        self._store.hold(self._linker.roles(), touched, progress)
+        previous = self._snapshot
+        self._linker = linker = Linker(self.tree, self._layout, self._store, self._settings, self._linker)
+        self.tree.memo.forget(self._store.hold(linker.roles(), touched, progress))
+        cache = DiskCache(self.scope.root, "calls") if self._cached and not previous else None
         self._checker = Checker(self.tree, self._layout)
-        self._snapshot = self._checker.check(self._linker.link(self._snapshot))
+        self._snapshot = self._checker.check(linker.link(previous, cache), None, previous)
         return self._snapshot
 
     def apply(self, changed: Iterable[str], progress: Progress | None = None) -> Snapshot:
         """The snapshot after something happened at these absolute paths. What happened is read from the disk."""
-        assert self._snapshot
+        assert self._snapshot and self._linker
         paths = {path for absolute in changed for path in self._own_paths(absolute)}
         if any(self._moves_layout(path) for path in paths):
-            return self.reload(paths, progress)
+            return self._load_again(paths, paths, progress)
         edited = {path for path in paths if path in self._store}
         if edited or self._snapshot.scope is not self.scope:
             self._store.reread(edited, progress)
-            self._snapshot = self._checker.check(*self._linker.relink(edited, self._snapshot))
+            self.tree.memo.forget(edited)
+            self._snapshot = self._checker.check(*self._linker.relink(edited, self._snapshot), self._snapshot)
         return self._snapshot
 
     def set_unsaved(self, absolute: str, text: str | None) -> Snapshot:
@@ -117,7 +122,7 @@ class Workspace:
         """The snapshot under a revision's overlay. Its files have a cache of their own."""
         cache = DiskCache(self.scope.root, f"{self._store.reading} at a commit") if self._cached else None
         trial = self._trial(commit, cache)
-        trial._scan()
+        trial._scan(self.tree)
         return trial.complete()
 
     def follow(
@@ -158,15 +163,7 @@ class Workspace:
 
     def reload(self, touched: Iterable[str] = (), progress: Progress | None = None) -> Snapshot:
         """Look at the whole disk again. Files that did not change are not parsed again."""
-        try:
-            settings, self.settings_problem = read_settings(self.scope, self._overrides), ""
-        except SkillscapeError as error:
-            settings, self.settings_problem = self._settings, str(error)
-        self._settings = settings
-        if settings.tokenizer != self._store.reading.tokenizer:
-            self._store = self._new_store(cached=False)
-        self._scan()
-        return self.complete(progress, set(touched))
+        return self._load_again(set(touched), None, progress)
 
     def missed_changes(self) -> set[str]:
         """The absolute paths that changed since they were read, found without file events."""
@@ -175,6 +172,18 @@ class Workspace:
     def close(self) -> None:
         """Stop work that other processes are doing for it."""
         self._store.pool.close()
+
+    def _load_again(self, touched: set[str], only: set[str] | None, progress: Progress | None) -> Snapshot:
+        """`only` are the paths at which folders may have changed; None means anywhere."""
+        try:
+            settings, self.settings_problem = read_settings(self.scope, self._overrides), ""
+        except SkillscapeError as error:
+            settings, self.settings_problem = self._settings, str(error)
+        self._settings = settings
+        if settings.tokenizer != self._store.reading.tokenizer:
+            self._store = self._new_store(cached=False)
+        self._scan(self.tree, only)
+        return self.complete(progress, touched)
 
     def _trial(self, overlay: Overlay, cache: DiskCache | None = None) -> "Workspace":
         trial = copy(self)
@@ -213,8 +222,8 @@ class Workspace:
         self.scope = replace(self.scope, overlay=overlay if overlay.entries else None)
         self._store.reader = Reader(self.scope)
 
-    def _scan(self) -> None:
-        self.tree, self._layout = discover(self.scope)
+    def _scan(self, earlier: FileTree | None = None, touched: set[str] | None = None) -> None:
+        self.tree, self._layout = discover(self.scope, earlier, touched)
         self.tree.consult(SETTINGS_FILE)
 
     def _required(self, snapshot: Snapshot) -> Snapshot:

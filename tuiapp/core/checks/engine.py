@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from tuiapp.core.base.settings import Settings
 from tuiapp.core.checks.budgets import over_budget
 from tuiapp.core.checks.catalog import RULES
 from tuiapp.core.checks.dismissals import check_stale, read_dismissals, split_dismissed
@@ -33,6 +34,7 @@ from tuiapp.core.checks.rules.manifests.parts import check_parts
 from tuiapp.core.checks.rules.manifests.settings import check_settings
 from tuiapp.core.checks.rules.portability import check_portability
 from tuiapp.core.discovery.declarations import frontmatter_declaration
+from tuiapp.core.files.memo import Noted, differing
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
@@ -44,7 +46,7 @@ _PLACE = attrgetter("path", "line", "rule", "subject")
 
 
 class Checker:
-    """The findings of one layout. Those of a component last until one of its files is saved."""
+    """The findings of one layout. Those of a plugin or component last until something that they rest on changes."""
 
     def __init__(self, tree: FileTree, layout: Layout) -> None:
         self._tree = tree
@@ -53,14 +55,26 @@ class Checker:
         self._dismissals: tuple[Dismissal, ...] = ()
         self._of_components: dict[str, tuple[Finding, ...]] = {}
 
-    def check(self, snapshot: Snapshot, changed: Iterable[str] | None = None) -> Snapshot:
-        """The snapshot with its findings. `changed` are the components to check again; None means everything."""
-        context = CheckContext(self._tree, snapshot.settings, snapshot.plugins, snapshot.components)
-        if changed is None:
+    def check(self, snapshot: Snapshot, edited: Iterable[str] | None, previous: Snapshot | None) -> Snapshot:
+        """The snapshot with its findings. `edited` are the components whose bodies changed, if nothing else did."""
+        memo = self._tree.memo
+        plugins, components = Noted(snapshot.plugins, memo), Noted(snapshot.components, memo)
+        context = CheckContext(self._tree, snapshot.settings, plugins, components)
+
+        def check_component(component: Component, calls: tuple[Call, ...], _settings: Settings) -> tuple[Finding, ...]:
+            memo.asked.update(component.files)
+            return _check_component(component, calls, context)
+
+        if edited is None:
+            if previous:
+                memo.forget(
+                    differing(previous.plugins, snapshot.plugins) | differing(previous.components, snapshot.components)
+                )
             self._of_layout, self._of_components = _check_layout(self._layout, context), {}
             self._dismissals = read_dismissals(self._tree, snapshot.settings)
-        for key in snapshot.calls if changed is None else changed:
-            self._of_components[key] = _check_component(snapshot.components[key], snapshot.calls[key], context)
+        for key in snapshot.calls if edited is None else edited:
+            inputs = snapshot.components[key], snapshot.calls[key], snapshot.settings
+            self._of_components[key] = memo.get(key, check_component, *inputs)
         found = chain(self._of_layout, *self._of_components.values(), _check_whole(snapshot))
         standing, dismissed = split_dismissed(set_aside.temper(found, snapshot), self._dismissals)
         standing += check_stale(self._dismissals, dismissed, snapshot.scope)
@@ -86,19 +100,23 @@ def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
         found += manifests.check_marketplace(marketplace)
         found += check_marketplace_name(marketplace)
     found += manifests.check_stray_marketplaces(layout, tree)
+
+    def check_plugin(plugin: Plugin, own: list[Component], _settings: Settings) -> tuple[Finding, ...]:
+        return tuple(_of_plugin(plugin, own, context))
+
     for plugin in layout.plugins:
-        for finding in chain(_of_plugin(plugin, members, context), check_listing(plugin, layout)):
+        kept = tree.memo.get(plugin.id, check_plugin, plugin, members.get(plugin.id, []), context.settings)
+        for finding in chain(kept, loading.check_hollow_plugin(plugin, members), check_listing(plugin, layout)):
             owner = context.components.get(finding.component or "")
             found.append(replace(finding, plugin=owner.plugin if owner else plugin.id))
     return _deduplicate(found)
 
 
-def _of_plugin(plugin: Plugin, members: dict[str, list[Component]], context: CheckContext) -> Iterator[Finding]:
+def _of_plugin(plugin: Plugin, members: list[Component], context: CheckContext) -> Iterator[Finding]:
     yield from manifests.check_plugin(plugin, context.tree)
     yield from check_parts(plugin, context)
     yield from check_settings(plugin, context)
-    yield from loading.check_places(plugin, members.get(plugin.id, []), context)
-    yield from loading.check_hollow_plugin(plugin, members)
+    yield from loading.check_places(plugin, members, context)
     yield from reading.check_symlinks(plugin, context.tree)
     for declaration in plugin.declarations:
         yield from check_declaration(declaration, plugin, context)

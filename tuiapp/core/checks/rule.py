@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 
 from msgspec import Struct
 
@@ -76,10 +77,10 @@ def part_of(place: Place, part: str) -> Place:
 class CheckContext(Struct, frozen=True):
     """Findings are kept across saves, so rules ask the disk only through `tree`.
 
-    Of other components they use only what `CallResolver` may use: no facts, descriptions or line numbers.
+    Of other components they use only what a body edit cannot change: no facts, descriptions or line numbers.
     """
 
     tree: FileTree
     settings: Settings
-    plugins: dict[str, Plugin]
-    components: dict[str, Component]
+    plugins: Mapping[str, Plugin]
+    components: Mapping[str, Component]

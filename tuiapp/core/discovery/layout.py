@@ -1,6 +1,6 @@
 """Which marketplaces, plugins, projects and loose skills a tree holds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -23,10 +23,13 @@ from tuiapp.core.model.scope import Scope, is_within, join
 from tuiapp.core.model.snapshot import grouped
 
 
-def discover(scope: Scope) -> tuple[FileTree, Layout]:
+def discover(
+    scope: Scope, earlier: FileTree | None = None, touched: Collection[str] | None = None
+) -> tuple[FileTree, Layout]:
+    """`earlier` and `touched` spare work, as `FileTree` says."""
     registered = list(installed_plugins(Reader(scope))) if scope.installed else []
     installed = {each.folder: each for each in registered if each.exists}
-    tree = FileTree(scope, [*scope.tops, *installed])
+    tree = FileTree(scope, [*scope.tops, *installed], earlier, touched)
     if scope.installed:
         for path in (REGISTRY, "settings.json", *(each.folder for each in registered if not each.exists)):
             tree.consult(path)
@@ -75,7 +78,8 @@ class _Discovery:
         homes = (each for each in self._plugins if each.layout in ("project", "user") and each.path in (".", ".claude"))
         shared = next((each.host_settings for each in homes), HostSettings())
         for each in plugins:
-            yield each if each.layout in ("project", "user") else replace(each, host_settings=shared)
+            has_them = each.layout in ("project", "user") or each.host_settings == shared
+            yield each if has_them else replace(each, host_settings=shared)
 
     def _samples(self) -> tuple[str, ...]:
         """Components that were passed over for their folders' names. Those in a skill are its files."""
@@ -92,9 +96,12 @@ class _Discovery:
     def _read_marketplaces(self) -> Iterator[Entry]:
         for folder in () if self._tree.scope.installed else sorted(self._tree.listings):
             if holds(self._tree, folder, MARKETPLACE):
-                marketplace, entries = read_marketplace(self._tree, folder)
+                marketplace, entries = self._tree.memo.get(folder, self._read_marketplace, folder)
                 self._marketplaces.append(marketplace)
                 yield from entries
+
+    def _read_marketplace(self, folder: str) -> tuple[Marketplace, list[Entry]]:
+        return read_marketplace(self._tree, folder)
 
     def _add_project(self, folder: str, folders: list[str], beside_plugin: bool) -> None:
         tree = self._tree
@@ -126,7 +133,11 @@ class _Discovery:
         marketplace = max(around, key=lambda each: (each.path != ".", len(each.path)), default=None)
         for entry in (entries if shared else entries[:1]) or (None,):
             origin = Origin(folder, entry, shared, self._installed.get(folder), marketplace)
-            self._add(*read_plugin(self._tree, origin, folders))
+            self._keep(*self._tree.memo.get(folder, self._read_plugin, origin, folders))
+
+    def _read_plugin(self, origin: Origin, folders: list[str]) -> tuple[Plugin, list[Site]]:
+        plugin, sites = read_plugin(self._tree, origin, folders)
+        return plugin, list(with_intent(self._tree, plugin, sites))
 
     def _add_library(self, folders: list[str]) -> None:
         name = folder_name(self._tree, ".")
@@ -149,9 +160,12 @@ class _Discovery:
             yield Site("agent" if is_agent else "command", path, library.id, path[:-3])
 
     def _add(self, plugin: Plugin, sites: Iterable[Site]) -> None:
+        self._keep(plugin, with_intent(self._tree, plugin, list(sites)))
+
+    def _keep(self, plugin: Plugin, sites: Iterable[Site]) -> None:
         """Of two readings of one file, the first that loads counts."""
         self._plugins.append(plugin)
-        for site in with_intent(self._tree, plugin, list(sites)):
+        for site in sites:
             known = self._sites.get(site.path)
             if known is None or (known.obstacle and not site.obstacle):
                 self._sites[site.path] = site

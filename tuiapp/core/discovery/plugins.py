@@ -17,7 +17,7 @@ from tuiapp.core.files.tree import FileTree
 from tuiapp.core.host.manifests import MANIFEST_TYPES, PATH_KEYS
 from tuiapp.core.host.paths import DEFAULT_FILES, MANIFEST, MARKETPLACE
 from tuiapp.core.model.layout import Fault, JsonFile, Marketplace, Obstacle, Plugin, Site
-from tuiapp.core.model.scope import is_within, join, parent
+from tuiapp.core.model.scope import join, parent
 
 _UNNAMED_ROOT = Obstacle("stray", "it lies at the root of a marketplace, and no entry has that folder as its source")
 
@@ -110,7 +110,7 @@ def _sites(
         is_searched = path in tree.listings
         tree.include(path)
         if path not in own and (not is_searched or any(each.path == path for each in listed)):
-            own |= dict.fromkeys(below for below in tree.listings if is_within(below, path))
+            own |= dict.fromkeys(tree.folders_below(path))
     at_marketplace_root = plugin.marketplace == join(plugin.path, MARKETPLACE)
     only_listed = at_marketplace_root and bool(plugin.entry and plugin.entry.get("skills").value)
     # An entry adds to plugin.json, so only the first of the two replaces a default folder.

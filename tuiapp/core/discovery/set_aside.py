@@ -34,7 +34,8 @@ def folders_of_other_hosts(tree: FileTree, folder: str) -> list[str]:
 def with_intent(tree: FileTree, plugin: Plugin, sites: list[Site]) -> Iterator[Site]:
     """The sites, with the cause changed for those that are retired, in a catalogue or there for another host."""
     loading = {site.kind for site in sites if not site.obstacle}
-    foreign = folders_of_other_hosts(tree, plugin.path) if plugin.layout == "plugin" else []
+    has_obstacles = plugin.layout == "plugin" and any(site.obstacle for site in sites)
+    foreign = folders_of_other_hosts(tree, plugin.path) if has_obstacles else []
     for site in sites:
         place = parent(site.path) if site.path.lower().endswith("/skill.md") else site.path
         way, obstacle = way_to(place, plugin.path), site.obstacle

@@ -30,7 +30,7 @@ def _code_stamp() -> str:
         os.stat(f"{folder}/{name}")
         for folder, _, names in os.walk(Path(__file__).parents[1])
         for name in names
-        if name.endswith(".py")
+        if name.endswith((".py", ".tsv"))
     )
     return f"{__version__} {sorted((each.st_size, each.st_mtime_ns) for each in files)}"
 
@@ -54,8 +54,8 @@ class DiskCache:
         return {}
 
     def write(self, entries: dict[bytes, object]) -> None:
-        content = msgspec.msgpack.encode(entries)
-        with suppress(OSError):
+        with suppress(OSError, UnicodeError):  # MessagePack cannot hold a file name that is not UTF-8
+            content = msgspec.msgpack.encode(entries)
             self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             write_atomically(self._path, _checksum(content) + content)
             self._trim()

@@ -45,8 +45,12 @@ class Store:
     def __getitem__(self, path: str) -> Parsed:
         return self._entries[path].parsed
 
-    def hold(self, roles: dict[str, FileRole], touched: Container[str], progress: Progress | None) -> None:
-        """Hold just these files. Those that are new, `touched` or changed on disk are read."""
+    def key(self, path: str) -> bytes:
+        """It is the same for the same content and role."""
+        return self._entries[path].key
+
+    def hold(self, roles: dict[str, FileRole], touched: Container[str], progress: Progress | None) -> set[str]:
+        """Hold just these files, and read the new, `touched` and changed ones. Returns those and the dropped ones."""
         known, self._entries = self._entries, {}
         wanted = {}
         for path, role in roles.items():
@@ -56,6 +60,7 @@ class Store:
             else:
                 wanted[path] = role
         self._read(wanted, {entry.key: entry.parsed for entry in known.values() if entry.key}, progress)
+        return wanted.keys() | (known.keys() - roles.keys())
 
     def reread(self, paths: set[str], progress: Progress | None) -> None:
         known = {path: self._entries[path] for path in paths}

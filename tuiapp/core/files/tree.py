@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import stat
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.files.memo import EVERYTHING, Memo, Noted, differing
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.walk import Listing
 from tuiapp.core.host.others import OTHER_HOST_FOLDERS
@@ -25,6 +26,8 @@ _SEARCHED_HIDDEN = frozenset({".claude", ".claude-plugin"})
 _NEVER_SEARCHED = frozenset({"node_modules", "__pycache__", "site-packages"})
 _SEARCHED_IN_CLAUDE = COMPONENT_FOLDERS | {"skill", "agent", "command", "hooks", "rules", "workflows", "output-styles"}
 _MOST_LINK_HOPS = 3
+_MOST_PATHS_FOLLOWED = 200
+"""After a change to more paths than this, every folder is listed again."""
 
 
 class _Visit(Struct, frozen=True):
@@ -41,9 +44,15 @@ def child(folder: str, name: str) -> str:
 class FileTree(Reader):
     """Ask the disk through this, so that the workspace knows which changes matter."""
 
-    def __init__(self, scope: Scope, tops: Iterable[str]) -> None:
+    def __init__(
+        self, scope: Scope, tops: Iterable[str], earlier: FileTree | None = None, touched: Collection[str] | None = None
+    ) -> None:
+        """It takes over what still holds of `earlier`. With `touched`, only the folders there are listed again."""
         super().__init__(scope)
-        self.listings: dict[str, Listing] = {}
+        self.memo: Memo = Memo(earlier.memo if earlier else None)
+        """What was worked out from this tree."""
+        self._listings: dict[str, Listing] = {}
+        self.listings = Noted(self._listings, self.memo)
         self.symlinks: dict[str, str] = {}
         """The real path of each link."""
         self.consulted: dict[str, tuple[int, ...]] = {}
@@ -57,10 +66,13 @@ class FileTree(Reader):
         self.truncated = False
         self._entries = 0
         self._linked_folders: set[str] = set()
-        self._walk(tops)
+        self._walk(tops, earlier._untouched(touched) if earlier and touched is not None else {})
+        if earlier:
+            self._forget_changes(earlier, touched or ())
 
     def consult(self, path: str) -> None:
         """Note that the path is about to be read."""
+        self.memo.asked.add(path)
         if path not in self.consulted:
             self.consulted[path] = self.stamp(path)
 
@@ -87,7 +99,8 @@ class FileTree(Reader):
         return was == is_now and target == self.symlinks.get(path) and dangles == (path in self.dangling)
 
     def listing(self, folder: str) -> Listing:
-        return self.listings.get(folder, _EMPTY)
+        self.memo.asked.add(folder)
+        return self._listings.get(folder, _EMPTY)
 
     def files_below(self, folder: str) -> Iterator[str]:
         listing = self.listing(folder)
@@ -95,6 +108,13 @@ class FileTree(Reader):
             yield child(folder, name)
         for name in listing.folders:
             yield from self.files_below(child(folder, name))
+
+    def folders_below(self, top: str) -> list[str]:
+        """The listed folders from `top` down, nearest first."""
+        found = [top] if top in self.listings else []
+        for folder in found:
+            found += (path for name in self.listing(folder).folders if (path := child(folder, name)) in self.listings)
+        return found
 
     def kind(self, path: str) -> Literal["file", "folder"] | None:
         """What is at a normal path. Letter case counts, also on a disk that ignores it."""
@@ -110,8 +130,12 @@ class FileTree(Reader):
         self.consult(path)
         return super().mode(path)
 
+    def content(self, path: str) -> bytes:
+        self.memo.asked.add(path)
+        return super().content(path)
+
     def read(self, path: str) -> bytes:
-        """Raises `Unreadable`. Nothing is noted, so what is read here must not be kept across saves."""
+        """Raises `Unreadable`. It is not consulted, so what is read here must not be kept across saves."""
         if not self.within_boundary(path):
             raise Unreadable("it lies outside the repository")
         return self.content(path)
@@ -136,9 +160,36 @@ class FileTree(Reader):
     def include(self, folder: str) -> None:
         """Search a folder that the walk passed over, because a manifest names it."""
         if folder not in self.listings and self.kind(folder) == "folder" and self.within_boundary(folder):
-            self._walk([folder])
+            known = set(self._listings)
+            self._walk([folder], {})
+            self.memo.forget(self._listings.keys() - known)
+            self.memo.asked.add(EVERYTHING)  # so that whoever asked for it asks the next tree too
 
-    def _walk(self, tops: Iterable[str]) -> None:
+    def _untouched(self, touched: Collection[str]) -> dict[str, Listing]:
+        """The listings that a change at these paths leaves as they are. A link may change without an event."""
+        if len(touched) > _MOST_PATHS_FOLLOWED or "." in touched:
+            return {}
+        below = tuple(f"{path}/" for path in touched)
+        moved = {*touched, *map(parent, touched), *self._linked_folders}
+        return {
+            folder: listing
+            for folder, listing in self._listings.items()
+            if not (folder in moved or listing.links or listing.locked or folder.startswith(below))
+        }
+
+    def _forget_changes(self, earlier: FileTree, touched: Iterable[str]) -> None:
+        for path in earlier.consulted:
+            self.consult(path)
+        changed = {*touched, *differing(earlier._listings, self._listings)}
+        changed.update(path for path, known in earlier.consulted.items() if known != self.consulted[path])
+        # A stamp does not show the mode that an overlay gives.
+        for overlay in filter(None, (earlier.scope.overlay, self.scope.overlay)):
+            changed.update(path for path, entry in overlay.entries.items() if entry.mode is not None)
+        self.memo.forget(changed)
+        if (earlier.symlinks, earlier.dangling) != (self.symlinks, self.dangling):
+            self.memo.clear()
+
+    def _walk(self, tops: Iterable[str], known: dict[str, Listing]) -> None:
         # Breadth first, with links last, so that a limit cuts off what is least likely to matter.
         queue = deque(self._top(top) for top in tops)
         linked: deque[_Visit] = deque()
@@ -147,10 +198,11 @@ class FileTree(Reader):
             if self._entries > limits.TREE_ENTRIES:
                 self.truncated = True
                 return
-            if visit.folder not in self.listings:
+            if visit.folder not in self._listings:
                 if visit.hops:
                     self._linked_folders.add(visit.folder)
-                for below in self._descents(visit, self._list(visit.folder)):
+                listing = self._list(visit.folder, None if visit.hops else known.get(visit.folder))
+                for below in self._descents(visit, listing):
                     (linked if below.hops else queue).append(below)
         if "." not in self.listings:
             self._list(".")
@@ -162,8 +214,8 @@ class FileTree(Reader):
         self.symlinks[folder] = real
         return _Visit(folder, hops=(real,))
 
-    def _list(self, folder: str) -> Listing:
-        listing = self.scan(folder)
+    def _list(self, folder: str, known: Listing | None = None) -> Listing:
+        listing = known or self.scan(folder)
         if listing.locked:
             self.locked.append(folder)
         elif listing.problem:
@@ -175,7 +227,7 @@ class FileTree(Reader):
             if Reader.mode(self, link) is None:
                 self.dangling.add(link)
         self._entries += len(listing.files) + len(listing.folders)
-        self.listings[folder] = listing
+        self._listings[folder] = listing
         return listing
 
     def _descents(self, visit: _Visit, listing: Listing) -> Iterator[_Visit]:

@@ -1,6 +1,8 @@
 """Snapshots of one layout. After a save, only what the save can affect is linked again."""
 
-from collections.abc import Collection, Container, Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from itertools import chain
 
@@ -8,26 +10,28 @@ from msgspec.structs import replace
 
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.discovery.declarations import declared_components, frontmatter_declaration
+from tuiapp.core.facts.cache import DiskCache
 from tuiapp.core.facts.parsed import FileRole
 from tuiapp.core.facts.store import Store
 from tuiapp.core.files.tree import FileTree
-from tuiapp.core.link.calls import CallResolver
 from tuiapp.core.link.components import files_to_read, find_shadows, link_component
 from tuiapp.core.link.instructions import find_instructions
-from tuiapp.core.link.kept_calls import kept_callers
+from tuiapp.core.link.kept_calls import KeptCalls
 from tuiapp.core.link.main_thread import is_main_thread, main_agents
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.occurrences import OccurrenceIndex
 from tuiapp.core.link.parts import instruction_component, part_components
-from tuiapp.core.link.phases import link_phases
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.layout import Instruction, Layout, Obstacle
+from tuiapp.core.model.layout import Instruction, Layout, Obstacle, Plugin, Site
 from tuiapp.core.model.snapshot import Snapshot
 
 
 class Linker:
-    def __init__(self, tree: FileTree, layout: Layout, store: Store, settings: Settings) -> None:
+    def __init__(
+        self, tree: FileTree, layout: Layout, store: Store, settings: Settings, earlier: Linker | None = None
+    ) -> None:
+        """`earlier` lends the calls that still hold."""
         self._tree = tree
         self._layout = layout
         self._store = store
@@ -35,9 +39,10 @@ class Linker:
         self._plugins = {plugin.id: plugin for plugin in layout.plugins}
         self._main_agents = main_agents(layout.plugins, tree)
         self._sites = {site.path: site for site in layout.sites}
-        self._files = {site.path: files_to_read(site, tree) for site in layout.sites}
+        self._files = {site.path: tree.memo.get(site.path, self._files_to_read, site) for site in layout.sites}
         self._components: dict[str, Component] = {}
         self._shadows: dict[str, Obstacle] = {}
+        self._kept: KeptCalls | None = earlier._kept if earlier else None
         self._calls: dict[str, tuple[Call, ...]] = {}
         self._instructions: tuple[Instruction, ...] = ()
 
@@ -46,49 +51,48 @@ class Linker:
         roles = {path: role for files in self._files.values() for path, role in files.items()}
         return roles | {path: files[path] for path, files in self._files.items()}
 
-    def link(self, previous: Snapshot | None = None) -> Snapshot:
+    def link(self, previous: Snapshot | None = None, cache: DiskCache | None = None) -> Snapshot:
         """A snapshot without findings."""
-        known = previous.components if previous else {}
         found = (find_instructions(plugin, self._tree, self._settings.tokenizer) for plugin in self._plugins.values())
         self._instructions = tuple(chain.from_iterable(found))
-        self._link_components(known)
+        self._link_components()
+        self._names = NameIndex(self._components.values(), self._plugins)
+        self._kept = KeptCalls(self._tree, self._components, self._names, self._kept)
+        if cache:
+            self._kept.load(cache, {key: b"/".join(map(self._store.key, files)) for key, files in self._files.items()})
         self._calls = {}
-        return self._finish([key for key in self._components if key in self._sites], known)
+        return self._finish(self._components, previous)
 
     def relink(self, changed: set[str], previous: Snapshot) -> tuple[Snapshot, Collection[str] | None]:
-        """The snapshot after the content of some files changed, and the components linked again; None means all."""
+        """The snapshot after the content of some files changed, and the components linked again.
+
+        None means that a name or the like changed, which may bear on any component.
+        """
         fresh = {key: self._component(key) for key, files in self._files.items() if not changed.isdisjoint(files)}
         for key in fresh.keys() & self._shadows.keys():
             fresh[key] = replace(fresh[key], obstacle=fresh[key].obstacle or self._shadows[key])
         if any(_public_face(component) != _public_face(self._components[key]) for key, component in fresh.items()):
-            return self._relink_frontmatter(previous, fresh), None
+            return self.link(previous), None
         self._components.update(fresh)
-        return self._finish(fresh, previous.components), fresh
+        return self._finish(fresh, previous), fresh
 
-    def _relink_frontmatter(self, previous: Snapshot, edited: Collection[str]) -> Snapshot:
-        """As `link`, but with the calls that the edited components cannot have changed."""
-        old_names: NameIndex = self._names
-        self._link_components(previous.components)
-        kept = kept_callers(previous, edited, old_names, self._names)
-        return self._finish(list(self._calls), previous.components, kept)
+    def _files_to_read(self, site: Site) -> dict[str, FileRole]:
+        return files_to_read(site, self._tree)
 
     def _component(self, key: str) -> Component:
         site = self._sites[key]
-        component = link_component(
-            site, self._plugins[site.plugin], {path: self._store[path] for path in self._files[key]}
-        )
+        component = self._tree.memo.get(key, self._read_component, site, self._plugins[site.plugin], self._files[key])
         return replace(component, main_thread=True) if is_main_thread(component, self._main_agents) else component
 
-    def _link_components(self, previous: dict[str, Component]) -> None:
+    def _read_component(self, site: Site, plugin: Plugin, files: dict[str, FileRole]) -> Component:
+        self._tree.memo.asked.update(files)
+        return link_component(site, plugin, {path: self._store[path] for path in files})
+
+    def _link_components(self) -> None:
         components = {key: self._component(key) for key in self._sites}
         self._shadows = find_shadows(components.values(), self._plugins)
         components |= {key: replace(components[key], obstacle=obstacle) for key, obstacle in self._shadows.items()}
-        components |= {component.id: component for component in self._declared(components.values())}
-        self._components = {
-            key: known if (known := previous.get(key)) == new else new for key, new in components.items()
-        }
-        self._names = NameIndex(self._components.values(), self._plugins)
-        self._resolver = CallResolver(self._tree, self._components, self._names)
+        self._components = components | {each.id: each for each in self._declared(components.values())}
 
     def _declared(self, components: Iterable[Component]) -> Iterator[Component]:
         for plugin in self._plugins.values():
@@ -103,11 +107,14 @@ class Linker:
             if in_frontmatter := frontmatter_declaration(component, plugin):
                 yield from declared_components(in_frontmatter, plugin)
 
-    def _finish(self, keys: Collection[str], previous: dict[str, Component], kept: Container[str] = ()) -> Snapshot:
-        self._calls.update((key, self._resolver.calls_of(self._components[key])) for key in keys if key not in kept)
-        for key in keys:
-            linked = link_phases(self._components[key], self._calls[key], self._components)
-            self._components[key] = known if (known := previous.get(key)) == linked else linked
+    def _finish(self, fresh: dict[str, Component], previous: Snapshot | None) -> Snapshot:
+        assert self._kept
+        known = previous.components if previous else {}
+        for key, component in fresh.items():
+            if key in self._sites:
+                caller = self._kept.caller(component)
+                self._calls[key], component = caller.calls, caller.component
+            self._components[key] = was if (was := known.get(key)) == component else component
         components, calls = dict(self._components), dict(self._calls)
         # The index reads later, so its copy of the tree keeps the overlay of this moment.
         return Snapshot(

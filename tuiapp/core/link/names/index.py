@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tuiapp.core.base.text import nearest
 from tuiapp.core.model.calls import Wanted
-from tuiapp.core.model.component import Component
+from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.layout import Kind, Plugin
 from tuiapp.core.model.scope import parent
 
@@ -31,6 +31,8 @@ class Entry(Struct, frozen=True, gc=False):
     host_name: str
     plugin: str
     loads: bool
+    is_copy: bool = False
+    """A copy for another host answers to no name in the plugin that it lies in."""
 
 
 class NameIndex:
@@ -43,39 +45,38 @@ class NameIndex:
         self._prefixes: dict[str, list[str]] = defaultdict(list)
         self._circles = {key: _circles(plugin) for key, plugin in plugins.items()} | {"": ("#", _EVERYWHERE)}
         """By plugin; the empty key serves a file that is in none."""
-        self._spellings: dict[str, set[str]] = {}
+        self._spellings: dict[str, tuple[str, ...]] = {}
+        self._aliases: dict[str, tuple[str, ...]] = {}
         self._by_circle: dict[str, dict[str, list[Entry]]] = {}
         self._best: dict[tuple[str, str, Wanted, str], Entry | None] = {}
-        self._nearest: dict[tuple[str, str, bool], str] = {}
+        self._nearest: dict[tuple[str, str, Wanted], str] = {}
+        self._hosted: dict[tuple[str, Wanted], dict[str, str]] = {}
         for plugin in plugins.values():
             for prefix in _prefixes(plugin):
                 self._prefixes[prefix].append(plugin.id)
         for each in components:
             if each.is_callable:
-                entry = self.by_path[each.id] = Entry(
-                    each.id, each.kind, each.name, each.host_name, each.plugin, each.loads
-                )
+                entry, self._spellings[each.id], self._aliases[each.id] = _names_of(each, plugins[each.plugin])
+                self.by_path[each.id] = entry
                 self._by_plugin[each.plugin].append(entry)
-                self._spellings[each.id] = _spellings(each)
-                # A copy for another host answers to no name in the plugin that it lies in.
-                is_copy = each.obstacle and each.obstacle.cause == "other-host" and not plugins[each.plugin].obstacle
-                for alias in () if is_copy else self.aliases(each.id):
+                for alias in () if entry.is_copy else self._aliases[each.id]:
                     self.by_name[alias].append(entry)
 
     def spellings(self, key: str) -> set[str]:
         """A component's names, letter for letter."""
-        return self._spellings[key]
+        return set(self._spellings[key])
 
     def aliases(self, key: str) -> set[str]:
         """Its folded names, also without the plugin's name in front or `-agent` behind, and with hyphens for colons."""
-        names = set(map(fold, self._spellings[key]))
-        front = f"{fold(self.plugins[self.by_path[key].plugin].name)}-"
-        joined = {name.replace(":", "-") for name in (*names, fold(self.by_path[key].host_name))}
-        return (
-            names
-            | joined
-            | {short for name in names for short in (name.removeprefix(front), name.removesuffix("-agent"))}
-        )
+        return set(self._aliases[key])
+
+    def differing(self, other: "NameIndex") -> list[str]:
+        """Its components that the other index lacks or knows otherwise."""
+        return [
+            key
+            for key, entry in self.by_path.items()
+            if entry != other.by_path.get(key) or self._spellings[key] != other._spellings[key]
+        ]
 
     def plugin_called(self, prefix: str, near: str) -> str | None:
         """The plugin that a folded prefix means to a caller in the plugin `near`."""
@@ -105,15 +106,20 @@ class NameIndex:
     def nearest_name(self, name: str, plugin: str, wanted: Wanted) -> str:
         """The most similar real name, by preference in the plugin."""
         for scope in (plugin, _EVERYWHERE):
-            key = (name, scope, wanted == "agent")
+            key = (name, scope, wanted)
             if key not in self._nearest:
-                entries = self.by_path.values() if scope == _EVERYWHERE else self._by_plugin[scope]
-                hosted = {each.name: each.host_name for each in entries if fits(each, wanted)}
+                hosted = self._host_names(scope, wanted)
                 near = nearest(name, hosted, count=1, cutoff=0.8 if scope == _EVERYWHERE else 0.5)
                 self._nearest[key] = hosted[near[0]] if near else ""
             if self._nearest[key]:
                 break
         return self._nearest[key]
+
+    def _host_names(self, scope: str, wanted: Wanted) -> dict[str, str]:
+        if (scope, wanted) not in self._hosted:
+            entries = self.by_path.values() if scope == _EVERYWHERE else self._by_plugin[scope]
+            self._hosted[scope, wanted] = {each.name: each.host_name for each in entries if fits(each, wanted)}
+        return self._hosted[scope, wanted]
 
     def _choose(self, circle: str, name: str, wanted: Wanted, caller: str) -> Entry | None:
         if name not in self.by_name:
@@ -171,6 +177,20 @@ def _prefixes(plugin: Plugin) -> set[str]:
         return {"project" if plugin.layout == "project" else "user"}
     listed = plugin.entry.get("name").text if plugin.entry else ""
     return {fold(name) for name in (plugin.name, posixpath.basename(plugin.path), listed) if name}
+
+
+@per_component
+def _names_of(component: Component, plugin: Plugin) -> tuple[Entry, tuple[str, ...], tuple[str, ...]]:
+    """Its entry, its spellings and its aliases."""
+    is_copy = bool(component.obstacle and component.obstacle.cause == "other-host" and not plugin.obstacle)
+    entry = Entry(
+        component.id, component.kind, component.name, component.host_name, plugin.id, component.loads, is_copy
+    )
+    spellings = _spellings(component)
+    names, front = set(map(fold, spellings)), f"{fold(plugin.name)}-"
+    joined = {name.replace(":", "-") for name in (*names, fold(component.host_name))}
+    short = {each for name in names for each in (name.removeprefix(front), name.removesuffix("-agent"))}
+    return entry, tuple(sorted(spellings)), tuple(names | joined | short)
 
 
 def _spellings(component: Component) -> set[str]:

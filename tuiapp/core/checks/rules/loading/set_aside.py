@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -110,7 +111,8 @@ def _is_cached(path: str, plugin: Plugin | None, snapshot: Snapshot) -> bool:
     """Whether the file is in an installed copy of a plugin, which the next update overwrites."""
     if snapshot.scope.installed:
         return bool(plugin and plugin.layout == "plugin" and not is_within(plugin.path, "skills"))
-    return (snapshot.scope.root / path).is_relative_to(config_folder().resolve() / "plugins/cache")
+    file = f"{snapshot.scope.root.as_posix()}/{path}"
+    return "/plugins/cache/" in file and Path(file).is_relative_to(config_folder().resolve() / "plugins/cache")
 
 
 class _Fragments:
