@@ -24,7 +24,7 @@ def without_lone_surrogates(json_text: str) -> str:
     return _JSON_ESCAPE.sub(lambda found: r"\ufffd" if found[1] else found[0], json_text)
 
 
-def holds_any(text: str, parts: tuple[str, ...]) -> bool:
+def holds_any(text: str, parts: Iterable[str]) -> bool:
     """On short texts this plain loop is twice as fast as `any` or a pattern."""
     for part in parts:  # noqa: SIM110
         if part in text:
