@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL_PICTURES = 0x2400
@@ -62,6 +62,20 @@ def nearest(name: str, names: Iterable[str], count: int = 3, cutoff: float = 0.6
         name, sorted(set(names)), scorer=fuzz.ratio, processor=str.lower, limit=count, score_cutoff=cutoff * 100
     )
     return [match for match, _score, _index in ranked]
+
+
+def nearest_among(names: Iterable[str]) -> Callable[[str, float], str]:
+    """As `nearest` for one match, where many names are looked up among the same ones. It gives "" for none."""
+    from rapidfuzz import fuzz, process
+
+    ordered = sorted(set(names))
+    lower = [each.lower() for each in ordered]
+
+    def find(name: str, cutoff: float) -> str:
+        best = process.extractOne(name.lower(), lower, scorer=fuzz.ratio, score_cutoff=cutoff * 100)
+        return ordered[best[2]] if best else ""
+
+    return find
 
 
 def half_up(value: float, digits: int = 0) -> float:

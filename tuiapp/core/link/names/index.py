@@ -2,12 +2,12 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from tuiapp.core.base.text import nearest
+from tuiapp.core.base.text import nearest_among
 from tuiapp.core.model.calls import Wanted
 from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.layout import Kind, Plugin
@@ -49,8 +49,7 @@ class NameIndex:
         self._aliases: dict[str, tuple[str, ...]] = {}
         self._by_circle: dict[str, dict[str, list[Entry]]] = {}
         self._best: dict[tuple[str, str, Wanted, str], Entry | None] = {}
-        self._nearest: dict[tuple[str, str, Wanted], str] = {}
-        self._hosted: dict[tuple[str, Wanted], dict[str, str]] = {}
+        self._nearest: dict[tuple[str, Wanted], tuple[Callable[[str, float], str], dict[str, str]]] = {}
         for plugin in plugins.values():
             for prefix in _prefixes(plugin):
                 self._prefixes[prefix].append(plugin.id)
@@ -105,21 +104,15 @@ class NameIndex:
 
     def nearest_name(self, name: str, plugin: str, wanted: Wanted) -> str:
         """The most similar real name, by preference in the plugin."""
-        for scope in (plugin, _EVERYWHERE):
-            key = (name, scope, wanted)
-            if key not in self._nearest:
-                hosted = self._host_names(scope, wanted)
-                near = nearest(name, hosted, count=1, cutoff=0.8 if scope == _EVERYWHERE else 0.5)
-                self._nearest[key] = hosted[near[0]] if near else ""
-            if self._nearest[key]:
-                break
-        return self._nearest[key]
-
-    def _host_names(self, scope: str, wanted: Wanted) -> dict[str, str]:
-        if (scope, wanted) not in self._hosted:
-            entries = self.by_path.values() if scope == _EVERYWHERE else self._by_plugin[scope]
-            self._hosted[scope, wanted] = {each.name: each.host_name for each in entries if fits(each, wanted)}
-        return self._hosted[scope, wanted]
+        for scope, cutoff in ((plugin, 0.5), (_EVERYWHERE, 0.8)):
+            if (scope, wanted) not in self._nearest:
+                entries = self.by_path.values() if scope == _EVERYWHERE else self._by_plugin[scope]
+                hosted = {each.name: each.host_name for each in entries if fits(each, wanted)}
+                self._nearest[scope, wanted] = cache(nearest_among(hosted)), hosted
+            find, hosted = self._nearest[scope, wanted]
+            if near := find(name, cutoff):
+                return hosted[near]
+        return ""
 
     def _choose(self, circle: str, name: str, wanted: Wanted, caller: str) -> Entry | None:
         if name not in self.by_name:

@@ -4,9 +4,12 @@ A marketplace has hundreds of thousands of words that could be names, and most s
 is searched when a question is asked. Nothing is kept, since a README can change without a new snapshot.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from msgspec.structs import replace
@@ -16,13 +19,15 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import printable
 from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.link.names.index import NameIndex
-from tuiapp.core.link.occurrences.reader import FileReader, Known
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.occurrence import Occurrence, Occurrences, location
 from tuiapp.core.model.scope import moved_path
 from tuiapp.core.model.snapshot import grouped
+
+if TYPE_CHECKING:  # most runs ask nothing, and the reader is slow to load
+    from tuiapp.core.link.occurrences.reader import FileReader, Known
 
 _NOT_TEXT = (
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".ttf", ".otf", ".woff", ".woff2", ".mp3", ".mp4"),
@@ -78,7 +83,7 @@ class OccurrenceIndex(Occurrences):
         owner = self._components[component]
         files = ((owner.path, owner.facts), *((each.path, each.facts) for each in owner.support))
         written = written or next((facts.links for path, facts in files if path == source), ())
-        reader = FileReader(source, "", owner, self._known, [])
+        reader = self._known.reader(source, "", owner, [])
         return [(link, target) for link in written if (target := reader.resolve(link.target))]
 
     def symlinks(self) -> dict[str, str]:
@@ -133,6 +138,8 @@ class OccurrenceIndex(Occurrences):
 
     @cached_property
     def _known(self) -> Known:
+        from tuiapp.core.link.occurrences.reader import Known
+
         return Known(self._tree, self._names, self._components)
 
     @cached_property
@@ -146,7 +153,7 @@ class OccurrenceIndex(Occurrences):
             return ""
 
     def _reader(self, path: str, text: str) -> FileReader:
-        return FileReader(path, text, self._known.owners.get(path), self._known, self._calls_by_source.get(path, []))
+        return self._known.reader(path, text, self._known.owners.get(path), self._calls_by_source.get(path, []))
 
 
 def _decoded(content: bytes) -> str:

@@ -57,6 +57,9 @@ class Known:
         self.owners = {path: each for each in markdown for path in each.files} | {each.path: each for each in markdown}
         self.plugin_names = {fold(each.name) for each in names.plugins.values() if each.layout == "plugin"}
 
+    def reader(self, path: str, text: str, owner: Component | None, calls: list[Call]) -> "FileReader":
+        return FileReader(path, text, owner, self, calls)
+
     @cached_property
     def odd_names(self) -> re.Pattern[str]:
         """The names of components, files and folders that hold a space or a sign, and so are no single word."""
