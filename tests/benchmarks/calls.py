@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tests.builders import page, plugin
 from tuiapp.core.discovery.locate import locate
+from tuiapp.core.facts.calls.passages import read_passages
 from tuiapp.core.facts.calls.references import find_references
 from tuiapp.core.files.content import read_text, split_lines
 from tuiapp.core.link.calls import CallResolver
@@ -47,7 +48,8 @@ def best_of_three(work):
 
 def parsed(text, role):
     frontmatter = read_frontmatter(text)
-    return read_outline([line.rstrip() for line in split_lines(text)], frontmatter.body_line), frontmatter, role
+    outline = read_outline([line.rstrip() for line in split_lines(text)], frontmatter.body_line)
+    return outline, read_passages(outline), frontmatter, role
 
 
 def measure(label, root):

@@ -10,13 +10,13 @@ import yaml
 from tests.builders import page, plugin, write
 from tests.check_builders import AGENT, SKILL
 
-PRICED = page("ship", "It costs $1.\n", author="Kit")
+PRICED = page("ship", "It costs $1.\n", allowed_tools="Crane")
 FLAT = {"skills/flat.md": page("flat")}
 
 
 @pytest.mark.parametrize(
     ("files", "code", "strict_code"),
-    [({SKILL: page("ship", author="Kit")}, 0, 0), ({SKILL: PRICED}, 0, 1), (FLAT, 1, 1)],
+    [({SKILL: page("ship", allowed_tools="Crane")}, 0, 0), ({SKILL: PRICED}, 0, 1), (FLAT, 1, 1)],
 )
 def test_exit_codes(run, tmp_path, files, code, strict_code):
     plugin(tmp_path, files)

@@ -23,8 +23,8 @@ def invokes(name):
     [
         ({SKILL: page("ship", starts("kit:unit-cheker"))}, "missing-target", "did you mean kit:unit-checker"),
         ({SKILL: page("ship", "On failure run `/kit:roll-back`.\n")}, "missing-target", "kit:roll-back"),
-        ({SKILL: page("ship", "In parallel launch the `long-gone` agent.\n")}, "missing-target", "long-gone"),
-        ({SKILL: page("ship", "Consult the `long-gone` agent first.\n")}, "missing-target", "long-gone"),
+        ({SKILL: page("ship", "In parallel launch the `long-gone` agent.\n")}, "missing-name", "long-gone"),
+        ({SKILL: page("ship", "Consult the `long-gone` agent first.\n")}, "missing-name", "long-gone"),
         ({SKILL: page("ship", "Start the `kit:long-gone` agent.\n")}, "missing-target", "the agent kit:long-gone"),
         ({SKILL: page("ship", "Spawn `long-gone`.\n")}, "missing-name", "improvise"),
         ({SKILL: page("ship", "Run `/long-gone`.\n")}, "missing-name", "improvise"),
@@ -37,7 +37,7 @@ def invokes(name):
         ({COMMAND: page("go", "Launch the `box-packer` agent.\n")}, "wrong-kind", "is a skill"),
         ({COMMAND: page("go", 'Task(subagent_type="unit-checker", prompt="Go")\n')}, "missing-prefix", "kit:unit"),
         ({COMMAND: page("go", "Then run `/kit:push-live`.\n")}, "cannot-comply", "disable-model-invocation"),
-        ({COMMAND: page("go", "Hand the draft to the `proof-reader` agent.\n")}, "missing-target", "proof-reader"),
+        ({COMMAND: page("go", "Hand the draft to the `proof-reader` agent.\n")}, "missing-name", "proof-reader"),
         ({SKILL: page("ship", starts("kit::unit-checker"))}, "wrong-name", "kit:unit-checker"),
         ({SKILL: page("ship", starts("kit:box-packer"))}, "wrong-kind", "Skill tool"),
         ({SKILL: page("ship", invokes("kit:unit-checker"))}, "wrong-kind", "Agent tool"),
@@ -93,9 +93,9 @@ def test_every_line_with_a_broken_call_is_a_finding(tmp_path):
     found = alarms(build(tmp_path, {SKILL: page("ship", body), **TARGETS}))
     assert [(each.line, each.rule) for each in found] == [
         (5, "missing-target"),
-        (7, "missing-target"),
         (9, "missing-prefix"),
         (10, "missing-prefix"),
+        (7, "missing-name"),
     ]
     assert len({each.identity for each in found}) == 4
 

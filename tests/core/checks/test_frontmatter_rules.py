@@ -27,7 +27,7 @@ SERVER = {".mcp.json": {"db": {"command": "db"}}}
         ({AGENT: page("tester", allowedTools="Read")}, "ignored-key", "every tool"),
         ({AGENT: page("tester", permissionMode="plan")}, "ignored-key", "permissionMode"),
         ({AGENT: page("tester", mcpServers="[db]")}, "ignored-key", "mcpServers"),
-        ({AGENT: page("tester", argument_hint="[file]")}, "ignored-key", "argument-hint"),
+        ({AGENT: page("tester", disable_model_invocation="true")}, "ignored-key", "only skills"),
         ({SKILL: page("ship", tools="Read")}, "ignored-key", "allowed-tools"),
         ({SKILL: page("ship", agent="Explore")}, "ignored-key", "context: fork"),
         ({COMMAND: page("start")}, "ignored-key", "/kit:go"),
@@ -93,7 +93,7 @@ def test_advice_is_one_finding_a_kind(tmp_path):
     files = {SKILL: page("Ship", "Step.\n" * 600, author="x", tags="y"), "skills/ship/notes.md": "Notes.\n"}
     findings = load(plugin(tmp_path, files)).findings
     assert {each.severity for each in findings} == {"advice"}
-    assert sorted(each.rule for each in findings) == ["long-skill", "unknown-key", "unreferenced-file"]
+    assert sorted(each.rule for each in findings) == ["long-skill", "unreferenced-file"]
 
 
 def test_folders_without_a_manifest_are_not_held_to_a_plugins_rules(tmp_path):

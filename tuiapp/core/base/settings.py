@@ -36,6 +36,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     hosts: tuple[HostName, ...] = ()
     ignore_rules: tuple[str, ...] = ()
     ignore_paths: tuple[str, ...] = ()
+    external_names: tuple[str, ...] = ()
     dismissed: tuple[Dismissed, ...] = ()
     max_listing_tokens: Tokens | None = None
     max_invocation_tokens: Tokens | None = None

@@ -149,7 +149,7 @@ def _of_component(component: Component, calls: tuple[Call, ...], context: CheckC
     yield from check_links(component, plugin, context.tree)
     if component.kind == "skill":
         yield from check_workflows(component)
-    yield from check_advice(component)
+    yield from check_advice(component, context.tree)
 
 
 def _check_whole(snapshot: Snapshot) -> tuple[Finding, ...]:

@@ -23,11 +23,13 @@ UNKNOWN_RULE = Rule(
     f"nothing.",
 )
 RULES = (UNKNOWN_RULE,)
+_RETIRED_RULES = ("unknown-key",)
+"""No longer raised, but settings may still name them."""
 
 
 def check_ignored_rules(settings: Settings, scope: Scope, known: Collection[str]) -> Iterator[Finding]:
     for name in dict.fromkeys(settings.ignore_rules):
-        if name not in known:
+        if name not in known and name not in _RETIRED_RULES:
             near = "".join(f"; did you mean {each}?" for each in nearest(name, known, 1))
             message = f"ignore_rules names {brief(name)}, which is not a rule{near}"
             yield UNKNOWN_RULE.at(*setting_place(scope, name or "ignore"), message, name)

@@ -5,8 +5,11 @@ import re
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.settings import Settings
+from tuiapp.core.files.content import decode
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.data import Node
@@ -39,6 +42,19 @@ class Rule(Struct, frozen=True):
             subject=subject,
             fix=fix,
         )
+
+
+def graded(finding: Finding, severity: Severity) -> Finding:
+    """A rule's severity holds for its best evidence. With less, a finding gets a lower one, and advice has no fix."""
+    return replace(finding, severity=severity, fix=None if severity == "advice" else finding.fix)
+
+
+def own_text(tree: FileTree, path: str) -> str:
+    """A Markdown file of the component being checked. A save of it runs the checks again, so nothing need be noted."""
+    try:
+        return decode(tree.read(path))
+    except Unreadable:
+        return ""
 
 
 def _span_of(node: Node) -> Span | None:

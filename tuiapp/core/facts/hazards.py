@@ -5,8 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
+from tuiapp.core.facts.calls.samples import speaks_of_samples
 from tuiapp.core.facts.orders import find_orders
-from tuiapp.core.facts.path_uses import Leads, use_of
+from tuiapp.core.facts.path_uses import Lead, Leads, use_of
+from tuiapp.core.model.calls import Passage
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Hazard, HazardKind, Role
 from tuiapp.core.model.outline import Block, Outline
@@ -18,7 +20,7 @@ _LONGEST_LINE = 2_000
 _NUMBERED = re.compile(r"(?<![\\\w$])\$(\d)(?!\w|[.,]\d)")
 _BEFORE_PRICE = re.compile(
     r"(?:\b(?:costs?|costing|prices?|priced|pricing|fees?|pay|pays|charges?|budget|spend|worth|tip|saves?"
-    r"|USD)\b[^$`.]{0,24}|[~≈])$",
+    r"|USD)\b[^$`.]{0,24}|[~≈]|\b(?:at (?:least|most)|up to|(?:more|less) than|under|over|roughly) )$",
     re.IGNORECASE,
 )
 _AFTER_PRICE = re.compile(
@@ -37,6 +39,7 @@ _USUAL_ARGUMENTS = 3
 _BESIDE_CODE = re.compile(
     r"\.replace(?:All)?\(|\blocal \w+=|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT)\b.*[1-9]$|\brewrite \^"
 )
+_ASSIGNMENT = re.compile(r"""\s*(?:export )?\w+=["']?\$\d$""")
 _WHOLE_SCRIPT = re.compile(
     r"^\s*(?:#!|(?:function +)?[\w-]+ *\(\) *\{|function +[\w-]+ *\{)|\bawk\b[^'\n]*'[^'\n]*$", re.MULTILINE
 )
@@ -46,24 +49,22 @@ _PLAIN_FENCES = frozenset(
 
 _INLINE_SHELL = re.compile(r"(?<!\S)!`([^`]+)`")
 _GLUED_SHELL = re.compile(r"""(?<=[=:("'*])!`([a-z][^`]*)`""")
-_SAMPLE_CUE = re.compile(
-    r"\b(?:examples?|samples?|illustrat\w+|syntax|e\.g\.|like this|such as|do not run|never|don't)", re.IGNORECASE
-)
+_ABOUT_SYNTAX = re.compile(r"\b(?:syntax|do not run|never|don't)\b", re.IGNORECASE)
 _MISSPELT_ARGUMENTS = re.compile(r"\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS\}|\{\{ ?(?:args|ARGUMENTS) ?\}\}")
 _IN_CLAUDE_HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})/\.claude/[\w./-]+\.\w+")
 _INSTALLS = re.compile(r"\b(?:copy|cp|install\w*|symlink)\b", re.IGNORECASE)
 _CUT_BY_COMMENT = re.compile(r"(?:description|when_to_use):[ \t]+[^\s\"'|>#].*? (#[^\s#].*)")
 
 
-def find_hazards(outline: Outline, frontmatter: Frontmatter, role: Role) -> tuple[Hazard, ...]:
+def find_hazards(outline: Outline, passages: list[Passage], frontmatter: Frontmatter, role: Role) -> tuple[Hazard, ...]:
     if role == "support":
         return ()
-    hazards = list(_cut_values(outline, frontmatter))
+    hazards, leads = list(_cut_values(outline, frontmatter)), Leads(outline, passages)
     if role == "agent" or frontmatter.fields.keys() & {"context", "disallowed-tools"}:
-        hazards += find_orders(outline)
-    hazards += islice(_home_paths(outline), _MOST_HAZARDS)
+        hazards += find_orders(outline, leads)
+    hazards += islice(_home_paths(outline, leads), _MOST_HAZARDS)
     if role != "agent":
-        hazards += islice(_in_body(outline, frontmatter, role), _MOST_HAZARDS)
+        hazards += islice(_in_body(outline, leads, frontmatter, role), _MOST_HAZARDS)
     return tuple(hazards)
 
 
@@ -74,9 +75,8 @@ def _cut_values(outline: Outline, frontmatter: Frontmatter) -> Iterator[Hazard]:
             yield Hazard("comment", on_line(node.line, *cut.span(1)), cut[1])
 
 
-def _home_paths(outline: Outline) -> Iterator[Hazard]:
+def _home_paths(outline: Outline, leads: Leads) -> Iterator[Hazard]:
     """The files in `~/.claude` that the body reads or runs."""
-    leads = Leads(outline)
     for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
         if "/.claude/" in line and "!`" not in line and (lead := leads.at(number)):
             for match in _IN_CLAUDE_HOME.finditer(line, 0, _LONGEST_LINE):
@@ -85,7 +85,7 @@ def _home_paths(outline: Outline) -> Iterator[Hazard]:
                     yield Hazard("home-path", on_line(number, *match.span()), match[0])
 
 
-def _in_body(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator[Hazard]:
+def _in_body(outline: Outline, leads: Leads, frontmatter: Frontmatter, role: Role) -> Iterator[Hazard]:
     start = outline.body_line
     marked = [
         (at, line)
@@ -106,18 +106,22 @@ def _in_body(outline: Outline, frontmatter: Frontmatter, role: Role) -> Iterator
             continue
         block = outline.blocks[index]
         if "!`" in line or (block.text == "!" and number == block.line):
-            yield from _shell(outline, index, number, line)
+            yield from _shell(outline, leads, index, number, line)
         if first := _FIRST_ARGUMENT.search(line):
             yield Hazard("argument", on_line(number, *first.span()), "$0")
         for match in _NUMBERED.finditer(line):
             if block.line not in scripts:
                 scripts[block.line] = _is_program(outline, block)
             kind = _dollar_kind(line, match, block.kind == "fence", scripts[block.line], takes_arguments)
+            if kind == "argument" and _is_only_shown(line, leads.at(number), takes_arguments):
+                kind = "unclear"
             escapable = kind == "literal" and not _may_be_placeholder(match, frontmatter, takes_arguments)
             yield Hazard(kind, on_line(number, *match.span()), match[0], block.line, escapable)
         slip = None if has_all_arguments or block.kind == "fence" else _MISSPELT_ARGUMENTS.search(line)
         if slip and slip[0][1:] not in frontmatter.entries("arguments", spaces=True):
-            yield Hazard("misspelt", on_line(number, *slip.span()), slip[0])
+            is_own_variable = any(f"{slip[0][1:]}=" in each for each in outline.lines)
+            if not is_own_variable and not _is_only_shown(line, leads.at(number), takes_arguments):
+                yield Hazard("misspelt", on_line(number, *slip.span()), slip[0])
 
 
 def _dollar_kind(
@@ -129,7 +133,14 @@ def _dollar_kind(
     is_price = _BEFORE_PRICE.search(before[-42:-2]) and not (takes_arguments and match[0] == "$0")
     if in_program or is_price or _BESIDE_CODE.search(before):
         return "unclear" if takes_arguments else "literal"
-    return "argument" if takes_arguments or not in_fence else "unclear"
+    return "argument" if takes_arguments or not in_fence or _ASSIGNMENT.match(before) else "unclear"
+
+
+def _is_only_shown(line: str, lead: Lead | None, takes_arguments: bool) -> bool:
+    """Whether the line only shows placeholders. The host replaces them all the same, so only the remedy differs."""
+    if lead and lead.sample:
+        return lead.sample in ("lesson", "counter-example") or not takes_arguments
+    return "`$ARGUMENTS`" in line and "`$1`" in line
 
 
 def _may_be_placeholder(match: re.Match[str], frontmatter: Frontmatter, takes_arguments: bool) -> bool:
@@ -156,7 +167,7 @@ def _is_program(outline: Outline, block: Block) -> bool:
     return any(_WHOLE_SCRIPT.search(line[:300]) for line in outline.lines_of(block))
 
 
-def _shell(outline: Outline, index: int, number: int, line: str) -> Iterator[Hazard]:
+def _shell(outline: Outline, leads: Leads, index: int, number: int, line: str) -> Iterator[Hazard]:
     block = outline.blocks[index]
     if block.kind == "fence" and block.text == "!":
         if number == block.line:
@@ -166,7 +177,9 @@ def _shell(outline: Outline, index: int, number: int, line: str) -> Iterator[Haz
     for match in _INLINE_SHELL.finditer(line):
         before = line[: match.start()]
         in_span = before.count("``") % 2 == 1 or before.replace("``", "").count("`") % 2 == 1
-        is_sample = in_span or block.kind == "comment" or (block.kind == "fence" and _shows_sample(outline, index))
+        is_sample = (
+            in_span or block.kind == "comment" or (block.kind == "fence" and _shows_sample(outline, leads, index))
+        )
         yield Hazard("sample-shell" if is_sample else "shell", on_line(number, *match.span()), match[1], block.line)
     if block.kind not in ("fence", "comment"):
         for match in _GLUED_SHELL.finditer(line):
@@ -174,11 +187,12 @@ def _shell(outline: Outline, index: int, number: int, line: str) -> Iterator[Haz
                 yield Hazard("inert-shell", on_line(number, *match.span()), match[1])
 
 
-def _shows_sample(outline: Outline, index: int) -> bool:
+def _shows_sample(outline: Outline, leads: Leads, index: int) -> bool:
     """A fence that holds nothing but the command is there to frame its output, unless it is announced as a sample."""
     block = outline.blocks[index]
     if block.text.lower() in ("markdown", "md", "yaml") or block.end_line - block.line > 20:
         return True
-    if index and _SAMPLE_CUE.search(" ".join(outline.lines_of(outline.blocks[index - 1])[-3:])):
+    lead = leads.at(block.line)
+    if lead and (lead.sample or speaks_of_samples(lead.intro) or _ABOUT_SYNTAX.search(lead.intro)):
         return True
     return not all(line.lstrip().startswith("!`") for line in outline.lines_of(block)[1:-1] if line)

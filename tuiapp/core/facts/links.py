@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import unquote
 
-from tuiapp.core.facts.path_uses import Lead, Leads, use_of
+from tuiapp.core.facts.path_uses import Lead, Leads, is_cited, use_of
+from tuiapp.core.model.calls import Passage
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.span import on_line
@@ -29,16 +30,15 @@ _LONGEST_LINE = 4_000
 _MOST_LINKS = 5_000
 
 
-def find_links(outline: Outline) -> tuple[Link, ...]:
+def find_links(outline: Outline, passages: list[Passage]) -> tuple[Link, ...]:
     """Markdown links outside code, and whatever looks like a path anywhere."""
     links: dict[tuple[str, int], Link] = {}
-    for link in islice(_all_links(outline), _MOST_LINKS):
+    for link in islice(_all_links(outline, Leads(outline, passages)), _MOST_LINKS):
         links.setdefault((link.target, link.line), link)
     return tuple(links.values())
 
 
-def _all_links(outline: Outline) -> Iterator[Link]:
-    leads = Leads(outline)
+def _all_links(outline: Outline, leads: Leads) -> Iterator[Link]:
     for number in _lines_with_a_sign(outline):
         if lead := leads.at(number):
             yield from _links_on(outline.lines[number - 1][:_LONGEST_LINE], number, lead)
@@ -71,9 +71,10 @@ def _links_on(line: str, number: int, lead: Lead) -> Iterator[Link]:
         for start, end in link_targets(line):
             written, labels_end = line[start:end], end
             if not _SCHEME.match(written):
-                use = use_of(line, line.rfind("[", 0, start), end, lead, is_link=True)
+                opens = line.rfind("[", 0, start)
+                use, cited = use_of(line, opens, end, lead, is_link=True), is_cited(line, opens, lead)
                 path = re.split("[#?]", written)[0]
-                yield Link(unquote(path), on_line(number, start, start + len(path)), "link", use)
+                yield Link(unquote(path), on_line(number, start, start + len(path)), "link", use, cited)
     if sign := _MAY_HOLD_PATH.search(line):
         for match in _PATH.finditer(line, line.rfind(" ", 0, sign.start()) + 1):
             at, path = match.groups()
@@ -82,4 +83,5 @@ def _links_on(line: str, number: int, lead: Lead) -> Iterator[Link]:
                 in_link = match.start() < labels_end and _REST_OF_LINK.match(line, match.end())
                 use = "sample" if in_link else use_of(line, match.start(), match.end(), lead, is_link=False)
                 is_attached = at and not in_code and line.count("`", 0, match.start()) % 2 == 0
-                yield Link(path, on_line(number, *match.span(2)), "attachment" if is_attached else "path", use)
+                cited = use == "read" and not at and is_cited(line, match.start(), lead)
+                yield Link(path, on_line(number, *match.span(2)), "attachment" if is_attached else "path", use, cited)

@@ -1,6 +1,7 @@
 """Every analysis of one Markdown file, over one parse."""
 
 from tuiapp.core import host
+from tuiapp.core.facts.calls.passages import read_passages
 from tuiapp.core.facts.calls.references import find_references
 from tuiapp.core.facts.hazards import find_hazards
 from tuiapp.core.facts.links import find_links
@@ -40,16 +41,17 @@ def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter
     tokens = body_tokens.whole()
     headings = (block for block in outline.blocks if block.kind == "heading") if role != "support" else ()
     is_cut = role in ("skill", "command") and tokens > host.COMPACTION_TOKENS
+    passages = read_passages(outline)
     facts = Facts(
         lines=len(lines),
         body_lines=len(body_lines) - body_lines.count(""),
         tokens=tokens,
         opening=next(filter(None, body_lines), "").lstrip("# \t")[:_LONGEST_LABEL],
         headings=tuple(Heading(block.depth, block.line, block.text[:_LONGEST_LABEL]) for block in headings),
-        links=find_links(outline),
+        links=find_links(outline, passages),
         phases=phases,
-        passages=find_references(outline, frontmatter, role),
-        hazards=find_hazards(outline, frontmatter, role),
+        passages=find_references(outline, passages, frontmatter, role),
+        hazards=find_hazards(outline, passages, frontmatter, role),
         traits=find_traits("\n".join(body_lines)) if role == "agent" or frontmatter.text("context") == "fork" else (),
         lost_from=first_lost_line(counted, reading.tokenizer) if is_cut else None,
     )

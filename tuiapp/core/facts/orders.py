@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tuiapp.core.facts.calls.samples import speaks_of_samples
 from tuiapp.core.facts.path_uses import Lead, Leads
 from tuiapp.core.host.tools import KNOWN_TOOLS
 from tuiapp.core.model.facts import Hazard, HazardKind
@@ -31,18 +32,16 @@ _NOT_AN_ORDER = re.compile(
     re.IGNORECASE,
 )
 _FOR_OTHERS = re.compile(
-    r"\b(?:users?|examples?|samples?|templates?|output|format|recommend\w*|suggest\w*|next steps|remediation|never"
-    r"|not|caller|orchestrator|e\.g)\b|n't",
-    re.IGNORECASE,
+    r"\b(?:users?|recommend\w*|suggest\w*|next steps|remediation|never|not|caller|orchestrator)\b|n't", re.IGNORECASE
 )
 _CALLING_TOOLS = ("Agent", "Task", "Skill", "SlashCommand")
 """What these start is a call, which has checks of its own."""
 _SIGNS = re.compile(r"[Rr]un|[Ee]xecute|[Ww]rite|[Ss]ave| tool|[a-z][A-Z]")
 
 
-def find_orders(outline: Outline) -> Iterator[Hazard]:
+def find_orders(outline: Outline, leads: Leads) -> Iterator[Hazard]:
     """The first order of each sort, and for each tool."""
-    leads, seen = Leads(outline), set()
+    seen = set()
     for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
         if not _SIGNS.search(line) or line.lstrip().startswith(">"):
             continue
@@ -74,7 +73,9 @@ def _is_own_order(kind: HazardKind, key: str, line: str, lead: Lead | None) -> b
     """Whether the reader is to do it, and is not forbidden it or passing it on."""
     if not lead or lead.fence is not None or _NOT_AN_ORDER.search(line) or _NOT_AN_ORDER.search(lead.intro):
         return False
+    if lead.sample or speaks_of_samples(lead.intro):
+        return False
     if key == "AskUserQuestion":
         return True  # the words around it speak of the user in any case
     around = lead.intro if kind == "write-file" else f"{lead.title} {lead.intro} {line.partition('`')[0]}"
-    return not _FOR_OTHERS.search(around)
+    return not _FOR_OTHERS.search(around) and not speaks_of_samples(around)

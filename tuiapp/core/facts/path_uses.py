@@ -6,19 +6,18 @@ from operator import attrgetter
 
 from msgspec import Struct
 
+from tuiapp.core.facts.calls.passages import setting_of
+from tuiapp.core.facts.calls.samples import Sample, introduces_sample, sample_kind, speaks_of_samples
+from tuiapp.core.model.calls import Passage
 from tuiapp.core.model.facts import Use
 from tuiapp.core.model.outline import Outline
 
 _SHELL_FENCES = frozenset({"", "bash", "sh", "shell", "zsh", "console"})
-_SAMPLE = re.compile(
-    r"\b(?:for (?:example|instance)|example\W{0,3}:|e\.g\b|such as|like\b|(?:bad|wrong|good)\W{0,3}:|instead of)"
-    r"|[❌✅✗✓]",
-    re.IGNORECASE,
-)
-_NOT_A_POINTER = re.compile(rf"{_SAMPLE.pattern}|\b(?:examples?\b(?![/.-]\w)|never\b|don't|do not)", re.IGNORECASE)
-_SAMPLE_TITLE = re.compile(
-    r"\b(?:examples?|samples?|templates?|output|format|mistakes?|anti-?patterns?)\b", re.IGNORECASE
-)
+_FORBIDS = re.compile(r"\b(?:never\b|don't|do not)", re.IGNORECASE)
+_ORDER = re.compile(r"\b(?:read|load|follow|consult|open|us(?:e|ing)|copy|apply|run|must)\b(?![/.-]\w)", re.IGNORECASE)
+_NOT_YET = re.compile(r"[(\[—–-] ?\W{0,2}(?:planned|coming soon|future|not yet|TODO|TBD)\b", re.IGNORECASE)
+_SETUP_TITLE = re.compile(r"\W*(?:install(?:ation|ing)|contributing)\b", re.IGNORECASE)
+_CHANGES_FOLDER = re.compile(r"^\s*(?:cd|pushd|git clone) ", re.MULTILINE)
 _READING_TITLE = re.compile(
     r"\b(?:resources?|references?|see also|supporting|bundled|further reading)\b", re.IGNORECASE
 )
@@ -57,12 +56,16 @@ class Lead(Struct, frozen=True, gc=False):
     """The heading above."""
     intro: str
     """The last line of the paragraph that announces it with a colon."""
+    sample: Sample
+    has_moved: bool
+    """Whether its code block has gone to another folder."""
 
 
 class Leads:
     """Few lines hold a path, so each one's place is looked up when it is needed."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, passages: list[Passage]) -> None:
+        self._passages = passages
         self._outline = outline
         self._headings = [block for block in outline.blocks if block.kind == "heading"]
 
@@ -75,7 +78,11 @@ class Leads:
         above = bisect_right(self._headings, line, key=_LINE)
         fence = block.text.lower() if block.kind == "fence" else "text" if block.kind == "indented" else None
         title = self._headings[above - 1].text[:_REACH] if above else ""
-        return Lead(fence, title, "" if block.kind in ("paragraph", "heading") else self._intro(index))
+        intro = "" if block.kind in ("paragraph", "heading") else self._intro(index)
+        passage = self._passages[max(bisect_right(self._passages, line, key=_LINE) - 1, 0)] if self._passages else None
+        sample = sample_kind(setting_of(self._passages, passage.parent if passage else -1), "")
+        code_above = self._outline.text_between(max(block.line, line - _MOST_ITEMS), line) if fence is not None else ""
+        return Lead(fence, title, intro, sample, bool(_CHANGES_FOLDER.search(code_above)))
 
     def _intro(self, index: int) -> str:
         for block in reversed(self._outline.blocks[max(0, index - _MOST_ITEMS) : index]):
@@ -96,15 +103,20 @@ def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use
     if verb and not verb.lastindex and (not is_link or _BEFORE_A_DESTINATION.search(since_verb)):
         return "output"
     says_read = bool(verb and verb[1] and not verb[1].lower().startswith("us"))
-    if (_SAMPLE if is_link else _NOT_A_POINTER).search(since_verb if says_read else sentence):
+    words = since_verb if says_read else sentence
+    if introduces_sample(words) or _NOT_YET.search(line, end, end + _REACH):
         return "sample"
     if is_link:
-        return "read"
+        # A section of examples may list the files that hold them.
+        is_shown = lead.sample not in ("", "sample") and not says_read
+        return "sample" if is_shown or (before.count('"') % 2 and "<" not in before) else "read"
+    if _disowns(words) or (lead.sample and not says_read):
+        return "sample"
     if _OPTIONAL.search(sentence + line[end : end + _REACH].partition(". ")[0]):
         return "sample"
     if not verb and _announces_new_files(lead.intro):
         return "output"
-    if not says_read and _NOT_A_POINTER.search(lead.intro):
+    if not says_read and _disowns(lead.intro):
         return "sample"
     is_script = line[:end].endswith(_SCRIPT_ENDINGS)
     if _INTERPRETER.search(before) and before.count("`") % 2:
@@ -115,7 +127,16 @@ def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use
     opens_entry = not before.strip(" \t-*+`|0123456789.")
     if (verb and verb[1]) or line[start] == "@" or (opens_entry and _READING_TITLE.search(lead.title)):
         return "read"
-    return "sample" if _SAMPLE_TITLE.search(lead.title) else "named"
+    return "named"
+
+
+def is_cited(line: str, start: int, lead: Lead) -> bool:
+    """Whether neither the line nor what it stands under gives an order."""
+    return not any(map(_ORDER.search, (line[max(0, start - _REACH) : start], lead.intro)))
+
+
+def _disowns(words: str) -> bool:
+    return speaks_of_samples(words) or bool(_FORBIDS.search(words))
 
 
 def _announces_new_files(intro: str) -> bool:
@@ -127,12 +148,10 @@ def _announces_new_files(intro: str) -> bool:
 def _in_code(line: str, before: str, end: int, lead: Lead) -> Use:
     if _REDIRECTION.search(before):
         return "output"
-    if (
-        lead.fence not in _SHELL_FENCES
-        or "#" in before
-        or _SAMPLE_TITLE.search(lead.title)
-        or _NOT_A_POINTER.search(lead.intro)
-    ):
+    if lead.fence not in _SHELL_FENCES or "#" in before or lead.sample or _disowns(lead.intro):
+        return "sample"
+    # These commands are for another folder, or for whoever sets the plugin up.
+    if "$" not in line[:end].rpartition(" ")[2] and (lead.has_moved or _SETUP_TITLE.match(lead.title)):
         return "sample"
     if _INTERPRETER.search(before):
         return "run"

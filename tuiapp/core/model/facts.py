@@ -36,6 +36,8 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     form: Literal["link", "path", "attachment"]
     """A Markdown link; a bare path in prose or code; or `@path`."""
     use: Use = "named"
+    cited: bool = False
+    """Whether the text only refers its reader to the file, as in "see also", and gives no order to use it."""
 
     @property
     def line(self) -> int:

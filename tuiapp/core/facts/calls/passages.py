@@ -14,6 +14,7 @@ _MOST_LEADS = 3
 _REACH = 300
 _LABEL_END = (":", ":**", "：")
 _FENCE_MARK = re.compile(r"^.*?[`~]{3,} *")
+_EXAMPLE_TAG = re.compile(r"^\s*<examples?[ >]", re.MULTILINE)
 
 
 class Setting(Struct, frozen=True, gc=False):
@@ -125,10 +126,15 @@ class _Tree:
         body = "\n".join(lines[block.line : block.end_line])
         opening = body[:_REACH].lstrip().partition("\n")[0]
         self.passages.append(Passage("fence", block.line, f"{lines[block.line - 1][:_REACH]}\n{opening}", parent))
-        fence = len(self.passages) - 1
+        fence = holder = len(self.passages) - 1
         for run in body.split("\n\n"):
             for text in run.split("\n") if len(run) > _LONGEST_RUN else (run,):
-                self.passages.append(Passage("code", line, text, fence))
+                if holder == fence and "<example" in text and _EXAMPLE_TAG.search(text):
+                    self.passages.append(Passage("heading", line, "<example>", fence))
+                    holder = len(self.passages) - 1
+                self.passages.append(Passage("code", line, text, holder))
+                if holder != fence and text.rfind("</example") > text.rfind("<example"):
+                    holder = fence
                 line += text.count("\n") + 1
             line += 1
 

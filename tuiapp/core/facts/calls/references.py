@@ -8,7 +8,6 @@ from tuiapp.core.base.errors import PastLimit
 from tuiapp.core.base.text import holds_any
 from tuiapp.core.facts.calls.candidates import find_call_syntax, find_candidates
 from tuiapp.core.facts.calls.cues import has_verb
-from tuiapp.core.facts.calls.passages import read_passages
 from tuiapp.core.facts.calls.samples import PROSE_LANGUAGES
 from tuiapp.core.model.calls import Passage, Reference, Wanted
 from tuiapp.core.model.data import Frontmatter, Node
@@ -23,9 +22,10 @@ _SIGNS_IN_PROGRAM = ("gent", "kill", "SKILL")
 _SIGNS_IN_TEXT = (*_SIGNS_IN_PROGRAM, "Task", " /", "`/", "→", "->", "nvoke", "aunch", "elegate", "pawn")
 
 
-def find_references(outline: Outline, frontmatter: Frontmatter, role: Role) -> tuple[Passage, ...]:
+def find_references(
+    outline: Outline, passages: list[Passage], frontmatter: Frontmatter, role: Role
+) -> tuple[Passage, ...]:
     """The passages with references, and those that they stand under. Raises `PastLimit`."""
-    passages = read_passages(outline)
     kept = [*_declared_calls(outline, frontmatter, role), *_frontmatter_mentions(outline)]
     places = {-1: -1}
 

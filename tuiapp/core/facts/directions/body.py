@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 
 from tuiapp.core.base import limits
+from tuiapp.core.facts.calls.passages import read_passages
 from tuiapp.core.facts.directions.conditions import Conditions
 from tuiapp.core.facts.links import find_links
 from tuiapp.core.facts.phases import factors
@@ -53,7 +54,7 @@ class Body:
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
-        return find_links(self._outline)
+        return find_links(self._outline, read_passages(self._outline))
 
     @cached_property
     def pauses(self) -> list[Pause]:

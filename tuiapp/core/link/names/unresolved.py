@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.host.built_ins import BUILT_IN_AGENTS, BUILT_IN_COMMANDS, FORMER_AGENTS
 from tuiapp.core.link.names.index import NameIndex, fold
-from tuiapp.core.link.wording.evidence import is_hedged, is_in_a_program
+from tuiapp.core.link.wording.evidence import is_hedged, is_in_a_program, sounds_like_role
 from tuiapp.core.link.wording.sentence import Use
 from tuiapp.core.model.calls import Call, Reference
 from tuiapp.core.model.component import Component
@@ -17,7 +17,7 @@ _TEMPLATED = re.compile(r"[${<\[]|[a-z][:-][A-Z]{3,}$|^[A-Z_]+$|_(?:name|type|id
 """Such as `handler-${kind}`, `<agent>`, `handler-KIND` or a variable."""
 _PLACEHOLDER = re.compile(
     r"(?:^|:)(?:(?:my|your|some|other|another|example|sample)-[\w-]+|foo|bar|baz|x+|y|z|[a-c]|name|type|string|str|"
-    r"null|none|true|false|(?:(?:sub-?)?agent|skill|command|plugin)(?:-(?:name|type|id|[a-cx-z\d]))?)$"
+    r"null|none|true|false|(?:(?:sub-?)?agent|skill|command|plugin)(?:-?(?:name|type|id)|-[a-cx-z\d])?)$"
 )
 """Such as `my-agent` or `plugin:skill-name`."""
 
@@ -56,6 +56,9 @@ def unresolved_call(call: Call, use: Use, caller: Component, index: NameIndex) -
 def _is_surely_a_name(call: Call, use: Use, caller: Component, index: NameIndex) -> bool:
     reference, verb = use.reference, use.sentence.verb
     if use.sample or (is_in_a_program(use) and (call.evidence != "syntax" or ":" not in call.name)):
+        return False
+    # Any word may be set in bold before "agent".
+    if reference.form == "bold" and not reference.is_compound and not sounds_like_role(reference.name):
         return False
     # A supporting file's lists and tables often describe some other system, whose parts are not missing.
     if call.source != caller.path and call.rule in ("listed", "routing", "routing-table"):

@@ -66,6 +66,10 @@ def is_in_a_program(use: Use) -> bool:
     return use.setting.language not in (*PROSE_LANGUAGES, "json") or use.setting.opening.startswith(("#", "//"))
 
 
+def sounds_like_role(name: str) -> bool:
+    return bool(_ROLE.search(name))
+
+
 def is_hedged(use: Use) -> bool:
     """Its author knows that the target may be absent."""
     sentence = " ".join((*use.sentence.before, *use.sentence.after))

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.checks.rule import Rule, own_text
 from tuiapp.core.checks.wording import listed
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.host.context import COMPACTION_TOKENS
 from tuiapp.core.host.frontmatter import ADVISED_LINES
 from tuiapp.core.link.paths import from_folder
@@ -23,17 +26,22 @@ UNREFERENCED = Rule(
     "unreferenced-file",
     "advice",
     "Supporting files that nothing leads to",
-    "The model learns of a supporting file only when the skill, or a page that it leads to, names it. Link the file "
-    "or remove it.",
+    "The model learns of a supporting file only when the skill, or a page that it leads to, names it. A pattern "
+    "such as `references/x-<type>.md` counts, and so does a script of the skill that names the file or its folder. "
+    "Link the file or remove it.",
 )
 RULES = (LONG_SKILL, UNREFERENCED)
 
 _FOR_PEOPLE = re.compile(
     r"(?:^|/)(?:(?:readme|changelog|license|contributing|notice)[^/]*$|(?:tests?|evals)/)", re.IGNORECASE
 )
+_SCRIPTS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".toml", ".yaml", ".yml", ".csv")
+_WORD = re.compile(r"(?:[\w./*${}<>-]|\[[\w-]{1,40}\](?!\())++")
+_SLOT = re.compile(r"\$?\{++[^{}]{0,40}\}+|<[^<>]{0,40}>|\[[\w-]{1,40}\]|\$\w+|\*+")
+_FOLDER_IN_SCRIPT = re.compile(r"""["'/]([\w-]+)(?=/?["']|/[$*{])""")
 
 
-def check_advice(component: Component) -> Iterator[Finding]:
+def check_advice(component: Component, tree: FileTree) -> Iterator[Finding]:
     facts, path = component.facts, component.path
     if facts.lost_from:
         message = f"the body has about {facts.tokens:,} tokens, and compaction drops all from this line on"
@@ -41,6 +49,35 @@ def check_advice(component: Component) -> Iterator[Finding]:
     elif component.kind == "skill" and facts.lines > ADVISED_LINES:
         message = f"the skill has {facts.lines:,} lines, and under {ADVISED_LINES} is advised"
         yield LONG_SKILL.at(path, ADVISED_LINES, f"{message}; move detail to supporting files")
-    unused = [from_folder(page.path, component.folder) for page in component.support if not page.referred]
-    if unused := [name for name in unused if not _FOR_PEOPLE.search(name)]:
-        yield UNREFERENCED.at(path, 1, f"nothing in the skill leads to {listed(unused, most=4)}")
+    unused = [page.path for page in component.support if not page.referred]
+    unused = [each for each in unused if not _FOR_PEOPLE.search(from_folder(each, component.folder))]
+    if unused and (names := [from_folder(each, component.folder) for each in _unreached(unused, component, tree)]):
+        yield UNREFERENCED.at(path, 1, f"nothing in the skill leads to {listed(names, most=4)}")
+
+
+def _unreached(pages: list[str], skill: Component, tree: FileTree) -> list[str]:
+    """The pages that no pattern and no script leads to either, nor any page that those lead to."""
+    texts = [own_text(tree, path) for path, _facts in skill.documents()]
+    scripts = [_script_text(tree, path) for path in skill.files if path.endswith(_SCRIPTS)]
+    folders = {name for text in scripts for name in _FOLDER_IN_SCRIPT.findall(text)}
+    texts += scripts
+    while texts and pages:
+        words = {word for text in texts for word in _WORD.findall(text) if ".md" in word}
+        globs = {_SLOT.sub("*", "/".join(word.partition(".md")[0].split("/")[-2:])) + ".md" for word in words}
+        globs = {each.removeprefix("*/") for each in globs} - {"*.md"}
+        reached = [
+            page
+            for page in pages
+            if not folders.isdisjoint(from_folder(page, skill.folder).split("/")[:-1])
+            or any(fnmatchcase(f"/{page}", f"*/{each}") for each in globs)
+        ]
+        pages = [page for page in pages if page not in reached]
+        texts = [own_text(tree, page) for page in reached]
+    return pages
+
+
+def _script_text(tree: FileTree, path: str) -> str:
+    try:
+        return tree.text(path)
+    except Unreadable:
+        return ""

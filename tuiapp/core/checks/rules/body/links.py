@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from tuiapp.core.base.errors import Unreadable
+from msgspec.structs import replace
+
 from tuiapp.core.checks.fixes import with_fix_of
+from tuiapp.core.checks.rule import graded, own_text
 from tuiapp.core.checks.rules.body.link_faults import DEAD_LINK, dead, leaves, wrong_case
 from tuiapp.core.checks.rules.body.writing import check_writing
 from tuiapp.core.checks.rules.hooks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, intended_variable
 from tuiapp.core.checks.wording import brief
+from tuiapp.core.facts.calls.samples import is_sample_file
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.paths import (
     SOMEONES_HOME,
@@ -29,7 +32,7 @@ from tuiapp.core.model.scope import join, parent
 _VARIABLE = re.compile(r"(\$\{(\w+)\}|\$(\w+))/(.*)")
 _PLACEHOLDER = re.compile(
     r"[{}<>$*|\[\]…]|\.\.\.|^[~/]|(?:^|/)(?:path|to|foo|bar|your[\w-]*|my-[\w-]+|[xX]+|url|link|file(?:name)?"
-    r"|name)(?:[/.]|$)|NNN|YYYY|XX|-name[/.]"
+    r"|name)(?:[/.]|$)|NNN|YYYY|XX|[-_]name[/.]|(?:^|/)(?:your|my|some)_|(?:^|/)(?:script|example|xyz|abc)\.\w+$"
 )
 _HAS_ENDING = re.compile(r"\.[A-Za-z]\w{0,8}$|/$")
 _WEB_ADDRESS = re.compile(r"(?:www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$))|[^/]*@")
@@ -45,13 +48,16 @@ _WORKS_ELSEWHERE = re.compile(
 )
 _SAMPLES_IN_A_TUTORIAL = 3
 _MOST_FINDINGS_A_PAGE = 100
-_SAMPLE_PAGE = re.compile(r"(?:^|[/_.-])(?:examples?|samples?|templates?|assets)(?:[/_.-])", re.IGNORECASE)
+_IN_OWN_REPOSITORY = re.compile(
+    r"\b(?:git clone|(?:from|in|at) the (?:repo|repository|plugin)(?:'s)? (?:root|directory|folder)\b|this repo)",
+    re.IGNORECASE,
+)
 
 
 def check_links(component: Component, plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
     yield from check_writing(component, tree)
     for source, facts in component.documents():
-        if not facts.links or (source != component.path and _SAMPLE_PAGE.search(from_folder(source, component.folder))):
+        if not facts.links or (source != component.path and is_sample_file(from_folder(source, component.folder))):
             continue
         page = _Page(source, facts.links, component, plugin, tree)
         # Inline shell is judged as a command.
@@ -156,7 +162,12 @@ class _Page:
             is_meant = found or (link.use != "named" and self._plugin.layout != "plugin")
             if not is_meant or (name != variable and not name.startswith("CLAUDE")):
                 return None
-            return WRONG_VARIABLE.at(self._source, link.span, f"{written} {why}", written)
+            if f"{name}=" in self._text:
+                return None
+            finding = WRONG_VARIABLE.at(self._source, link.span, f"{written} {why}", written)
+            # A shell makes nothing of the variable. A model that is to read the file can often work the path out.
+            is_sure = link.use in ("run", "started") or (link.use == "read" and self._source == self._component.path)
+            return finding if is_sure and not self._is_tutorial else graded(finding, "advice")
         if leaves_plugin(path, self._plugin):
             return leaves(self._source, link)
         if found is None:
@@ -194,7 +205,8 @@ class _Page:
                 f"the relative path {link.target} is in the plugin, and is not found from the user's working "
                 f"directory; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}{where}"
             )
-            return RELATIVE_PATH.at(self._source, link.span, message, link.target)
+            finding = replace(RELATIVE_PATH.at(self._source, link.span, message, link.target), cause=path)
+            return graded(finding, "advice") if link.cited or _IN_OWN_REPOSITORY.search(self._text) else finding
         return None
 
     def _not_executable(self, link: Link, path: str) -> Finding | None:
@@ -203,18 +215,20 @@ class _Page:
         message = (
             f"{brief(link.target)} is run by its path but is not executable (Permission denied); run chmod +x on it"
         )
-        return NOT_EXECUTABLE.at(self._source, link.span, message, link.target, make_executable(path))
+        # The model runs it, not the host, and can try again with an interpreter.
+        finding = NOT_EXECUTABLE.at(self._source, link.span, message, link.target, make_executable(path))
+        return replace(finding, severity="warning", cause=path)
+
+    @cached_property
+    def _text(self) -> str:
+        return own_text(self._tree, self._source)
 
     @cached_property
     def _own_scripts(self) -> set[str]:
         """`python scripts/x.py` is how a skill runs what it ships, unless it says that it works in another folder."""
         if self._plugin.layout not in ("plugin", "library"):
             return set()
-        try:
-            text = self._tree.text(self._source)
-        except Unreadable:
-            return set()
-        return set() if _WORKS_ELSEWHERE.search(text) else set(_INTERPRETED_SCRIPT.findall(text))
+        return set() if _WORKS_ELSEWHERE.search(self._text) else set(_INTERPRETED_SCRIPT.findall(self._text))
 
     @cached_property
     def _is_tutorial(self) -> bool:
@@ -231,7 +245,16 @@ class _Page:
         """Prose such as "the other skill's references/x.md" names the folder apart from the path."""
         skills = parent(self._component.folder)
         siblings = (join(skills, name) for name in self._tree.listing(skills).folders)
-        return link.target.endswith(".md") and any(on_disk(self._tree, join(each, link.target)) for each in siblings)
+        if link.target.endswith(".md") and any(on_disk(self._tree, join(each, link.target)) for each in siblings):
+            return True
+        return any(self._tree.kind(join(each, link.target)) for each in self._skills_named)
+
+    @cached_property
+    def _skills_named(self) -> list[str]:
+        """The folders of the skills, in any plugin, whose names stand in the page."""
+        words = set(re.findall(r"\w+(?:-\w+)+", self._text))
+        named = (folder for folder in self._tree.listings if folder.rpartition("/")[2] in words)
+        return [folder for folder in named if "SKILL.md" in self._tree.listing(folder).files]
 
     def _dead(self, link: Link, path: str) -> Finding | None:
         if link.form != "link" and (self._is_tutorial or self._is_a_siblings(link)):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from msgspec.structs import replace
+
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.rules.frontmatter.block import DESCRIPTION_CUT
 from tuiapp.core.checks.rules.hooks.scripts import Launch, check_files, own_file_in_home
@@ -75,8 +77,11 @@ def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) ->
         )
         yield DESCRIPTION_CUT.at(path, each.span, message, "comment")
     arguments = hazards.get("argument", [])
+    unclear = hazards.get("unclear", [])
+    if all(each.text > "$2" for each in arguments):  # nobody starts counting there, so these are amounts
+        arguments, unclear = [], [*unclear, *arguments]
     placeholders = {each.text for each in arguments}
-    unclear = (each for each in hazards.get("unclear", ()) if each.text not in placeholders)
+    unclear = [each for each in unclear if each.text not in placeholders]
     for group in grouped([*hazards.get("literal", ()), *unclear], lambda each: each.block).values():
         yield _replaced(path, group)
     yield from _counted_from_one(component, arguments)
@@ -88,7 +93,7 @@ def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) ->
             f"the sample !`{brief(first.text)}` is live: the host runs that shell command each time the "
             f"{component.kind} loads, even inside code; move the sample to a supporting file"
         )
-        yield LIVE_SAMPLE.at(path, first.span, message, first.text)
+        yield replace(LIVE_SAMPLE.at(path, first.span, message, first.text), cause=path)
     for each in hazards.get("inert-shell", ()):
         message = f"the shell command !`{brief(each.text)}` is not run: the ! must start the line or follow a space"
         yield INLINE_SHELL.at(path, each.span, message, each.text)
@@ -118,7 +123,9 @@ def _replaced(path: str, group: list[Hazard]) -> Finding:
         f"{first.text} is an argument placeholder, so the {_ORDINALS[int(first.text[1])]} word of the arguments is "
         f"substituted for it; write \\{first.text} to keep it"
     )
-    return DOLLAR_REPLACED.at(path, first.span, message, " ".join(names), fix)
+    if first.kind == "unclear" and first.text == "$1":
+        message += ", or $0 if it stands for the first argument"
+    return replace(DOLLAR_REPLACED.at(path, first.span, message, " ".join(names), fix), cause=path)
 
 
 def _counted_from_one(component: Component, arguments: list[Hazard]) -> Iterator[Finding]:
@@ -126,9 +133,10 @@ def _counted_from_one(component: Component, arguments: list[Hazard]) -> Iterator
     if names and "$0" not in names and "arguments" not in component.frontmatter.fields:
         lowest = min(arguments, key=lambda each: each.text)
         number = int(lowest.text[1])
+        others = " and lower the others by one" if len(names) > 1 else ""
         message = (
             f"{lowest.text} is replaced by the {_ORDINALS[number]} argument, as placeholders are zero-based, and "
-            f"nothing uses the first; write $0 for the first, or \\{lowest.text} to keep the text"
+            f"nothing uses the first; write $0 for the first{others}, or \\{lowest.text} to keep the text"
         )
         yield WRONG_PLACEHOLDER.at(component.path, lowest.span, message, "zero-based")
 

@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tuiapp.core.analysis.chains.search import Chain, Problem, find_chains
-from tuiapp.core.analysis.graph.agent_graph import Edge, built_in_agent
-from tuiapp.core.checks.rule import Rule
-from tuiapp.core.checks.rules.calls.targets import CANNOT_COMPLY, EXACT_ROUTES, IDLE_REDIRECT, MISSING_TOOL
-from tuiapp.core.model.calls import REDIRECT, Call
+from tuiapp.core.analysis.graph.agent_graph import Edge, built_in_agent, needs_agent_tool, tool_owners
+from tuiapp.core.analysis.graph.traversal import distances
+from tuiapp.core.checks.rule import Rule, graded
+from tuiapp.core.checks.rules.calls.firmness import is_exact, is_own_step
+from tuiapp.core.checks.rules.calls.targets import IDLE_REDIRECT, MISSING_TOOL, by_firmness
+from tuiapp.core.model.calls import Call
 from tuiapp.core.model.finding import Finding
-from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.model.snapshot import Snapshot, grouped
 
 CHAIN_TOO_DEEP = Rule(
     "chain-too-deep",
     "error",
     "Agents nested past the limit",
     "Subagents nest three deep by default; the setting `nesting_limit` changes what Skillscape assumes. The agent past "
-    "the limit never starts. Let one manager call each step, or turn a step into a skill.",
+    "the limit never starts. Let one manager call each step, or turn a step into a skill. If a step is an "
+    "order in prose rather than a tool call, it is a warning.",
 )
 CHAIN_LOOP = Rule(
     "chain-loop",
@@ -29,8 +32,8 @@ POSSIBLE_CHAIN = Rule(
     "possible-chain",
     "advice",
     "A fault in a chain that may never form",
-    "The chain is too deep, loops or lacks a tool, but only if the model follows a redirect in a list of forbidden "
-    "work, or a suggestion in prose through a skill or command to another agent. `skillscape chains` shows the route.",
+    "The chain is too deep, loops or lacks a tool, but only if the model takes a roster, a hand-off or a suggestion "
+    "for an order, or if an agent without the Agent tool could start another. `skillscape chains` shows the route.",
 )
 RULES = (CHAIN_TOO_DEEP, CHAIN_LOOP, POSSIBLE_CHAIN)
 
@@ -43,50 +46,94 @@ _WORDING = {
 
 def check_chains(snapshot: Snapshot) -> Iterator[Finding]:
     """An agent in several chains has its problem in each, and gets one finding."""
-    seen = set()
+    orders = _Orders(snapshot)
+    found: dict[object, Finding] = {}
     for chain in find_chains(snapshot):
         for problem in (*chain.problems, *chain.loops):
-            if (key := (problem.kind, problem.call.source, problem.agent.name)) not in seen:
-                seen.add(key)
-                yield _finding(_at_an_order(problem, snapshot), chain, snapshot)
+            key = problem.kind, problem.call.source, problem.agent.name
+            if key not in found or (problem.kind == "too_deep" and found[key].severity == "advice"):
+                found[key] = _finding(_at_an_order(problem, orders), chain, orders)
+    yield from found.values()
 
 
-def _finding(problem: Problem, chain: Chain, snapshot: Snapshot) -> Finding:
-    call, rule = problem.call, _rule(problem, chain, snapshot)
+class _Orders:
+    """Which steps of the chains will surely be taken."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._known: dict[Call, bool] = {}
+
+    def is_order(self, call: Call) -> bool:
+        if call.relation != "invokes" or call.evidence == "prose":
+            return False
+        if call not in self._known:
+            self._known[call] = is_own_step(call, self.snapshot.components[call.caller])
+        return self._known[call]
+
+    def of(self, edge: Edge) -> list[Call]:
+        """The orders behind an edge, exact ones first. Through a skill, only a route of exact calls counts."""
+        first = edge.calls[0]
+        if edge.via:
+            is_sure = all(is_exact(each) and each.route != "preload" and self.is_order(each) for each in edge.calls)
+            return [first] if is_sure else []
+        same = (
+            each
+            for each in self.snapshot.calls[first.caller]
+            if (each.target or each.name) == (first.target or first.name)
+        )
+        return sorted(filter(self.is_order, same), key=is_exact, reverse=True)
+
+    def is_taken(self, edge: Edge) -> bool:
+        owners = tool_owners(edge.calls[0].caller, self.snapshot)
+        is_able = not needs_agent_tool(edge, self.snapshot) or all(each.has_tool("Agent") for each in owners)
+        return is_able and bool(self.of(edge))
+
+
+def _finding(problem: Problem, chain: Chain, orders: _Orders) -> Finding:
+    call, rule = problem.call, _rule(problem, chain, orders)
     wording = "{}, so it can only name that agent in its answer" if rule is IDLE_REDIRECT else _WORDING[problem.kind]
     finding = rule.at(call.source, call.span, wording.format(problem.message), f"{problem.kind} {problem.agent.name}")
-    return replace(finding, component=call.caller, plugin=snapshot.components[call.caller].plugin)
+    if rule is CHAIN_TOO_DEEP and not all(is_exact(orders.of(edge)[0]) for edge in _to_the_limit(chain, orders)):
+        finding = graded(finding, "warning")
+    return replace(finding, component=call.caller, plugin=orders.snapshot.components[call.caller].plugin)
 
 
-def _at_an_order(problem: Problem, snapshot: Snapshot) -> Problem:
-    """The lack of a tool is blamed on a redirect only if the agent has no order to start another."""
-    if problem.kind == "missing_agent_tool" and problem.call.rule == REDIRECT:
-        for call in _orders(problem.call.caller, snapshot):
-            target = snapshot.components.get(call.target or "")
-            if built_in_agent(call) or (target and target.kind == "agent" and call.route != "read"):
-                message = f"{problem.agent.name} cannot start {call.name}: it has no Agent tool"
-                return replace(problem, message=message, edge=replace(problem.edge, calls=(call,), via=()))
+def _at_an_order(problem: Problem, orders: _Orders) -> Problem:
+    """The lack of a tool is blamed on the agent's plainest order to start another."""
+    if problem.kind != "missing_agent_tool":
+        return problem
+    snapshot = orders.snapshot
+    for call in sorted(snapshot.calls[problem.call.caller], key=is_exact, reverse=True):
+        target = snapshot.components.get(call.target or "")
+        starts_agent = built_in_agent(call) or (target and target.kind == "agent" and call.route != "read")
+        if starts_agent and call.route != "fork" and orders.is_order(call):
+            if call == problem.call:
+                break
+            callee = target.host_name if target else call.name
+            message = problem.message.replace(f"start {problem.edge.callee.name}:", f"start {callee}:")
+            return replace(problem, message=message, edge=replace(problem.edge, calls=(call,), via=()))
     return problem
 
 
-def _orders(caller: str, snapshot: Snapshot) -> Iterator[Call]:
-    return (call for call in snapshot.calls[caller] if call.relation == "invokes" and call.rule != REDIRECT)
-
-
-def _rule(problem: Problem, chain: Chain, snapshot: Snapshot) -> Rule:
+def _rule(problem: Problem, chain: Chain, orders: _Orders) -> Rule:
     if problem.kind == "too_deep":
-        return CHAIN_TOO_DEEP if all(_is_firm(edge, snapshot) for edge in chain.longest_route) else POSSIBLE_CHAIN
-    if not _is_firm(problem.edge, snapshot):
-        return POSSIBLE_CHAIN if problem.kind == "loop" or problem.edge.via else IDLE_REDIRECT
-    if problem.kind == "missing_agent_tool":
-        return MISSING_TOOL if problem.call.route == "agent-tool" else CANNOT_COMPLY
-    # An agent that cannot start another ends the loop, and has its own finding.
-    toolless = {each.agent for each in chain.problems if each.kind == "missing_agent_tool"}
-    return CHAIN_LOOP if toolless.isdisjoint((problem.agent, problem.edge.caller)) else POSSIBLE_CHAIN
+        return CHAIN_TOO_DEEP if all(map(orders.is_taken, _to_the_limit(chain, orders))) else POSSIBLE_CHAIN
+    if problem.kind == "loop":
+        return CHAIN_LOOP if orders.is_taken(problem.edge) and _leads_back(problem, chain, orders) else POSSIBLE_CHAIN
+    if problem.edge.via and not orders.of(problem.edge):
+        return POSSIBLE_CHAIN
+    return by_firmness(problem.call, orders.snapshot.components[problem.call.caller], MISSING_TOOL)
 
 
-def _is_firm(edge: Edge, snapshot: Snapshot) -> bool:
-    if edge.via:
-        return all(call.route in EXACT_ROUTES for call in edge.calls)
-    first = edge.calls[0]
-    return first.rule != REDIRECT or any(call.target == first.target for call in _orders(first.caller, snapshot))
+def _to_the_limit(chain: Chain, orders: _Orders) -> tuple[Edge, ...]:
+    return chain.longest_route[: orders.snapshot.settings.nesting_limit]
+
+
+def _leads_back(problem: Problem, chain: Chain, orders: _Orders) -> bool:
+    """Whether sure steps lead from the agent to the caller that closes its loop."""
+    edges = grouped(chain.edges, lambda edge: edge.caller.name)
+
+    def callees(name: str) -> list[str]:
+        return [edge.callee.name for edge in edges.get(name, ()) if orders.is_taken(edge)]
+
+    return problem.edge.caller.name in distances([problem.agent.name], callees)

@@ -3,35 +3,33 @@
 from collections.abc import Iterator
 
 from tuiapp.core.checks.fixes import rewrite
-from tuiapp.core.checks.rule import CheckContext, Rule
-from tuiapp.core.checks.wording import brief, meant
+from tuiapp.core.checks.rule import CheckContext, Rule, graded
+from tuiapp.core.checks.rules.calls import missing
+from tuiapp.core.checks.rules.calls.elsewhere import is_outside
+from tuiapp.core.checks.rules.calls.firmness import (
+    describes_helper,
+    is_exact,
+    is_order,
+    is_own_step,
+    is_subagent_type,
+    may_be_for_the_user,
+    wording_of,
+)
+from tuiapp.core.checks.wording import meant
+from tuiapp.core.host.built_ins import BUILT_IN_AGENTS
 from tuiapp.core.link.paths import is_declared
-from tuiapp.core.model.calls import REDIRECT, Call, Wanted
+from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 
-MISSING_TARGET = Rule(
-    "missing-target",
-    "error",
-    "A call to something that does not exist",
-    "A call names an agent, skill or command that neither the host nor these files have, so it fails. The call leaves "
-    "no doubt: it is a tool call or an `agent:` key, or the name has the prefix of a plugin here or the word "
-    '"agent" or "skill" beside it. Built-in names and other plugins\' prefixed names are taken on trust.',
-)
-MISSING_NAME = Rule(
-    "missing-name",
-    "warning",
-    "An instruction to use something that does not exist",
-    "The text sends the model to a bare name that is not in these files. Unless the user has something of that name, "
-    "the model improvises. A missing skill under an agent's `skills:` is skipped without a word.",
-)
 MISSING_PREFIX = Rule(
     "missing-prefix",
     "error",
     "A plugin's agent called without its prefix",
     "A plugin's agent is registered as `plugin:name`, with any subfolder between the two, and `subagent_type` must be "
-    "that whole name, also inside the same plugin. Skills answer to their bare names.",
+    "that whole name, also inside the same plugin. Skills answer to their bare names. Where the name is "
+    "not given as `subagent_type`, the model may correct it, so it is a warning.",
 )
 WRONG_NAME = Rule(
     "wrong-name",
@@ -71,18 +69,15 @@ CANNOT_COMPLY = Rule(
 IDLE_REDIRECT = Rule(
     "idle-redirect",
     "advice",
-    "A redirect that the agent cannot follow itself",
-    'A list of what an agent must not do says who does it instead, as in "Set prices (delegate to pricer)". The '
-    "agent cannot make that call, so it can only name the other in its answer. That is often all that is meant.",
+    "A hand-over that the caller cannot make itself",
+    'A roster, a hand-off or a list of forbidden work says who does something, as in "Set prices (delegate to '
+    'pricer)". The caller cannot make that call, so it can only name the other in its answer. That is often all that '
+    "is meant.",
 )
 RULES = (
-    *(MISSING_TARGET, MISSING_NAME, MISSING_PREFIX, WRONG_NAME, WRONG_KIND),
+    *(*missing.RULES, MISSING_PREFIX, WRONG_NAME, WRONG_KIND),
     *(USER_ONLY, MISSING_TOOL, CANNOT_COMPLY, IDLE_REDIRECT),
 )
-
-EXACT_ROUTES = ("agent-tool", "skill-tool", "fork", "preload")
-"""Calls whose name reaches the host as it is written."""
-_WANTED = {"agent-tool": "agent", "fork": "agent", "skill-tool": "skill", "preload": "skill", "slash": "command"}
 
 
 def check_calls(caller: Component, calls: tuple[Call, ...], context: CheckContext) -> Iterator[Finding]:
@@ -96,30 +91,16 @@ def check_calls(caller: Component, calls: tuple[Call, ...], context: CheckContex
         if call.route == "fork" and not caller.forks:
             continue
         if call.status == "missing":
-            yield _missing(call, kinds.get((call.source, call.name), ""))
+            if not is_outside(call.name, caller, context):
+                yield missing.missing_finding(call, caller, kinds.get((call.source, call.name), ""), context)
         elif target := context.components.get(call.target or ""):
-            if finding := _misnamed(call, target, context):
+            if finding := _misnamed(call, caller, target, context):
                 yield finding
             elif finding := _barred(call, caller, target, call.target in preloaded):
                 barred.setdefault(finding.identity, finding)
         elif call.status == "external" and (finding := _mistyped_prefix(call, context.plugins[caller.plugin])):
             yield finding
     yield from barred.values()
-
-
-def _missing(call: Call, stated_kind: Wanted) -> Finding:
-    name = brief(call.name)
-    is_near = call.nearest and meant(name.rpartition(":")[2], (call.nearest.rpartition(":")[2],))
-    remedy = f"did you mean {call.nearest}?" if is_near else "add it or mend the name"
-    kind = _WANTED.get(call.route, stated_kind)
-    if call.route == "preload":
-        rule, result = MISSING_NAME, "it is not preloaded"
-    elif call.route in EXACT_ROUTES or ((stated_kind or ":" in call.name) and call.rule != REDIRECT):
-        rule, result = MISSING_TARGET, "the call fails"
-    else:
-        rule, result = MISSING_NAME, "the model has to improvise"
-    what = f"the {kind} {name}" if kind else name
-    return rule.at(call.source, call.span, f"{what} does not exist, so {result}; {remedy}", name)
 
 
 def _mistyped_prefix(call: Call, plugin: Plugin) -> Finding | None:
@@ -131,15 +112,18 @@ def _mistyped_prefix(call: Call, plugin: Plugin) -> Finding | None:
     return WRONG_NAME.at(call.source, call.span, message, call.name)
 
 
-def _misnamed(call: Call, target: Component, context: CheckContext) -> Finding | None:
+def _misnamed(call: Call, caller: Component, target: Component, context: CheckContext) -> Finding | None:
     name, right = call.name, target.host_name
     if call.as_written == "wrong-kind":
         if target.kind == "agent":
             message = f"{name} is an agent, not a skill, so it is not found; start it with the Agent tool as {right}"
         else:
             message = f"{name} is a {target.kind}, not an agent, so it is not found; invoke it with the Skill tool"
-        return WRONG_KIND.at(call.source, call.span, message, name)
-    if call.route not in EXACT_ROUTES and call.route != "slash":
+        finding, use = WRONG_KIND.at(call.source, call.span, message, name), wording_of(call, caller)
+        # In prose it may be a subagent that is to follow the skill, or another plugin's namesake.
+        is_loose = not is_exact(call) and (target.plugin != caller.plugin or bool(use and describes_helper(use)))
+        return finding if is_order(call, caller) and not is_loose else graded(finding, "advice")
+    if call.route == "prose":
         return None  # from prose, the model finds the right name in its listing
     home = context.plugins[target.plugin]
     if home.layout in ("plugin", "library") and not is_declared(home):
@@ -147,28 +131,41 @@ def _misnamed(call: Call, target: Component, context: CheckContext) -> Finding |
     if call.as_written == "needs-prefix":
         message = f"the agent type {name} is not found: a plugin's agent needs its prefix; write {right}"
         fix = rewrite(f"Write {right}", call.source, call.span, name, right) if call.rule == "call-syntax" else None
-        return MISSING_PREFIX.at(call.source, call.span, message, name, fix)
+        if built_in := next((each for each in BUILT_IN_AGENTS if each.lower() == name.lower()), None):
+            message = f"{name} starts the built-in {built_in} agent, not the plugin's; for that, write {right}"
+            return graded(
+                WRONG_NAME.at(call.source, call.span, message, name), "advice" if name == built_in else "warning"
+            )
+        finding = MISSING_PREFIX.at(call.source, call.span, message, name, fix)
+        if not is_order(call, caller) or call.evidence != "syntax":
+            return graded(finding, "advice")
+        return finding if is_subagent_type(call, caller) else graded(finding, "warning")
     answers_to_it = target.kind == "skill" and home.layout != "plugin" and name == target.frontmatter.text("name")
     if call.as_written in ("wrong-prefix", "other-name") and not answers_to_it:
         message = f"{name} is not found: the host registers that {target.kind} under the name {right}; write that"
-        return WRONG_NAME.at(call.source, call.span, message, name)
+        finding = WRONG_NAME.at(call.source, call.span, message, name)
+        return graded(finding, "advice") if call.evidence == "syntax" and not is_order(call, caller) else finding
     return None
 
 
 def _barred(call: Call, caller: Component, target: Component, is_preloaded: bool) -> Finding | None:
-    is_exact = call.route in EXACT_ROUTES
-    in_prose = IDLE_REDIRECT if call.rule == REDIRECT else CANNOT_COMPLY
-    if target.user_only and (is_exact or not target.frontmatter.bars_everyone):
+    if target.user_only and (is_exact(call) or not target.frontmatter.bars_everyone):
         result = "cannot be preloaded" if call.route == "preload" else "is refused by the Skill tool"
         message = (
             f"{target.host_name} {result}: it sets disable-model-invocation, so only the user can invoke it; "
             "remove that key, or have the user type it"
         )
-        return (USER_ONLY if is_exact else in_prose).at(call.source, call.span, message, target.host_name)
+        rule = IDLE_REDIRECT if may_be_for_the_user(call, caller) else by_firmness(call, caller, USER_ONLY)
+        return rule.at(call.source, call.span, message, target.host_name)
     tool = "Agent" if target.kind == "agent" else "Skill"
     # An agent's lack of the Agent tool is a finding of its chain.
     if is_preloaded or call.route == "fork" or caller.kind == target.kind == "agent" or caller.has_tool(tool):
         return None
     remedy = f"add {tool} to tools" if caller.kind == "agent" else f"take {tool} out of disallowed-tools"
     message = f"{caller.name} cannot invoke {target.host_name}: it has no {tool} tool; {remedy}"
-    return (MISSING_TOOL if is_exact else in_prose).at(call.source, call.span, message, tool)
+    return by_firmness(call, caller, MISSING_TOOL).at(call.source, call.span, message, tool)
+
+
+def by_firmness(call: Call, caller: Component, error: Rule) -> Rule:
+    """The rule for a call that the caller is not able to make."""
+    return IDLE_REDIRECT if not is_own_step(call, caller) else error if is_exact(call) else CANNOT_COMPLY

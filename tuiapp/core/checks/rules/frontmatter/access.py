@@ -1,8 +1,9 @@
 """Tools that an agent or a fork lists or is told to use, and does not have."""
 
+import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.rule import CheckContext, Rule, part_of
+from tuiapp.core.checks.rule import CheckContext, Rule, graded, own_text, part_of
 from tuiapp.core.checks.wording import brief, listed
 from tuiapp.core.host.tools import SHELL_TOOLS, WRITING_TOOLS, tool_name
 from tuiapp.core.model.component import Component
@@ -17,7 +18,8 @@ WITHHELD_TOOL = Rule(
     "Subagents and skills with `context: fork` never get `AskUserQuestion`, `EndConversation`, `EnterPlanMode`, "
     "`ExitPlanMode` (outside plan mode), `ScheduleWakeup`, `TaskOutput`, `WaitForMcpServers` or `Workflow`, even if "
     "they list them. In the background they also lose tools such as `TaskCreate` and `CronCreate`. Leave that step "
-    "to the caller. An agent that the `agent` setting makes the main thread loses none.",
+    "to the caller. An agent that the `agent` setting makes the main thread loses none. It is advice "
+    "where the body allows for running as a subagent, or never uses one entry of a long list.",
 )
 TOOL_NOT_GRANTED = Rule(
     "tool-not-granted",
@@ -36,8 +38,34 @@ MAIN_THREAD_ONLY = Rule(
 )
 RULES = (WITHHELD_TOOL, TOOL_NOT_GRANTED, MAIN_THREAD_ONLY)
 
+_LONG_LIST = 8
+_RUNS_EITHER_WAY = re.compile(
+    r"\b(?:if|when) (?:you are |you're )?(?:running|run|invoked|spawned|called) as an? [\w ]{0,12}sub-?agent"
+    r"|claude --agent\b",
+    re.IGNORECASE,
+)
+_ASKS = re.compile(r"\b(?:ask|prompt|confirm with|interview)s? (?:the )?user", re.IGNORECASE)
+
 
 def check_access(component: Component, context: CheckContext) -> Iterator[Finding]:
+    for finding in _faults(component, context):
+        is_harmless = finding.rule == WITHHELD_TOOL.id and _does_without(component, context)
+        yield graded(finding, "advice") if is_harmless else finding
+
+
+def _does_without(agent: Component, context: CheckContext) -> bool:
+    """Whether its body shows that nothing is lost with the tools that are withheld."""
+    if agent.kind != "agent":
+        return False
+    body = "\n".join(own_text(context.tree, agent.path).split("\n")[agent.frontmatter.body_line - 1 :])
+    names = [tool_name(entry) for entry in agent.frontmatter.entries("tools")]
+    withheld = [name for name in names if why_withheld(agent, name)]
+    is_used = any(name in body or (name == "AskUserQuestion" and _ASKS.search(body)) for name in withheld)
+    is_ordered = any(each.kind == "use-tool" and why_withheld(agent, each.text) for each in agent.facts.hazards)
+    return bool(_RUNS_EITHER_WAY.search(body)) or (len(names) >= _LONG_LIST and not is_used and not is_ordered)
+
+
+def _faults(component: Component, context: CheckContext) -> Iterator[Finding]:
     key = "tools" if component.kind == "agent" else "allowed-tools"
     entries = component.frontmatter.entries(key, spaces=key != "tools")
     names = list(dict.fromkeys(map(tool_name, entries)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tuiapp.core.checks.fixes import rename_key
-from tuiapp.core.checks.rule import Rule, key_of
+from tuiapp.core.checks.rule import Rule, graded, key_of
 from tuiapp.core.checks.wording import brief, listed, meant, squashed
 from tuiapp.core.host.frontmatter import (
     AGENT_CHOICES,
@@ -31,14 +31,16 @@ IGNORED_KEY = Rule(
     "Skills and agents have different keys, and the host ignores the other kind's. An agent is restricted by `tools`, "
     "so one with `allowed-tools` gets every tool. A plugin's agents lose `permissionMode`, `hooks`, `mcpServers` and "
     "`initialPrompt`. A command is named by its file and has no `paths`. `agent` and `background` count "
-    "only with `context: fork`. A file in `.claude/rules` is scoped by `paths` alone, not by `globs`.",
+    "only with `context: fork`. A file in `.claude/rules` is scoped by `paths` alone, not by `globs`. A key "
+    "that only describes, such as a title under a command's `name`, gets advice.",
 )
 MISSPELT_KEY = Rule(
     "misspelt-key",
     "warning",
     "A misspelt key",
     "The host ignores a key that it does not know, however near it is to one that it does. Skills use hyphens "
-    "(`allowed-tools`, but `when_to_use`) and agents use camel case (`disallowedTools`).",
+    "(`allowed-tools`, but `when_to_use`) and agents use camel case (`disallowedTools`). A key whose value would "
+    "not suit the known one is taken for the plugin's own.",
 )
 INVALID_VALUE = Rule(
     "invalid-value",
@@ -47,17 +49,13 @@ INVALID_VALUE = Rule(
     "A value outside a key's choices, or of the wrong type, is dropped or fails when the component runs. Switches "
     "take true or false, and in skills and commands also yes, no, on, off, 1 and 0.",
 )
-UNKNOWN_KEY = Rule(
-    "unknown-key",
-    "advice",
-    "Keys that the host does not know",
-    "They have no effect in Claude Code, unless they are newer than Skillscape, and an upload to claude.ai refuses "
-    "them. Data for other tools belongs under `metadata`.",
-)
-RULES = (IGNORED_KEY, MISSPELT_KEY, INVALID_VALUE, UNKNOWN_KEY)
+RULES = (IGNORED_KEY, MISSPELT_KEY, INVALID_VALUE)
 
 _READ_BY_SKILLSCAPE = frozenset({"inputs", "outputs", "workflows"})
+_NEVER_STRAY = HARMLESS_KEYS | _READ_BY_SKILLSCAPE
 _SAYS_THE_DEFAULT = frozenset({("userinvocable", "true"), ("disablemodelinvocation", "false"), ("context", "fork")})
+_PLAIN_WORDS = frozenset({"agent", "name", "paths", "skills", "arguments", "description"})
+_ONLY_DESCRIBE = frozenset({"argument-hint", "arguments", "user-invocable", "when_to_use"})
 _COUNTERPARTS = {"allowed-tools": "tools", "tools": "allowed-tools"}
 
 _MODEL = re.compile(rf"(?:{'|'.join(MODELS + MODEL_ALIASES)})(?:\[\w+\])?|\S*(?:claude-|[/:$])\S*", re.IGNORECASE)
@@ -66,23 +64,43 @@ _MODEL = re.compile(rf"(?:{'|'.join(MODELS + MODEL_ALIASES)})(?:\[\w+\])?|\S*(?:
 def check_keys(component: Component, plugin: Plugin) -> Iterator[Finding]:
     fields = component.frontmatter.fields
     own, foreign = (AGENT_KEYS, SKILL_KEYS) if component.kind == "agent" else (SKILL_KEYS, AGENT_KEYS)
-    unknown = []
     for key, node in fields.items():
         if key in SHARED_KEYS or key in own:
             if why := _why_ignored(component, plugin, key):
-                yield IGNORED_KEY.at(component.path, key_of(node), why, key)
+                finding = IGNORED_KEY.at(component.path, key_of(node), why, key)
+                yield graded(finding, "advice") if _is_label(component, key) else finding
             elif node.value is not None and (wanted := _wanted_value(component, key)):
                 written = brief(component.frontmatter.text(key)) or "as written"
                 yield INVALID_VALUE.at(component.path, node, f"{key}: {written} is invalid; {wanted}", key)
-        elif key not in HARMLESS_KEYS and key not in _READ_BY_SKILLSCAPE:
-            finding = _stray_key(component, key, SHARED_KEYS + own, foreign)
-            if finding:
-                yield finding
-            else:
-                unknown.append(key)
-    if unknown:
-        message = f"the host ignores {listed([brief(key) for key in unknown])} in the frontmatter"
-        yield UNKNOWN_KEY.at(component.path, key_of(fields[unknown[0]]), message)
+        elif key not in _NEVER_STRAY and (stray := _stray_key(component, key, SHARED_KEYS + own, foreign)):
+            yield stray
+
+
+def _is_label(component: Component, key: str) -> bool:
+    """A title under `name` asks for no other command, and `agent` beside `subtask` is there for another host."""
+    if key == "name":
+        return not re.fullmatch(r"/?[a-z0-9:_-]+", component.frontmatter.text(key))
+    return key == "agent" and "subtask" in component.frontmatter.fields
+
+
+def _suits(component: Component, key: str, known: str) -> bool:
+    """Whether the value under `key` is one that the key `known` would take."""
+    frontmatter = component.frontmatter
+    node, text = frontmatter.get(key), frontmatter.text(key)
+    if known.lower().endswith("tools"):
+        names = map(tool_name, frontmatter.entries(key, spaces=True))
+        return any(name.startswith("mcp__") or meant(name, KNOWN_TOOLS) for name in names)
+    if known == "hooks":
+        return any(event[:1].isupper() for event in node.mapping)
+    if choices := SKILL_CHOICES.get(known) or AGENT_CHOICES.get(known):
+        return squashed(text) in map(squashed, choices)
+    if known in SWITCHES:
+        return frontmatter.flag(key) is not None
+    if known == "model":
+        return isinstance(node.value, str) and bool(_MODEL.fullmatch(text[:200]))
+    # `agents`, `path` and `skill` are words in their own right, and say something else than their neighbours.
+    is_other_word = key != known and key.removesuffix("s") == known.removesuffix("s") and known in _PLAIN_WORDS
+    return not is_other_word and (known == "mcpServers" or not any(each.mapping for each in (node, *node.items)))
 
 
 def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tuple[str, ...]) -> Finding | None:
@@ -92,11 +110,13 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
     if not node.value or (squashed(key), node.text.lower()) in _SAYS_THE_DEFAULT:
         return None
     if (right := meant(key, own)) and (right not in fields or squashed(right) == squashed(key)):
+        if squashed(right) != squashed(key) and not _suits(component, key, right):
+            return None
         fix = rename_key(path, fields, key, right, own)
         return MISSPELT_KEY.at(path, key_of(node), f"the key {key} is ignored; the host reads {right}", key, fix)
     other = next((each for each in foreign if squashed(each) == squashed(key)), None)
     # In an agent's file, `agent:` is only a label.
-    if other in (None, "agent") or _COUNTERPARTS.get(other or "") in fields:
+    if not other or other == "agent" or _COUNTERPARTS.get(other) in fields or not _suits(component, key, other):
         return None
     if other == "allowed-tools":
         message = f"{key} is ignored in an agent, so it gets every tool; restrict it with tools"
@@ -105,9 +125,6 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
         fix = rename_key(path, fields, key, "tools", own) if certain else None
         return IGNORED_KEY.at(path, key_of(node), message, key, fix)
     if other == "tools":
-        names = map(tool_name, component.frontmatter.entries(key, spaces=True))
-        if not any(name.startswith("mcp__") or meant(name, KNOWN_TOOLS) for name in names):
-            return None  # a catalogue's data, such as the programs that the skill suits
         message = (
             f"{key} is ignored in a {component.kind}: allowed-tools pre-approves tools, disallowed-tools removes them"
         )
@@ -115,7 +132,8 @@ def _stray_key(component: Component, key: str, own: tuple[str, ...], foreign: tu
         message = f"{key} is ignored in an agent; only skills and commands have it"
     else:
         message = f"{key} is ignored in a {component.kind}; only agents have it"
-    return IGNORED_KEY.at(path, key_of(node), message, key)
+    finding = IGNORED_KEY.at(path, key_of(node), message, key)
+    return graded(finding, "advice") if other in _ONLY_DESCRIBE else finding
 
 
 def _why_ignored(component: Component, plugin: Plugin, key: str) -> str:

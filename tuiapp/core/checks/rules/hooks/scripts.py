@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.checks.fixes import rewrite
@@ -179,7 +180,8 @@ def _unquoted(launch: Launch, command: str) -> Iterator[Finding]:
     message = (
         f"{brief(bare[0].raw)} is unquoted, so {launch.what} fails where that path has a space; put it in double quotes"
     )
-    yield launch.finding(UNQUOTED_ROOT, message, bare[0].text, _quoting(launch, command, {w.raw for w in bare}))
+    finding = launch.finding(UNQUOTED_ROOT, message, bare[0].text, _quoting(launch, command, {w.raw for w in bare}))
+    yield replace(finding, cause=launch.path)
 
 
 def _quoting(launch: Launch, command: str, bare: set[str]) -> Edit | None:
@@ -257,7 +259,7 @@ def _relative(launch: Launch, use: FileUse, guarded: bool) -> Iterator[Finding]:
         right = f"${{{variable}}}/{from_folder(join(base, use.path), bases[0])}"
         when = "once the working directory changes" if in_project and base == bases[0] else "from the working directory"
         message = f"{launch.what} runs the relative path {use.path}, which is not found {when}; write {right}"
-        yield launch.finding(RELATIVE_PATH, message, use.path)
+        yield replace(launch.finding(RELATIVE_PATH, message, use.path), cause=launch.path)
     yield from _script(launch, use, base, use.path, guarded)
 
 
