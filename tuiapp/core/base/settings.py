@@ -6,6 +6,7 @@ from typing import Annotated, Literal, get_args
 
 import msgspec
 
+from tuiapp.core.base.correction import Correction
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import nearest
 
@@ -40,6 +41,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     dismissed: tuple[Dismissed, ...] = ()
     max_listing_tokens: Tokens | None = None
     max_invocation_tokens: Tokens | None = None
+    corrections: tuple[Correction, ...] = ()
     usage: bool = False
 
 

@@ -19,6 +19,7 @@ from tuiapp.core.checks.rules.body.links import check_links
 from tuiapp.core.checks.rules.body.substitutions import check_substitutions
 from tuiapp.core.checks.rules.body.workflows import check_workflows
 from tuiapp.core.checks.rules.calls.chains import check_chains
+from tuiapp.core.checks.rules.calls.corrections import check_corrections
 from tuiapp.core.checks.rules.calls.targets import check_calls
 from tuiapp.core.checks.rules.frontmatter.access import check_access
 from tuiapp.core.checks.rules.frontmatter.block import check_frontmatter
@@ -155,7 +156,13 @@ def _of_component(component: Component, calls: tuple[Call, ...], context: CheckC
 def _check_whole(snapshot: Snapshot) -> tuple[Finding, ...]:
     """What rests on many bodies, such as chains. Runs on every save, so it must be cheap."""
     budgets = (finding for finding, _tokens in over_budget(snapshot))
-    return (*budgets, *check_chains(snapshot), *invocation.check_shadows(snapshot), *check_imports(snapshot))
+    return (
+        *budgets,
+        *check_chains(snapshot),
+        *check_corrections(snapshot),
+        *invocation.check_shadows(snapshot),
+        *check_imports(snapshot),
+    )
 
 
 def reported(findings: Iterable[Finding], snapshot: Snapshot) -> tuple[Finding, ...]:

@@ -8,19 +8,23 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from tuiapp.core.base.correction import StoredCorrection
 from tuiapp.core.base.settings import Settings
 from tuiapp.core.discovery.declarations import declared_components, frontmatter_declaration
 from tuiapp.core.facts.cache import DiskCache
 from tuiapp.core.facts.parsed import FileRole
 from tuiapp.core.facts.store import Store
+from tuiapp.core.files.settings_entries import stored_entries
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.components import files_to_read, find_shadows, link_component
+from tuiapp.core.link.corrections import Corrector
 from tuiapp.core.link.instructions import find_instructions
 from tuiapp.core.link.kept_calls import KeptCalls
 from tuiapp.core.link.main_thread import is_main_thread, main_agents
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.occurrences import OccurrenceIndex
 from tuiapp.core.link.parts import instruction_component, part_components
+from tuiapp.core.link.phases import link_phases
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Instruction, Layout, Obstacle, Plugin, Site
@@ -40,6 +44,7 @@ class Linker:
         self._main_agents = main_agents(layout.plugins, tree)
         self._sites = {site.path: site for site in layout.sites}
         self._files = {site.path: tree.memo.get(site.path, self._files_to_read, site) for site in layout.sites}
+        self._corrections = tuple(StoredCorrection(*each) for each in stored_entries(tree, settings, "corrections"))
         self._components: dict[str, Component] = {}
         self._shadows: dict[str, Obstacle] = {}
         self._kept: KeptCalls | None = earlier._kept if earlier else None
@@ -57,6 +62,7 @@ class Linker:
         self._instructions = tuple(chain.from_iterable(found))
         self._link_components()
         self._names = NameIndex(self._components.values(), self._plugins)
+        self._corrector = Corrector(self._corrections, self._tree, self._names)
         self._kept = KeptCalls(self._tree, self._components, self._names, self._kept)
         if cache:
             self._kept.load(cache, {key: b"/".join(map(self._store.key, files)) for key, files in self._files.items()})
@@ -113,7 +119,11 @@ class Linker:
         for key, component in fresh.items():
             if key in self._sites:
                 caller = self._kept.caller(component)
-                self._calls[key], component = caller.calls, caller.component
+                self._calls[key] = self._corrector.corrected(component, caller.calls)
+                is_corrected = self._calls[key] is not caller.calls
+                component = (
+                    link_phases(component, self._calls[key], self._components) if is_corrected else caller.component
+                )
             self._components[key] = was if (was := known.get(key)) == component else component
         components, calls = dict(self._components), dict(self._calls)
         # The index reads later, so its copy of the tree keeps the overlay of this moment.
@@ -124,6 +134,7 @@ class Linker:
             plugins=self._plugins,
             components=components,
             calls=calls,
+            corrections=self._corrections,
             occurrences=OccurrenceIndex(copy(self._tree), self._names, components, calls),
             instructions=self._instructions,
         )

@@ -13,9 +13,11 @@ from textual.widget import Widget
 
 from tuiapp.core.analysis.chains.search import Chain, find_chains
 from tuiapp.core.analysis.graph.call_graph import CallGraph, Node
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.ui.base import View
+from tuiapp.ide.correct import Use, uses_of
+from tuiapp.ui.correcting import CorrectingView
 from tuiapp.ui.graph.details import CALL_COLUMNS, CHAIN_COLUMNS, Details, link_place
 from tuiapp.ui.graph.diagram import MARGINS, Diagram
 from tuiapp.ui.graph.overview import PLUGIN, add_overview, add_unreached
@@ -32,7 +34,7 @@ _UNFOLDED_AT_ONCE = 60
 _CORNERS = 2
 
 
-class GraphView(View):
+class GraphView(CorrectingView):
     SCOPED_CSS = False  # its rules depend on the size classes of the screen
     DEFAULT_CSS = """
     GraphView Diagram { height: 1fr; }
@@ -101,6 +103,15 @@ class GraphView(View):
             self._lit, self._only_unreached, self._detours = None, False, []
             self.lens = replace(self.lens, opened={})
         self._draw(self.diagram.cursor if keep else self._left_at.pop(selection, None), stay=keep)
+
+    def choices(self) -> list[list[Use]]:
+        cursor, scene = self.diagram.cursor, self._scene
+        links = scene.links(cursor.wire.source, cursor.wire.target) if scene and cursor and cursor.wire else []
+        if len(links) != 1:
+            raise SkillscapeError("Select an edge between two nodes first, with ← or →.")
+        if not links[0].calls:
+            raise SkillscapeError("No line makes this call, so there is nothing to correct.")
+        return [uses_of(links[0].calls)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":

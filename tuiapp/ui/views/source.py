@@ -7,13 +7,15 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.base.correction import Correction
+from tuiapp.core.base.errors import SkillscapeError, Unreadable
 from tuiapp.core.base.text import plural
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.snapshot import Snapshot, grouped
-from tuiapp.ui.base import View
+from tuiapp.ide.correct import Use, corrected_lines, uses_on_line
+from tuiapp.ui.correcting import CorrectingView
 from tuiapp.ui.selection import Go, Place, Selection
 from tuiapp.ui.tones import GLYPHS, Cell, Span
 from tuiapp.ui.tree_nodes import phase_at
@@ -38,9 +40,9 @@ def place_of(snapshot: Snapshot, selection: Selection) -> Place | None:
     return Place(markets[0]) if markets else None
 
 
-class SourceView(View):
+class SourceView(CorrectingView):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "mark(1)", "next mark"),
+        Binding("n", "mark(1)", "next mark", tooltip="Source: go to the next mark"),
         Binding("N", "mark(-1)", "previous mark", show=False),
     ]
 
@@ -51,6 +53,7 @@ class SourceView(View):
         self._lines: list[str] = []
         self._marks: dict[int, Span] = {}
         self._targets: dict[int, Place] = {}
+        self._corrections: dict[int, list[Correction]] = {}
 
     def compose(self) -> ComposeResult:
         yield self._list
@@ -74,6 +77,12 @@ class SourceView(View):
         assert place.path
         self._load(place.path, keep=False)
         self._list.select(max(1, min(place.line, len(self._lines))), centre=True)
+
+    def choices(self) -> list[list[Use]]:
+        component, here = self.component, self.place
+        if not component or not here or not here.path:
+            raise SkillscapeError("Only the lines of a skill, agent or command can be calls.")
+        return [[each] for each in uses_on_line(self.snapshot, component, here.path, here.line)]
 
     def action_mark(self, step: int) -> None:
         if (here := self.place) and self._marks:
@@ -102,15 +111,19 @@ class SourceView(View):
         self._list.show(list(self._rows(Highlighter(path, self._lines), findings, lost)), keep=keep)
 
     def _mark(self, path: str, component: Component | None, findings: dict[int, list[Finding]]) -> None:
-        self._marks, self._targets = {}, {}
+        self._marks, self._targets, self._corrections = {}, {}, {}
+        for use, correction in corrected_lines(self.snapshot, path).items():
+            self._corrections.setdefault(use.line, []).append(correction.entry)
         if component:
             if component.path == path:
                 self._marks = {phase.line: ("▶", phase.level or "muted") for phase in component.real_phases}
-            for call in self.snapshot.calls.get(component.id, ()):
-                if call.source == path and call.relation == "invokes":
-                    self._marks[call.line] = "→", "secondary"
-                    if call.target:
-                        self._targets.setdefault(call.line, Place(call.target))
+            self._marks |= dict.fromkeys(self._corrections, ("≠", "muted"))
+            calls = [each for each in self.snapshot.calls.get(component.id, ()) if each.source == path]
+            calls = [each for each in calls if each.possible or each.relation == "invokes"]
+            for call in reversed(calls):  # the first on a line wins, and calls come before possible calls
+                self._marks[call.line] = ("⇢", "muted") if call.possible else ("→", "secondary")
+                if call.target:
+                    self._targets[call.line] = Place(call.target)
         self._marks |= {line: (GLYPHS[found[0].severity], found[0].severity) for line, found in findings.items()}
 
     def _rows(self, highlighter: Highlighter, findings: dict[int, list[Finding]], lost: int | None) -> Iterator[Row]:
@@ -122,5 +135,9 @@ class SourceView(View):
                 yield Row([("┄┄ compaction drops the rest ┄┄", "warning")])
             text = line.expandtabs(4)
             yield Row(partial(cells, number, text), number, wrap=text)
+            for said in self._corrections.get(number, ()):
+                verdict, key = ("is a call", "y") if said.call else ("is not a call", "x")
+                note = f"you said that {said.name} {verdict}; {key} takes that back"
+                yield wrapping(["", ("╰", "muted"), (note, "italic muted")])
             for each in findings.get(number, ()):
                 yield wrapping(["", ("╰", each.severity), (each.message, f"italic {each.severity}")])
