@@ -1,6 +1,6 @@
 import re
 
-from tuiapp.core.link.wording.score import shipped_weights
+from tuiapp.core.link.wording.score import WEIGHTS
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.span import on_line
 from tuiapp.report.call_reasons import call_reasons
@@ -20,5 +20,5 @@ def test_features_become_clauses_and_none_is_said_twice():
 
 
 def test_every_feature_has_words():
-    for feature in shipped_weights().keys() - {"always"}:
+    for feature in re.findall(r"\t(.+: .+)", WEIGHTS.read_text("utf-8")):
         assert re.fullmatch(r"A call: \S.* .*\.", worded(feature)) and feature not in worded(feature)
