@@ -53,7 +53,7 @@ def _add_plugins(scene: Scene, pairs: list[Pair]) -> None:
     for index, picture in enumerate(islice(found, _PICTURES)):
         for key in picture.excerpt.ranks:
             own = snapshot.components_by_plugin[key.removeprefix(PLUGIN)]
-            scene.members[key] = [each.id for each in own if each.is_markdown]
+            scene.members[key] = [each.id for each in own if each.is_callable]
         wires = tuple(scene.wire(*pair) for pair in picture.excerpt.pairs)
         section = Section(picture.first, "" if index else "Between plugins", boxes(picture.excerpt), wires)
         names = {box.key: box.name for box in section.boxes}
