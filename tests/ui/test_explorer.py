@@ -81,10 +81,10 @@ async def test_search_finds_text_in_supporting_files(sample):
 
 async def test_help_lists_the_keys_of_the_focused_pane(sample):
     async with explorer(sample) as pilot:
-        await pilot.press("question_mark")
-        await until(pilot, "fold, or go up")
+        await pilot.press("question_mark", "pagedown")
+        await until(pilot, "Fold, or go up")
         await pilot.press("escape", "3", "tab", "question_mark")
-        await until(pilot, "fix all that are listed")
+        await until(pilot, "Fix all the listed problems")
 
 
 async def test_the_mouse_selects_and_changes_tab(sample):

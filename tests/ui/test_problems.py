@@ -44,7 +44,7 @@ async def test_x_dismisses_with_a_reason_and_brings_back(root):
         await until(pilot, lambda: len(pilot.app.snapshot.dismissed) == 3)
         assert "fixed" not in screen_text(pilot)
         pilot.app.clear_notifications()
-        await pilot.press("X")
+        await pilot.press("D")
         await until(pilot, "Reason: [b]q")
         await pilot.press("x")
         await until(pilot, lambda: len(pilot.app.snapshot.findings) == 3)

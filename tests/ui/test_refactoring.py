@@ -79,7 +79,7 @@ async def test_the_route_screen_applies_its_plan(tmp_path):
     async with explorer(tmp_path) as pilot:
         await pilot.press("7")
         await until(pilot, "1 over 500 lines")
-        await pilot.press("ctrl+p", *"Apply the plan", "enter")
+        await pilot.press("ctrl+p", *"planned", "enter")
         await until(pilot, "1 of 2 ticked")
         await pilot.press("y")
         await until(pilot, lambda: (tmp_path / "skills/ship/references/tables.md").exists())

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from typing import ClassVar
 
 from textual.app import App, SuspendNotSupported
@@ -18,7 +17,7 @@ from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.workspace import Workspace
 from tuiapp.report.change_report import change_line
 from tuiapp.ui import live, status
-from tuiapp.ui.base import Action, FeatureScreen
+from tuiapp.ui.base import FeatureScreen
 from tuiapp.ui.dialogs.picker import Picker
 from tuiapp.ui.editor import editor_command
 from tuiapp.ui.explorer import ExplorerScreen
@@ -26,7 +25,7 @@ from tuiapp.ui.selection import Go, Place
 from tuiapp.ui.theme import THEMES, Colourless
 from tuiapp.ui.tones import Cell, plain, spans
 from tuiapp.ui.usage import Usage, UsageChanged
-from tuiapp.ui.views.registry import ACTIONS, SCREENS, VIEWS
+from tuiapp.ui.views.registry import ACTIONS, SCREENS
 
 _KEY_NAMES = {"enter": "⏎", "escape": "esc"}
 _COLOURLESS = (Colourless(),)
@@ -37,15 +36,20 @@ class Skillscape(App[None]):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("e", "edit", "edit"),
+        Binding("e", "edit", "edit", tooltip="Edit in your editor"),
+        Binding("R,f2", "refactor('rename')", "rename", tooltip="Rename the selected component or file"),
+        Binding("U,ctrl+z", "refactor('undo')", "undo", tooltip="Undo the last edit"),
+        Binding("X", "refactor('extract')", "extract", tooltip="Extract sections of the skill into references/"),
+        Binding("ctrl+n", "refactor('new')", "new", tooltip="New skill, agent, command or plugin"),
+        Binding("M", "refactor('mend')", "mend", show=False, tooltip="Mend what a rename by hand left stale"),
         # Priority makes the next keys wait, so that what is typed in the same breath reaches the new input.
         Binding("ctrl+p,colon", "palette", "go to", priority=True),
-        Binding("ctrl+f", "search", "search", priority=True),
-        Binding("c", "changes", "changes"),
-        *(Binding(key, action, name, show=False) for key, (action, name) in ACTIONS.items()),
-        Binding("t", "switch_theme", "dark or light", show=False),
-        Binding("question_mark,f1", "help", "help"),
-        Binding("q,ctrl+c", "quit", "quit"),
+        Binding("ctrl+f", "search", "search", priority=True, tooltip="Search every file"),
+        Binding("c", "changes", "changes", tooltip="Changes since the explorer opened"),
+        *(Binding(key, action, title, show=False, tooltip=title) for key, (action, title) in ACTIONS.items()),
+        Binding("t", "switch_theme", "dark or light", show=False, tooltip="Switch theme: dark or light"),
+        Binding("question_mark,f1", "help", "help", tooltip="Help: list the keys"),
+        Binding("q,ctrl+c", "quit", "quit", tooltip="Quit"),
     ]
 
     def __init__(
@@ -163,6 +167,11 @@ class Skillscape(App[None]):
             self.install_screen(SCREENS[name].load()(self.snapshot, self.explorer.selection), name)
         await self.push_screen(name)
 
+    async def action_refactor(self, name: str) -> None:
+        if name != "undo":  # the others act on the tree's selection, which should be in sight
+            await self.action_leave()
+        getattr(self.explorer.refactorings, name)()
+
     def action_edit(self) -> None:
         places = (getattr(each, "place", None) for each in (self.focused, self.screen))
         place = next((each for each in places if isinstance(each, Place)), None)
@@ -191,9 +200,9 @@ class Skillscape(App[None]):
             raise failure
 
     async def action_palette(self) -> None:
-        from tuiapp.ui.dialogs.palette import Palette
+        from tuiapp.ui.dialogs.palette import Palette, actions
 
-        await self._pick_with(Palette(self.snapshot, self._palette_actions()))
+        await self._pick_with(Palette(self.snapshot, list(actions(self))))
 
     async def action_search(self) -> None:
         from tuiapp.ui.dialogs.search import Search
@@ -222,22 +231,6 @@ class Skillscape(App[None]):
             self.post_message(Go(choice))
         elif callable(choice):
             self.call_later(choice)
-
-    def _palette_actions(self) -> list[Action]:
-        from tuiapp.ui.skill_actions import skill_actions
-
-        return [
-            *(self.screen if isinstance(self.screen, FeatureScreen) else self.explorer.view).palette_actions(),
-            *skill_actions(self, self.snapshot, self.explorer.selection),
-            *((f"Show {each.title}", partial(self.action_tab, name)) for name, each in VIEWS.items()),
-            *((f"Open {each.title}", partial(self.action_open, name)) for name, each in SCREENS.items()),
-            ("Search every file", self.action_search),
-            ("Changes since the explorer opened", self.action_changes),
-            ("Edit in your editor", self.action_edit),
-            ("Switch theme: dark or light", self.action_switch_theme),
-            ("Help: list the keys", self.action_help),
-            ("Quit", self.action_quit),
-        ]
 
     def _draw_title(self) -> None:
         right = status.title_right(self.snapshot, self._progress, self._refusal)

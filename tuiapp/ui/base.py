@@ -1,6 +1,5 @@
 """The base classes of views and screens."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.app import ComposeResult
@@ -18,9 +17,6 @@ from tuiapp.ui.widgets.bars import Bar, KeyBar, Tabs
 if TYPE_CHECKING:
     from tuiapp.features.usage.overlay import Overlay
     from tuiapp.ui.app import Skillscape
-
-Action = tuple[str, Callable[[], object]]
-"""An entry of the palette."""
 
 
 class View(Widget):
@@ -56,10 +52,6 @@ class View(Widget):
     def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
         """Draw the selection. `keep` says that only the files changed, so the user's place should stay."""
         raise NotImplementedError
-
-    def palette_actions(self) -> list[Action]:
-        """What the palette offers while this is on screen."""
-        return []
 
     def enter(self) -> None:
         """Take the focus, after Enter in the tree."""
@@ -111,10 +103,6 @@ class FeatureScreen(Screen[None]):
         """The screen that Esc comes back to. One that is not kept makes another."""
         self.present(snapshot, self.selection)
         return self
-
-    def palette_actions(self) -> list[Action]:
-        """What the palette offers while this screen is on top."""
-        return []
 
     def refresh_contents(self) -> None:
         """`snapshot` or `selection` is new."""

@@ -1,7 +1,6 @@
 """The keys that say "this is a call" and "this is not", which the graph and the source share."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -9,7 +8,7 @@ from textual.binding import Binding, BindingType
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.files import edits, journal
 from tuiapp.ide.correct import Use, correct
-from tuiapp.ui.base import Action, View
+from tuiapp.ui.base import View
 from tuiapp.ui.dialogs.picker import Picker
 from tuiapp.ui.widgets.row_layout import Column, Row
 
@@ -23,12 +22,6 @@ class CorrectingView(View):
     def choices(self) -> list[list[Use]]:
         """What the cursor could mean, each with the lines that go together. Raises `SkillscapeError` if nothing."""
         raise NotImplementedError
-
-    def palette_actions(self) -> list[Action]:
-        """Every key that has a tooltip."""
-        bindings = (each for base in type(self).__mro__ for each in vars(base).get("BINDINGS", ()))
-        described = (each for each in bindings if isinstance(each, Binding) and each.tooltip)
-        return [(each.tooltip, partial(self.run_action, each.action)) for each in described]
 
     def action_correct(self, is_call: bool) -> None:
         def record(uses: Sequence[Use]) -> None:

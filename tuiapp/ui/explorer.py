@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
@@ -18,6 +18,7 @@ from textual.widgets import Input
 
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ui.base import FeatureScreen, View
+from tuiapp.ui.keys import commands_within
 from tuiapp.ui.selection import Drill, Place, Selection
 from tuiapp.ui.tree import PluginTree
 from tuiapp.ui.tree_nodes import ROOT, node_of
@@ -51,14 +52,9 @@ class ExplorerScreen(Screen[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "back"),
-        Binding("slash", "filter", "filter", priority=True),
-        Binding("g", "view('graph', True)", "go to the graph", show=False),
-        Binding("z", "zoom", "hide or show the tree", show=False),
-        Binding("R,f2", "refactor('rename')", "rename", show=False),
-        Binding("X", "refactor('extract')", "extract sections", show=False),
-        Binding("ctrl+n", "refactor('new')", "new skill, agent or command", show=False),
-        Binding("M", "refactor('mend')", "mend what a rename by hand left stale", show=False),
-        Binding("U,ctrl+z", "refactor('undo')", "undo the last edit", show=False),
+        Binding("slash", "filter", "filter", priority=True, tooltip="Filter the tree or the list"),
+        Binding("g", "view('graph', True)", "go to the graph", show=False, tooltip="Go to the graph"),
+        Binding("z", "zoom", "hide or show the tree", show=False, tooltip="Hide or show the tree"),
     ]
 
     view: View
@@ -111,8 +107,15 @@ class ExplorerScreen(Screen[None]):
 
         return Refactorings(cast("Skillscape", self.app))
 
-    def action_refactor(self, name: str) -> None:
-        getattr(self.refactorings, name)()
+    async def on_key(self, event: events.Key) -> None:
+        """The view's keys work from the tree too, since the view's hints name them."""
+        if self.outline.has_focus and event.key not in self.active_bindings and hasattr(self, "view"):
+            for command in commands_within(self.view):
+                if event.key in command.binding.key.split(","):
+                    event.stop()
+                    self.view.enter()
+                    await command.run()
+                    return
 
     async def present(self, snapshot: Snapshot) -> None:
         before, self.snapshot = self.snapshot, snapshot

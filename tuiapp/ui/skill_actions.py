@@ -1,7 +1,8 @@
-"""The next actions of the skill analysis, for the palette."""
+"""The next actions of the skill analysis. They have no keys, and only the palette offers them."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from textual.app import App
 
@@ -11,14 +12,12 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.wording import measure_title
-from tuiapp.ui.base import Action
 from tuiapp.ui.dialogs.sheet import Confirm, Sheet
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import glyph
 from tuiapp.ui.widgets.row_layout import Column, Row, paragraph, wrapping
 
-if TYPE_CHECKING:
-    from tuiapp.ui.app import Skillscape
+Action = tuple[str, Callable[[], object]]
 
 
 def skill_actions(app: App[Any], snapshot: Snapshot, selection: Selection) -> list[Action]:
@@ -29,7 +28,6 @@ def skill_actions(app: App[Any], snapshot: Snapshot, selection: Selection) -> li
     ]
     if (skill := selection.of(snapshot)) and skill.kind == "skill" and snapshot.complete:
         actions.append((f"Save analysis of {skill.name}", partial(_save, app, snapshot, skill)))
-    actions += cast("Skillscape", app).explorer.refactorings.palette_actions()
     return [*actions, ("Analyse another skill", partial(app.run_action, "tab('table')"))]
 
 

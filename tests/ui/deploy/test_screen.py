@@ -103,7 +103,7 @@ async def test_a_change_while_the_question_is_open_refuses_the_run_and_a_damaged
         await until(pilot, "Refused")
         assert stamps(site.target / "fresh") == before
         write(site.target, {MANIFEST: "{"})
-        await pilot.press("R")
+        await pilot.press("ctrl+r")
         await until(pilot, "damaged")
 
 
@@ -111,7 +111,7 @@ async def test_a_small_terminal_says_how_to_choose_a_few_and_how_to_roll_back(si
     async with deploy_screen(site, (80, 24)) as pilot:
         await until(pilot, "a clears all, then space picks")
         assert "a all/none" in line_with(pilot, "d deploy")
-        assert "undo" not in screen_text(pilot)
+        assert "u undo" not in screen_text(pilot)
         await pilot.press("a", "space")
         await until(pilot, "Plan: add 1")
         await answer(pilot, "d", "Deploy?", "y")

@@ -34,21 +34,33 @@ class DeployScreen(FeatureScreen):
     TITLE = "Deploy"
     AUTO_FOCUS = "#skills"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("d", "deploy", "deploy"),
-        Binding("space", "choose", "pick"),
-        Binding("a", "choose_all", "all/none"),
-        Binding("u", "rollback", "undo"),
-        Binding("H", "history", "history"),
-        Binding("b", "group", "bundle or tag"),
-        Binding("slash", "filter", "filter", priority=True),
-        Binding("T", "folder('target')", "target", show=False),
-        Binding("S", "folder('source')", "source", show=False),
-        Binding("r", "option('fix_references')", "fix references", show=False),
-        Binding("w", "dependencies", "with dependencies", show=False),
-        Binding("p", "option('prune')", "prune skills that left the source", show=False),
-        Binding("f", "option('force')", "force, after a backup", show=False),
-        Binding("m", "mode", "flat or hierarchical", show=False),
-        Binding("R", "compare", "compare again", show=False),
+        Binding("d", "deploy", "deploy", tooltip="Deploy: copy the picked skills"),
+        Binding("space", "choose", "pick", tooltip="Deploy: pick this skill"),
+        Binding("a", "choose_all", "all/none", tooltip="Deploy: pick all or none"),
+        Binding("u", "rollback", "undo", tooltip="Deploy: roll back the last deploy"),
+        Binding("H", "history", "history", tooltip="Deploy: show the history"),
+        Binding("b", "group", "bundle or tag", tooltip="Deploy: pick a bundle or tag"),
+        Binding("slash", "filter", "filter", priority=True, tooltip="Deploy: filter the skills"),
+        Binding("T", "folder('target')", "target", show=False, tooltip="Deploy: choose the target"),
+        Binding("S", "folder('source')", "source", show=False, tooltip="Deploy: choose the source"),
+        Binding(
+            "r",
+            "option('fix_references')",
+            "fix references",
+            show=False,
+            tooltip="Deploy: fix references, or leave them",
+        ),
+        Binding("w", "dependencies", "with dependencies", show=False, tooltip="Deploy: with or without dependencies"),
+        Binding(
+            "p",
+            "option('prune')",
+            "prune skills that left the source",
+            show=False,
+            tooltip="Deploy: prune skills that left the source",
+        ),
+        Binding("f", "option('force')", "force, after a backup", show=False, tooltip="Deploy: force, after a backup"),
+        Binding("m", "mode", "flat or hierarchical", show=False, tooltip="Deploy: flat or hierarchical"),
+        Binding("ctrl+r,f5", "compare", "compare again", show=False, tooltip="Deploy: compare again"),
     ]
 
     def __init__(self, snapshot: Snapshot, selection: Selection) -> None:

@@ -1,12 +1,14 @@
 """The keys, from the bindings themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from textual.binding import Binding
 from textual.screen import Screen
 
 from tuiapp.core.model.snapshot import grouped
 from tuiapp.ui.dialogs.sheet import Sheet
+from tuiapp.ui.keys import commands_of, commands_within
 from tuiapp.ui.tones import GLYPHS, glyph, joined
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph
 
@@ -17,22 +19,22 @@ def help_sheet(screen: Screen[Any]) -> Sheet:
 
 def _rows(screen: Screen[Any]) -> Iterator[Row]:
     app = screen.app
-    described = [
-        each for each in screen.active_bindings.values() if each.binding.description and not each.binding.system
-    ]
-    ours = [each for each in described if each.binding.description[0].islower()]  # Textual's own are capitalised
-    sections = grouped(
-        ours,
-        lambda each: "Everywhere" if each.node is app else "On this screen" if each.node is screen else "In this pane",
-    )
-    for title, bindings in sections.items():
+    for title, commands in (("Here", commands_within(screen)), ("Everywhere", commands_of(app))):
         yield heading(title)
-        for description, same in grouped(bindings, lambda each: each.binding.description).items():
-            yield Row(
-                [(" ".join(app.get_key_display(each.binding) for each in same), "bold primary"), f" {description}"]
-            )
+        for each in commands:
+            yield _row(screen, Binding.make_bindings([each.binding]), each.binding.tooltip)
         yield BLANK
+    yield heading("Moving about")
+    moves = (each.binding for each in screen.active_bindings.values() if not each.binding.tooltip)
+    ours = (each for each in moves if each.description[:1].islower())  # Textual's own are capitalised
+    for description, same in grouped(ours, lambda each: each.description).items():
+        yield _row(screen, same, description.capitalize())
+    yield BLANK
     yield heading("Marks")
     yield paragraph(joined(([glyph(kind), (kind, "")] for kind in GLYPHS), "   "))
     yield paragraph("⊘ the host would not load it   ▶ a phase starts   → a call   ⇢ a possible call")
     yield paragraph(("Token figures are approximate.", "muted"))
+
+
+def _row(screen: Screen[Any], bindings: Iterable[Binding], title: str) -> Row:
+    return Row([(" ".join(map(screen.app.get_key_display, bindings)), "bold primary"), f" {title}"])

@@ -1,20 +1,36 @@
 """Go to any component, file or plugin, or run any action."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from tuiapp.core.base.text import nearest
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
-from tuiapp.ui.base import Action
 from tuiapp.ui.dialogs.picker import Picker
+from tuiapp.ui.keys import commands_of, commands_within
 from tuiapp.ui.selection import Place
+from tuiapp.ui.skill_actions import skill_actions
 from tuiapp.ui.tones import Cell, glyph
 from tuiapp.ui.widgets.row_layout import Column, Row
 
+if TYPE_CHECKING:
+    from tuiapp.ui.app import Skillscape
+
 _MOST_SHOWN = 300
+
+Entry = tuple[str, str, Callable[[], object]]
+"""An action's title, its key, and what it does."""
+
+
+def actions(app: "Skillscape") -> Iterator[Entry]:
+    """Those of the screen on top, then those that work everywhere."""
+    for command in (*commands_within(app.screen), *commands_of(app)):
+        yield command.binding.tooltip, command.first_key, command.run
+    for title, run in skill_actions(app, app.snapshot, app.explorer.selection):
+        yield title, "", run
 
 
 class _Choice(Struct, frozen=True, gc=False):
@@ -35,9 +51,9 @@ def _rank(wanted: str, choice: _Choice) -> tuple[bool, bool, bool, bool, int]:
 
 
 class Palette(Picker):
-    def __init__(self, snapshot: Snapshot, actions: list[Action]) -> None:
+    def __init__(self, snapshot: Snapshot, actions: list[Entry]) -> None:
         super().__init__(
-            "Go to", "a skill, agent, command, file, plugin or action", Column(), Column(width=26, middle=True)
+            "Go to", "a skill, agent, command, file, plugin or action", Column(), Column(width=22, middle=True)
         )
         self._snapshot = snapshot
         self._choices = list(self._all_choices(actions))
@@ -54,9 +70,10 @@ class Palette(Picker):
             hits = sorted((each for each in self._choices if each.name in near), key=lambda each: near.index(each.name))
         self.offer([each.row for each in hits[:_MOST_SHOWN]])
 
-    def _all_choices(self, actions: list[Action]) -> Iterator[_Choice]:
-        for title, run in actions:
-            yield _Choice(title.casefold(), title.casefold(), Row([[("› ", "muted"), (title, "")], ""], title, run))
+    def _all_choices(self, actions: list[Entry]) -> Iterator[_Choice]:
+        for title, key, run in actions:
+            row = Row([[("› ", "muted"), (title, "")], (key, "bold primary")], title, run)
+            yield _Choice(title.casefold(), title.casefold(), row)
         for each in self._snapshot.focused:
             full = f"{self._snapshot.plugins[each.plugin].name}:{each.name}".casefold()
             row = Row(partial(self._cells, each), each.id, Place(component=each.id))

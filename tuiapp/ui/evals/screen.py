@@ -49,12 +49,17 @@ class EvalsScreen(FeatureScreen):
     SCOPED_CSS = False
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p", "pick", "pick results"),
-        Binding("left_square_bracket", "step(-1)", "older"),
-        Binding("right_square_bracket", "step(1)", "newer"),
-        Binding("d", "details", "details"),
-        Binding("exclamation_mark", "warnings", "figures and warnings", show=False),
-        *(Binding(key, f"page('{name}')", name, show=False) for name, key in header.PAGES.items()),
+        Binding("p", "pick", "pick results", tooltip="Evals: pick the results"),
+        Binding("left_square_bracket", "step(-1)", "older", tooltip="Evals: older results"),
+        Binding("right_square_bracket", "step(1)", "newer", tooltip="Evals: newer results"),
+        Binding("d", "details", "details", tooltip="Evals: show the details"),
+        Binding(
+            "exclamation_mark", "warnings", "figures and warnings", show=False, tooltip="Evals: figures and warnings"
+        ),
+        *(
+            Binding(key, f"page('{name}')", name, show=False, tooltip=f"Evals: show the {name}")
+            for name, key in header.PAGES.items()
+        ),
     ]
 
     def __init__(self, snapshot: Snapshot, selection: Selection) -> None:

@@ -1,6 +1,5 @@
 """The Route screen: type a request, and see which skill has its words and which is missing."""
 
-from functools import partial
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import events, on, work
@@ -26,7 +25,7 @@ from tuiapp.features.routing.ranker import Ranker
 from tuiapp.features.routing.rivals import MOST_PAIRS, Rivals, find_rivals
 from tuiapp.report.gaps.issue import draft_issue
 from tuiapp.report.routing.text import CAVEAT
-from tuiapp.ui.base import Action, FeatureScreen
+from tuiapp.ui.base import FeatureScreen
 from tuiapp.ui.gaps import ranking, rows
 from tuiapp.ui.gaps.widgets import DraftSheet, ItemList, TaskInput
 from tuiapp.ui.selection import Place, Selection
@@ -62,10 +61,10 @@ class GapsScreen(FeatureScreen):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "back"),
-        Binding("slash", "type", "type a request"),
-        Binding("ctrl+t", "keep", "keep as a test"),
-        Binding("X", "split", "apply the plan"),
-        Binding("d", "drill", "details"),
+        Binding("slash", "type", "type a request", tooltip="Route: type a request"),
+        Binding("ctrl+t", "keep", "keep as a test", tooltip="Keep the request as a trigger test"),
+        Binding("X", "split", "extract", tooltip="Extract the planned sections of this long skill"),
+        Binding("d", "drill", "details", tooltip="Route: go to the details"),
     ]
 
     def __init__(self, snapshot: Snapshot, selection: Selection) -> None:
@@ -120,12 +119,6 @@ class GapsScreen(FeatureScreen):
         if action == "keep":
             return bool(self._input.value.strip())
         return action != "type" or self.focused is not self._input
-
-    def palette_actions(self) -> list[Action]:
-        actions = {"keep": "Keep the request as a trigger test", "split": "Apply the plan of this long skill"}
-        return [
-            (title, partial(self.run_action, name)) for name, title in actions.items() if self.check_action(name, ())
-        ]
 
     @property
     def _planned(self) -> str | None:

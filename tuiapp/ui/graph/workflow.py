@@ -32,8 +32,8 @@ class WorkflowScreen(FeatureScreen):
     WorkflowScreen.-wide #beside { layout: vertical; width: 46; height: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "next_fault", "next anti-pattern"),
-        Binding("space", "centre", "centre"),
+        Binding("n", "next_fault", "next anti-pattern", tooltip="Workflow: next anti-pattern"),
+        Binding("space", "centre", "centre", tooltip="Workflow: centre on this step"),
     ]
 
     def __init__(self, snapshot: Snapshot, selection: Selection, file: str) -> None:

@@ -16,7 +16,6 @@ from tuiapp.ide.effects import Previewer
 from tuiapp.ide.extract import Section, extract, plan_split, sections_of
 from tuiapp.ide.rename import Change, Rename, plan_rename, short_name
 from tuiapp.ide.stale import departures
-from tuiapp.ui.base import Action
 from tuiapp.ui.refactor import rows
 from tuiapp.ui.refactor.preview import Choices, Draft, Preview
 from tuiapp.ui.refactor.prompts import NamePrompt, NewPicker
@@ -53,15 +52,6 @@ class Refactorings:
         """The ids and names that our own edit ends. What still names them is the author's choice, not stale."""
         self._awaited = ""
         """The component to select once the watch brings it."""
-
-    def palette_actions(self) -> list[Action]:
-        return [
-            ("Rename the selected component or file", self.rename),
-            ("Extract sections into references/, or split the skill", self.extract),
-            ("New skill, agent, command or plugin", self.new),
-            ("Mend what a rename by hand left stale", self.mend),
-            ("Undo the last edit", self.undo),
-        ]
 
     async def follow(self, before: Snapshot, after: Snapshot) -> None:
         """Call this for each new snapshot, once the explorer shows it."""

@@ -87,7 +87,7 @@ class Preview(Dialog[Draft | None]):
         Binding("y", "write", "write"),
         Binding("space", "tick", "tick"),
         Binding("a", "tick_all", "all"),
-        Binding("s", "tick_suggested", "suggested"),
+        Binding("p", "tick_suggested", "proposed"),
         Binding("tab", "other_pane", "diff"),
         Binding("escape,n,q", "close(None)", "cancel"),
     ]

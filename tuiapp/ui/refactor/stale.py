@@ -24,7 +24,9 @@ class StalePanel(RowList):
     """It lies under every tab, and shows only while something is stale."""
 
     DEFAULT_CSS = "StalePanel { height: auto; max-height: 30%; }"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("delete,backspace", "forget", "leave them")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("x,delete,backspace", "forget", "leave them", tooltip="Leave the stale names as they are")
+    ]
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(*OCCURRENCE_COLUMNS, id="stale", classes="panel quiet")

@@ -53,7 +53,7 @@ class ContextView(View):
         #listing { height: 2fr; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "sort", "sort")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "sort", "sort", tooltip="Context: sort by the next column")]
     SHOWS_USAGE = True
 
     def __init__(self) -> None:

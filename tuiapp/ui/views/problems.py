@@ -20,7 +20,7 @@ from tuiapp.core.model.finding import SEVERITIES, Finding, by_cause
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.ide.dismiss import dismiss, restore
 from tuiapp.ide.new import create_missing
-from tuiapp.ui.base import Action, View
+from tuiapp.ui.base import View
 from tuiapp.ui.dialogs.reason import Reason
 from tuiapp.ui.dialogs.sheet import Confirm, diff_rows
 from tuiapp.ui.selection import Place, Selection
@@ -43,12 +43,12 @@ class ProblemsView(View):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f", "fix", "fix"),
-        Binding("F", "fix_all", "fix all that are listed", show=False),
-        Binding("x", "dismiss", "dismiss"),
-        Binding("X", "dismissed", "show or hide dismissed", show=False),
-        Binding("a", "advice", "advice"),
-        Binding("s", "group", "group"),
+        Binding("f", "fix", "fix", tooltip="Fix this problem"),
+        Binding("F", "fix_all", "fix all that are listed", show=False, tooltip="Fix all the listed problems"),
+        Binding("x", "dismiss", "dismiss", tooltip="Dismiss this problem, or bring it back"),
+        Binding("D", "dismissed", "show or hide dismissed", show=False, tooltip="Show or hide dismissed problems"),
+        Binding("a", "advice", "advice", tooltip="Show or hide advice"),
+        Binding("s", "group", "group", tooltip="Group problems by rule or by file"),
     ]
 
     def __init__(self) -> None:
@@ -95,7 +95,7 @@ class ProblemsView(View):
         )
         hints = [f"Press a to see {plural(hidden, 'piece')} of advice."] if hidden else []
         if dismissed and not self._with_dismissed:
-            hints.append(f"Press X to see {len(by_cause(dismissed)):,} dismissed.")
+            hints.append(f"Press D to see {len(by_cause(dismissed)):,} dismissed.")
         advice = " ".join(hints)
         component = selection.of(snapshot)
         if component and component.obstacle and not words and not any(each.severity != "advice" for each in findings):
@@ -109,16 +109,6 @@ class ProblemsView(View):
         self._list.set_title(f"Problems · {selection.title(snapshot)}", counts)
         self._list.show(rows, keep=keep, empty=empty if snapshot.complete else "Reading the bodies…")
         self._explain()
-
-    def palette_actions(self) -> list[Action]:
-        return [
-            ("Fix this problem", self.action_fix),
-            ("Fix all the listed problems", self.action_fix_all),
-            ("Dismiss this problem, or bring it back", self.action_dismiss),
-            ("Show or hide dismissed problems", self.action_dismissed),
-            ("Show or hide advice", self.action_advice),
-            ("Group problems by rule or by file", self.action_group),
-        ]
 
     def action_advice(self) -> None:
         self._with_advice = not self._with_advice

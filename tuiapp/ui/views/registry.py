@@ -11,6 +11,7 @@ class Entry(Struct, frozen=True):
     title: str
     module: str
     class_name: str
+    purpose: str = ""
 
     def load(self) -> Any:
         return getattr(import_module(f"tuiapp.ui.{self.module}"), self.class_name)
@@ -19,21 +20,22 @@ class Entry(Struct, frozen=True):
 OVERVIEW = Entry("1", "Overview", "views.overview", "OverviewView")
 """It stands in for Steps while a plugin or the root is selected."""
 VIEWS = {
-    "phases": Entry("1", "Steps", "views.run_through", "RunThroughView"),
-    "graph": Entry("2", "Graph", "graph.view", "GraphView"),
-    "problems": Entry("3", "Problems", "views.problems", "ProblemsView"),
-    "context": Entry("4", "Context", "views.context", "ContextView"),
-    "source": Entry("5", "Source", "views.source", "SourceView"),
-    "table": Entry("6", "Table", "views.table", "TableView"),
-    "usage": Entry("0", "Usage", "views.usage", "UsageView"),
+    "phases": Entry("1", "Steps", "views.run_through", "RunThroughView", "what it does, or the overview"),
+    "graph": Entry("2", "Graph", "graph.view", "GraphView", "see and correct calls"),
+    "problems": Entry("3", "Problems", "views.problems", "ProblemsView", "fix or dismiss them"),
+    "context": Entry("4", "Context", "views.context", "ContextView", "the cost in tokens"),
+    "source": Entry("5", "Source", "views.source", "SourceView", "the file, with its marks"),
+    "table": Entry("6", "Table", "views.table", "TableView", "compare components"),
+    "usage": Entry("0", "Usage", "views.usage", "UsageView", "what really happened"),
 }
 SCREENS = {
-    "gaps": Entry("7", "Route", "gaps.screen", "GapsScreen"),
-    "evals": Entry("8", "Evals", "evals.screen", "EvalsScreen"),
-    "deploy": Entry("9", "Deploy", "deploy.screen", "DeployScreen"),
+    "gaps": Entry("7", "Route", "gaps.screen", "GapsScreen", "try a request, and find gaps"),
+    "evals": Entry("8", "Evals", "evals.screen", "EvalsScreen", "learn from eval results"),
+    "deploy": Entry("9", "Deploy", "deploy.screen", "DeployScreen", "copy a library"),
 }
+TABS = sorted([*VIEWS.items(), *SCREENS.items()], key=lambda pair: "1234567890".index(pair[1].key))
 ACTIONS = {
-    **{each.key: (f"open('{name}')", each.title.lower()) for name, each in SCREENS.items()},
-    **{each.key: (f"tab('{name}', False)", each.title.lower()) for name, each in VIEWS.items()},
+    each.key: (f"tab('{name}', False)" if name in VIEWS else f"open('{name}')", f"Show {each.title}: {each.purpose}")
+    for name, each in TABS
 }
-"""By key: the app's action that shows the tab or screen, and its name in the help."""
+"""By key: the app's action that shows the tab or screen, and its title in the palette."""

@@ -18,7 +18,7 @@ from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.trace.wording import totals_words
-from tuiapp.ui.base import Action, View
+from tuiapp.ui.base import View
 from tuiapp.ui.selection import Drill, Place, Selection
 from tuiapp.ui.tones import Cell, Span, glyph, joined, plain
 from tuiapp.ui.tree_nodes import node_of
@@ -47,8 +47,8 @@ class RunThroughView(View):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "sort", "sort"),
-        Binding("w", "workflow", "draw the workflow", show=False),
+        Binding("s", "sort", "sort", tooltip="Steps: most tangled first, or in order"),
+        Binding("w", "workflow", "draw the workflow", show=False, tooltip="Steps: draw the workflow"),
     ]
     SHOWS_USAGE = True
 
@@ -85,14 +85,6 @@ class RunThroughView(View):
     @property
     def place(self) -> Place | None:
         return self._steps.place
-
-    def palette_actions(self) -> list[Action]:
-        return [
-            ("Steps: fold or unfold all", self._steps.action_flip_all),
-            ("Steps: open the target of this step", self._steps.action_follow),
-            ("Steps: most tangled first, or in order", self.action_sort),
-            ("Steps: draw the workflow", self.action_workflow),
-        ]
 
     def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
         if not (component := self.component):

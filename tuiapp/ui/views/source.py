@@ -42,8 +42,8 @@ def place_of(snapshot: Snapshot, selection: Selection) -> Place | None:
 
 class SourceView(CorrectingView):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "mark(1)", "next mark", tooltip="Source: go to the next mark"),
-        Binding("N", "mark(-1)", "previous mark", show=False),
+        Binding("n", "mark(1)", "next mark", tooltip="Source: next mark"),
+        Binding("N", "mark(-1)", "previous mark", show=False, tooltip="Source: previous mark"),
     ]
 
     def __init__(self) -> None:

@@ -37,8 +37,8 @@ class StepList(RowList):
         Binding("space", "flip", "fold"),
         Binding("right,l", "unfold", "unfold, or go in", show=False),
         Binding("left,h", "fold", "fold, or go up", show=False),
-        Binding("a", "flip_all", "fold all"),
-        Binding("o", "follow", "open the target"),
+        Binding("a", "flip_all", "fold all", tooltip="Steps: fold or unfold all"),
+        Binding("o", "follow", "open the target", tooltip="Steps: open the target of this step"),
     ]
 
     def __init__(self) -> None:

@@ -78,8 +78,8 @@ _USAGE_WIDTH = 14
 
 class TableView(View):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "sort", "sort"),
-        Binding("r", "reverse", "reverse"),
+        Binding("s", "sort", "sort", tooltip="Table: sort by the next column"),
+        Binding("r", "reverse", "reverse", tooltip="Table: reverse the order"),
     ]
     SHOWS_USAGE = True
 

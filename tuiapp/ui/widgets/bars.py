@@ -6,10 +6,12 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tuiapp.ui.tones import Cell, Span, elide, plain, spans, tone_style
-from tuiapp.ui.views.registry import ACTIONS, OVERVIEW, SCREENS, VIEWS, Entry
+from tuiapp.ui.views.registry import ACTIONS, OVERVIEW, TABS, VIEWS, Entry
 
 Button = tuple[Cell, str]
 """Text, and the key that a click on it presses."""
+_OBVIOUS = " ⏎ open "
+"""The first key to give up its room."""
 
 
 class Bar(Widget):
@@ -63,7 +65,7 @@ class ButtonBar(Bar):
 
 
 class KeyBar(ButtonBar):
-    """The keys that work now, from the bindings: the focused widget's first, and always help and quit."""
+    """The keys that work now, from the bindings: the focused widget's first, and always the palette, help and quit."""
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _screen: self._fill(), immediate=True)
@@ -76,19 +78,21 @@ class KeyBar(ButtonBar):
             return
         shown = {}
         for node, binding, enabled, _tooltip in self.screen.active_bindings.values():
-            if binding.show and enabled and binding.action not in shown:
+            if binding.show and enabled and binding.description not in shown:
                 cell = [
                     (f" {self.app.get_key_display(binding)}", "bold primary"),
                     (f" {binding.description} ", "muted"),
                 ]
-                shown[binding.action] = node is self.app and binding.action in ("help", "quit"), (cell, binding.key)
+                is_last = node is self.app and binding.action in ("palette", "help", "quit")
+                shown[binding.description] = is_last, (cell, binding.key)
         last = [button for is_last, button in shown.values() if is_last]
         room = self.size.width - sum(len(plain(cell)) for cell, _key in last)
-        buttons: list[Button] = []
-        for is_last, button in shown.values():
-            if not is_last and len(plain(button[0])) <= room:
-                buttons.append(button)
+        buttons = [button for is_last, button in shown.values() if not is_last]
+        for button in sorted(buttons, key=lambda each: plain(each[0]) == _OBVIOUS):
+            if len(plain(button[0])) <= room:
                 room -= len(plain(button[0]))
+            else:
+                buttons.remove(button)
         self.show_buttons([*buttons, *last])
 
 
@@ -110,8 +114,7 @@ class Tabs(ButtonBar):
         self._draw(event.size.width)
 
     def _draw(self, width: int) -> None:
-        entries = [self._first, *list(VIEWS.values())[1:], *SCREENS.values()]
-        entries.sort(key=lambda entry: entry.key == "0")  # as on the keyboard
+        entries = [self._first, *(entry for _name, entry in TABS[1:])]
         spare = (width - sum(len(entry.key + entry.title) for entry in entries) + 1) // len(entries)
         space, pad = " " * (spare >= 2), " " * (spare >= 4)
         buttons: list[Button] = []
