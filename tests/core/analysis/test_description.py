@@ -1,7 +1,7 @@
 import pytest
 
 from tests.builders import load, page, write
-from tuiapp.core.analysis.skills.description import is_retired, split_description
+from tuiapp.core.analysis.skills.description import split_description
 
 
 @pytest.mark.parametrize(
@@ -57,4 +57,4 @@ def test_other_negations_are_part_of_the_offer(text):
 )
 def test_retired(tmp_path, folder, description, retired):
     snapshot = load(write(tmp_path, {f"{folder}/SKILL.md": page("a", description=description)}))
-    assert is_retired(snapshot.find("a")) == retired
+    assert snapshot.find("a").retired == retired

@@ -17,6 +17,9 @@ from tuiapp.core.model.snapshot import grouped
 from tuiapp.core.model.workflow import Workflow
 
 _WORKFLOW_FILE = re.compile(r"workflow\.yaml|workflows/[^/]+\.ya?ml")
+_RETIRED = re.compile(
+    r"\W*(?:this \w+ is )?(?:deprecated|retired|obsolete|superseded)(?: by| in favou?r|\s*[^\w\s]|$)", re.I
+)
 
 
 def files_to_read(site: Site, tree: FileTree) -> dict[str, FileRole]:
@@ -65,6 +68,7 @@ def link_component(site: Site, plugin: Plugin, files: dict[str, Parsed]) -> Comp
 def sketch_component(site: Site, plugin: Plugin, frontmatter: Frontmatter) -> Component:
     """What the tree needs before any body is read."""
     name, settings = _name(site, plugin, frontmatter), plugin.host_settings
+    description = one_line(frontmatter.text("description"))
     return Component(
         id=site.path,
         kind=site.kind,
@@ -72,11 +76,11 @@ def sketch_component(site: Site, plugin: Plugin, frontmatter: Frontmatter) -> Co
         host_name=plugin.prefix + name,
         path=site.path,
         plugin=plugin.id,
-        description=one_line(frontmatter.text("description")),
+        description=description,
         frontmatter=frontmatter,
         obstacle=site.obstacle or plugin.obstacle,
         files=site.files,
-        retired=site.retired,
+        retired=site.retired or frontmatter.flag("deprecated") or bool(_RETIRED.match(description)),
         override="on" if plugin.prefix or site.kind == "agent" else settings.skill_overrides.get(name, "on"),
         description_limit=settings.description_characters,
     )

@@ -59,7 +59,7 @@ class Component(Struct, frozen=True, kw_only=True):
     """By path from the skill's folder."""
     read_problems: tuple[ReadProblem, ...] = ()
     retired: bool = False
-    """Whether it lies in a folder such as `_archived/`. A command or agent there may still load."""
+    """Whether its description, its frontmatter or a folder such as `_archived/` says so. It may still load."""
     override: str = "on"
     """What the host's `skillOverrides` setting says of it."""
     description_limit: int = DESCRIPTION_CHARACTERS

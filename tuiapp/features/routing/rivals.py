@@ -7,7 +7,6 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from tuiapp.core.analysis.skills.description import is_retired
 from tuiapp.features.routing.choices import Choice
 from tuiapp.features.routing.ranker import Ranker
 from tuiapp.features.routing.words import words_of, written
@@ -50,7 +49,7 @@ def find_rivals(ranker: Ranker) -> list[Rivals]:
     With the words of one as the request, the other earns a share of the points that it earns itself. Similarity is
     that share, taken both ways.
     """
-    choices = [each for each in ranker.choices if not is_retired(each.component)]
+    choices = [each for each in ranker.choices if not each.component.retired]
     asked_about = {id(each) for each in ranker.snapshot.focused}
     weights = [_weights(each, ranker) for each in choices]
     totals = [math.fsum(each.values()) for each in weights]

@@ -2,8 +2,6 @@
 
 import re
 
-from tuiapp.core.model.component import Component
-
 _USE = r"(?:use|trigger|invoke|activate|load|call|run|apply|choose|pick|select|fire)"
 _ITSELF = r"(?= (?:it|this|for|when|on|if|to|in|as|unless|with|just)\b|\W*[.:;,]|$)"
 _USED = r"(?:used|triggered|invoked|activated|intended|meant|designed|suitable|suited|appropriate|needed)"
@@ -26,10 +24,6 @@ _CLAUSE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?= |$)(?! [a-z])|[。！？]|[()]"
     r"|[;,—] ?(?=(?:[Uu]se|but) (?:it |this |only )?(?:for|when)\b)| (?=Use (?:when|for)\b)"
 )
-_RETIRED = re.compile(
-    r"\W*(?:this \w+ is )?(?:deprecated|retired|obsolete|superseded)(?: by| in favou?r|\s*[^\w\s]|$)", re.I
-)
-_RETIRED_FOLDER = re.compile(r"(?:^|/)[_.]?(?:deprecated|retired|archived?)/(?!SKILL\.md)", re.I)
 
 
 def exclusions(description: str) -> list[tuple[int, int]]:
@@ -50,15 +44,6 @@ def split_description(description: str) -> tuple[str, str]:
         excluded.append(description[start:end])
         done = end
     return ". ".join([*offered, description[done:]]), " ".join(excluded)
-
-
-def is_retired(component: Component) -> bool:
-    """Whether its description, frontmatter or folder says that it is no longer meant for use."""
-    return bool(
-        _RETIRED.match(component.description)
-        or component.frontmatter.flag("deprecated")
-        or _RETIRED_FOLDER.search(component.path)
-    )
 
 
 def _clause_end(description: str, start: int, after: int) -> int:

@@ -12,12 +12,13 @@ from tuiapp.core.checks.rule import CheckContext, Rule
 from tuiapp.core.checks.rules.frontmatter.block import AGENT_SKIPPED, AGENT_UNDESCRIBED
 from tuiapp.core.checks.rules.loading.reading import PAST_LIMIT
 from tuiapp.core.checks.rules.portability import NOT_PORTABLE
-from tuiapp.core.discovery.folder_names import is_shared_material
+from tuiapp.core.discovery.folder_names import is_shared_material, retiring_folder
 from tuiapp.core.discovery.locate import config_folder
 from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import KIND_NOUNS, Layout, Plugin
+from tuiapp.core.model.occurrence import location
 from tuiapp.core.model.scope import is_within, join
 from tuiapp.core.model.snapshot import Snapshot, grouped
 
@@ -42,7 +43,12 @@ RULES = (STRAY_SKILL, SET_ASIDE)
 def check_set_aside(layout: Layout, context: CheckContext) -> Iterator[Finding]:
     """One finding for each folder and kind."""
     covers = context.tree.scope.covers
-    aside = (each for each in context.components.values() if each.is_callable and (each.set_aside or each.retired))
+
+    def is_aside(each: Component) -> bool:
+        home = context.plugins[each.plugin].path
+        return each.set_aside or (each.retired and bool(retiring_folder(location(each), home, is_hidden=False)))
+
+    aside = (each for each in context.components.values() if each.is_callable and is_aside(each))
 
     def place(each: Component) -> tuple[object, ...]:
         return each.plugin, each.kind, each.obstacle, _top(each, context.plugins[each.plugin])
