@@ -8,11 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.builders import load, page, plugin
+from tuiapp.core.analysis.trace.pages import Pages
+from tuiapp.core.analysis.trace.steps import Root
 from tuiapp.core.discovery.manifests import ENTRY_TYPES
 from tuiapp.demo import SAMPLE
 from tuiapp.report.context_report import context_text
 from tuiapp.report.overview import overview_text
 from tuiapp.report.snapshot_data import snapshot_data
+from tuiapp.report.trace.formats import trace_data, trace_text
 
 FRONTMATTER_KEYS = (
     "name description when_to_use tools allowed-tools disallowedTools skills agent context hooks arguments"
@@ -81,6 +84,19 @@ PIECES = [
     "٣",
     "\u00a0",
     "İ",
+    *(
+        "\x1b[1m",
+        "\r",
+        "\ufeff",
+        "\u2028",
+        "<!--",
+        "-->",
+        "===",
+        "Read ",
+        "references/c.md",
+        "Start the `b` agent",
+        "#x",
+    ),
 ]
 lines = st.sampled_from(LINES) | st.lists(st.sampled_from(PIECES + WORDS[:9]) | st.text(max_size=3), max_size=6).map(
     "".join
@@ -94,6 +110,9 @@ def reports_on(files):
         assert "skills/good/SKILL.md" in [each["path"] for each in data["components"]]
         assert all(each["line"] >= 1 for each in data["findings"])
         assert overview_text(snapshot) and context_text(snapshot, True)
+        for each in (each for each in snapshot.components.values() if each.is_markdown):
+            root = Root(Pages(snapshot), each)
+            assert json.dumps(trace_data(root, snapshot.scope)) and trace_text(root, snapshot.scope)
         return data
 
 
@@ -123,6 +142,6 @@ def test_wrong_types_in_json_and_workflows(anything, entry, handler):
 @given(st.lists(lines, max_size=30))
 def test_any_markdown(body):
     text = page("a", "\n".join(body))
-    data = reports_on({"skills/a/SKILL.md": text, "agents/b.md": "\n".join(body)})
+    data = reports_on({"skills/a/SKILL.md": text, "agents/b.md": "\n".join(body), "skills/a/references/c.md": text})
     skill = next(each for each in data["components"] if each["path"] == "skills/a/SKILL.md")
     assert all(each["line"] <= each["end_line"] for each in skill["phases"])

@@ -27,7 +27,7 @@ def test_the_heading_stays_with_a_line_that_says_when_to_read(extract, tmp_path)
     pointer = "read [its reference](references/styles.md)."
     assert read(tmp_path, "SKILL.md").endswith(f"{pointer}\n\n---\n\n## End\n")
     assert "## Styles\n\nWhen " in read(tmp_path, "SKILL.md")
-    assert read(tmp_path, "references/styles.md") == "# Styles\n\nShort.\n\n### Long\n\n```\n## not a heading\n```\n"
+    assert read(tmp_path, "references/styles.md") == "## Styles\n\nShort.\n\n### Long\n\n```\n## not a heading\n```\n"
     assert not load(tmp_path).findings
 
 
@@ -66,7 +66,7 @@ def test_a_bom_line_ends_and_a_file_of_that_name_are_kept(run, tmp_path):
     text = "\ufeff" + page("a", "## Styles\n\nOne  \ntwo\n").replace("\n", "\r\n")
     plugin(tmp_path, {SKILL: text, "skills/a/references/styles.md": "Mine.\n"})
     run("extract", tmp_path / SKILL, "--section", "Styles")
-    assert read(tmp_path, "references/styles-2.md") == "# Styles\r\n\r\nOne  \r\ntwo\r\n"
+    assert read(tmp_path, "references/styles-2.md") == "## Styles\r\n\r\nOne  \r\ntwo\r\n"
     assert read(tmp_path, "SKILL.md").startswith("\ufeff---\r\n") and read(tmp_path, "SKILL.md").endswith(").\r\n")
     assert read(tmp_path, "references/styles.md") == "Mine.\n"
 
@@ -96,3 +96,11 @@ def test_a_plan_moves_heavy_reference_matter_and_undo_brings_it_back(extract, ru
     assert tokens - load(tmp_path).find("a").facts.tokens == pytest.approx(saved, abs=5)
     run("undo", tmp_path)
     assert on_disk(tmp_path) == before
+
+
+def test_advice_under_a_heading_does_not_become_a_call(run, tmp_path):
+    body = "# Ship\n\n## Next Steps\n\n- Run `/tell-all` when it is out\n- Then rest\n- And sleep\n"
+    plugin(tmp_path, {"skills/ship/SKILL.md": page("ship", body), "skills/tell-all/SKILL.md": page("tell-all")})
+    assert not load(tmp_path).invocations
+    assert run("extract", tmp_path / "skills/ship", "--section", "Next Steps").exit_code == 0
+    assert not load(tmp_path).invocations

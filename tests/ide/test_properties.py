@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.builders import load, on_disk, page, plugin
+from tests.core.test_fuzz import lines as any_line
 from tuiapp.core.files import edits, journal
 from tuiapp.ide.effects import effects
 from tuiapp.ide.extract import extract, sections_of
@@ -31,7 +32,9 @@ LINES = (
     ),
 )
 lines = st.lists(st.tuples(st.sampled_from(LINES), st.sampled_from(sorted(PATHS))), min_size=1, max_size=7)
-styles = st.tuples(st.sampled_from(["", "\ufeff"]), st.sampled_from(["\n", "\r\n"]), st.sampled_from([0o644, 0o750]))
+styles = st.tuples(
+    st.sampled_from(["", "\ufeff"]), st.sampled_from(["\n", "\r\n", "\r"]), st.sampled_from([0o644, 0o750])
+)
 plugins = st.fixed_dictionaries(dict.fromkeys(PATHS, st.tuples(lines, styles)))
 
 
@@ -76,3 +79,20 @@ def test_an_extraction_loses_no_line_and_breaks_no_link(pages):
             found, text = tried(snapshot, extract(snapshot, skill, sections))
             assert not found.new_findings
             assert all(line.partition("](")[0] in text for line in old)
+
+
+odd_lines = any_line | st.sampled_from(["## Notes", "1. Ask `log-reader` first.", "[a]: #notes", "[b](#notes) [a]"])
+
+
+@given(st.lists(odd_lines, max_size=25), styles, st.booleans())
+def test_any_text_is_edited_and_restored(body, style, is_ended):
+    mark, end, _mode = style
+    text = mark + page("plan", "\n".join(body) + "\n" * is_ended).replace("\n", end)
+    with tempfile.TemporaryDirectory() as folder:
+        files = {PATHS["plan"]: text, "README.md": text, PATHS["log-reader"]: page("log-reader")}
+        snapshot = load(plugin(Path(folder), files))
+        plan = plan_rename(snapshot, PATHS["log-reader"], "scout")
+        tried(snapshot, plan.edit(plan.everywhere))
+        skill = snapshot.components[PATHS["plan"]]
+        if not skill.read_problems and (free := [each for each in sections_of(snapshot, skill) if not each.refusal]):
+            tried(snapshot, extract(snapshot, skill, free))

@@ -256,3 +256,26 @@ def test_a_whole_name_wins_over_a_shortened_one(rename, tmp_path):
     plugin(tmp_path, {**files, "README.md": "See pack-it.\n"})
     assert not rename("pack-it", "box-it")["left"]
     assert (tmp_path / "README.md").read_text() == "See box-it.\n"
+
+
+def test_a_workflow_follows_beside_skills_for_another_host(rename, tmp_path):
+    files = {".github/skills/copy/SKILL.md": page("copy", "Ask `log-reader`."), ".github/workflows/ci.yml": AGENT}
+    plugin(tmp_path, {AGENT: page("log-reader"), **files})
+    assert [each["reason"] for each in rename("log-reader", "scout")["left"]] == ["in a copy"]
+    assert (tmp_path / ".github/workflows/ci.yml").read_text() == "agents/scout.md"
+
+
+@pytest.mark.parametrize("flags", [(), ("--all",)])
+def test_a_place_in_a_utf_16_file_is_reported_and_left(rename, tmp_path, flags):
+    content = "One.\r\nUse `log-reader`.\r\n".encode("utf-16")
+    plugin(tmp_path, {AGENT: page("log-reader"), "README.md": content})
+    [left] = rename("log-reader", "scout", *flags)["left"]
+    assert (left["path"], left["line"], left["column"]) == ("README.md", 2, 6) and "UTF-16" in left["reason"]
+    assert (tmp_path / "README.md").read_bytes() == content
+
+
+def test_what_is_left_is_reported_where_it_is_afterwards(rename, tmp_path):
+    plugin(tmp_path, {"skills/plan/SKILL.md": page("plan", "Type /plan to plan.\n", description="Maps.")})
+    [left] = rename("plan", "road-map")["left"]
+    line = (tmp_path / left["path"]).read_text().split("\n")[left["line"] - 1]
+    assert line[left["column"] - 4 :] == "to plan."

@@ -21,7 +21,7 @@ def command(subject: Subject, old: str, new: str, everywhere: bool, dry_run: boo
     snapshot = subject.workspace(all_phases=False).load()
     plan = plan_rename(snapshot, find_target(snapshot, old), new)
     ticked = plan.everywhere if everywhere else plan.sure
-    left = plan.left(ticked)
+    left = plan.left(ticked) if dry_run else list(plan.left_afterwards(ticked))
     data = {"left": left_data(snapshot, left), "notes": plan.notes}
     lines = [*left_lines(snapshot, left), *plan.notes]
     Outcome(snapshot.scope, output_format, dry_run, lines, data).make(plan.edit(ticked))

@@ -20,7 +20,7 @@ from tuiapp.core.model.outline import Outline
 from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.core.model.span import Span
-from tuiapp.ide import links
+from tuiapp.ide import corrections, links
 
 _FOLDER = "references"
 _GOAL_TOKENS = 2_000
@@ -176,6 +176,7 @@ class _Extraction:
             text = self._page(section, lines, self._borrowed_definitions(file))
             yield FileEdit(file, content=text.replace("\n", "\r\n" if b"\r\n" in content else "\n").encode())
         yield FileEdit(path, tuple(own), read=content)
+        yield from corrections.moved(self._snapshot, path, self._home)
         for source, target, _file in links.links_to_anchors(self._snapshot, {path: self._anchors}):
             if source != path:
                 file, anchor = self._anchors[target.anchor]
@@ -191,7 +192,10 @@ class _Extraction:
         body = lines[section.first - 1 : section.last]
         is_item = _ITEM_MARKER.match(self._lines[section.line - 1])
         text = (dedent if is_item else str)("\n".join(body)).lstrip("\n")
-        return "\n".join([f"# {section.title}", "", text, *([""] if definitions else []), *definitions, ""])
+        # A heading keeps its level: as the title of a file, "Next steps" would no longer say how to read what follows.
+        blocks = (each for each in self._outline.blocks if each.kind == "heading" and each.line == section.line)
+        level = next((max(each.depth, 2) for each in blocks), 1)
+        return "\n".join([f"{'#' * level} {section.title}", "", text, *([""] if definitions else []), *definitions, ""])
 
     def _moved_anchors(self) -> dict[str, tuple[str, str]]:
         """The new file and name of each anchor that changes. Equal headings are numbered, so others may change too."""

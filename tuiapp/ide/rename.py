@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import reduce
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
@@ -20,7 +21,7 @@ from tuiapp.core.model.occurrence import Occurrence, location
 from tuiapp.core.model.scope import is_within, join, moved_path, parent
 from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.core.model.span import Span
-from tuiapp.ide import links
+from tuiapp.ide import corrections, links
 from tuiapp.ide.names import require_free, require_valid
 
 Move = tuple[str, str]
@@ -60,17 +61,32 @@ class Rename(Struct, frozen=True):
     @property
     def everywhere(self) -> list[Change]:
         """The doubtful ones too. A changelog tells of the past, so it keeps the old name."""
-        return [each for each in self.changes if each.possible and each.occurrence.doubt != "history"]
+        return [each for each in self.changes if each.possible and each.occurrence.doubt not in ("history", "encoding")]
 
     def left(self, ticked: Collection[Change] | None = None) -> list[Occurrence]:
         made = set(self.sure if ticked is None else ticked)
         return [each.occurrence for each in self.changes if each not in made]
 
+    def left_afterwards(self, ticked: Collection[Change]) -> Iterator[Occurrence]:
+        """The same places, where they are once the edit is made."""
+        files = grouped(self.edit(ticked).files, lambda file: file.path)
+        for each in self.left(ticked):
+            made = {one for file in files.get(each.path, ()) for one in file.replacements}
+            before = (one for one in made if one.span.line == each.span.line and one.span.column < each.span.column)
+            growth = sum(len(one.new) - len(one.old) for one in before)
+            span, name_span = (
+                replace(one, column=one.column + growth, end_column=one.end_column + growth)
+                for one in (each.span, each.name_span)
+            )
+            path = reduce(lambda path, move: moved_path(path, *move), self.moves, each.path)
+            yield replace(each, path=path, span=span, name_span=name_span)
+
     def edit(self, ticked: Collection[Change] | None = None) -> Edit:
         made = grouped(self.sure if ticked is None else ticked, lambda each: each.occurrence.path)
         texts = [FileEdit(path, tuple(each.replacement for each in changes)) for path, changes in made.items()]
+        texts += [*_anchor_edits(self.snapshot, texts), *self.rebased]
         moves = (FileEdit(old, moved_to=new) for old, new in self.moves)
-        return Edit(self.title, (*texts, *_anchor_edits(self.snapshot, texts), *self.rebased, *moves))
+        return Edit(self.title, (*texts, *corrections.reworded(self.snapshot, texts), *moves))
 
 
 def find_target(snapshot: Snapshot, name: str) -> str:
@@ -261,7 +277,8 @@ def _checked(
             if not is_within(reader.real(parent(link)), real):
                 leads_to = moved_path(old + symlinks[link].removeprefix(real), old, new)
                 notes.append(f"The symlink {shown(link)} will break; point it to {shown(leads_to)}.")
-    ordered = sorted(changes, key=_start)
+    quoting = corrections.quoting_lines(snapshot)
+    ordered = sorted((each for each in changes if _start(each)[:2] not in quoting), key=_start)
     paths = {each.occurrence.path for each in ordered}
     outside = {path for path in paths if not is_within(reader.real(path), reader.real("."))}
     ordered = [replace(each, possible=each.occurrence.path not in outside) for each in ordered]

@@ -21,6 +21,7 @@ DOUBTS: dict[Doubt, str] = {
     "plugin": "may be the plugin",
     "copy": "in a copy",
     "history": "in a changelog",
+    "encoding": "in a UTF-16 file; save it as UTF-8",
 }
 """Why a rename leaves a place. It leaves a sure one only where it may not write."""
 

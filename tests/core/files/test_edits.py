@@ -1,6 +1,9 @@
 import os
+import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.builders import on_disk, write
 from tuiapp.core.files.edits import Refused, apply, diff, inverse, preview, replaced
@@ -78,3 +81,22 @@ def test_a_file_of_another_owner_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: tmp_path.stat().st_uid + 1)
     with pytest.raises(Refused, match="owner"):
         preview(tmp_path, Edit("", (FileEdit("b.md", ONE_TO_TWO),)))
+
+
+PIECES = [b"a", b" ", b"\t", b"\n", b"\r\n", b"\r", b"\x0c", b"\xff", *(each.encode() for each in "é🚢\u2028\x85")]
+
+
+@given(st.booleans(), st.lists(st.sampled_from(PIECES), max_size=30).map(b"".join), st.text("b é🚢"), st.data())
+def test_a_replacement_touches_only_its_own_bytes(has_mark, content, new, data):
+    mark, text = b"\xef\xbb\xbf" * has_mark, content.decode(errors="surrogateescape")
+    gaps = [at for at in range(len(text) + 1) if text[at - 1 : at + 1] != "\r\n"]
+    start, end = sorted(data.draw(st.sampled_from(gaps)) for _ in range(2))
+
+    def position(at):
+        lines = re.split("\r\n|\r|\n", text[:at])
+        return len(lines), len(lines[-1]) + 1
+
+    change = Replacement(Span(*position(start), *position(end)), re.sub("\r\n?", "\n", text[start:end]), new)
+    assert replaced(mark + content, [change]) == mark + (text[:start] + new + text[end:]).encode(
+        errors="surrogateescape"
+    )

@@ -3,6 +3,7 @@
 The facts come from each host's source or documentation of 2026. One that could not be verified is left out.
 """
 
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +12,15 @@ OTHER_HOST_FOLDERS = frozenset({".agents", ".codex", ".github", ".cursor", ".gem
 """Each may hold a `skills` folder."""
 OTHER_MANIFESTS = (".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", "gemini-extension.json")
 HOST_WORDS = frozenset({"codex", "copilot", "cursor", "gemini", "opencode"})
+
+
+def is_copy_for_other_host(path: str) -> bool:
+    """Whether it lies among another host's skills, agents or commands, and not in, say, `.github/workflows`."""
+    steps = pairwise(path.split("/")[:-1])
+    return any(
+        top in OTHER_HOST_FOLDERS and below in ("skills", "agents", "commands", "prompts") for top, below in steps
+    )
+
 
 Trait = Literal[
     "no-frontmatter",

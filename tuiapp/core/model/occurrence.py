@@ -12,11 +12,11 @@ from tuiapp.core.model.span import Span
 Form = Literal["definition", "call", "name", "path"]
 """The component's own `name:`; a call; any other use of its name; the path of a file or folder."""
 
-Doubt = Literal["", "word", "code", "path", "spelling", "namesake", "plugin", "copy", "history"]
+Doubt = Literal["", "word", "code", "path", "spelling", "namesake", "plugin", "copy", "history", "encoding"]
 """Why a place may mean something else, or should stay as it is.
 
 It may be an ordinary word; stand in a script or other code; be part of another path; be spelled otherwise; mean a
-namesake or the plugin of that name; or stand in a copy for another host or in a changelog.
+namesake or the plugin of that name; or stand in a copy for another host, in a changelog or in a UTF-16 file.
 """
 
 

@@ -6,6 +6,7 @@ is searched when a question is asked. Nothing is kept, since a README can change
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -18,6 +19,7 @@ from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import printable
 from tuiapp.core.files.tree import FileTree, child
+from tuiapp.core.host.others import OTHER_HOST_FOLDERS
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
@@ -36,6 +38,7 @@ _NOT_TEXT = (
 _NOT_THE_AUTHORS = re.compile(
     r"\.(?:git|hg|svn|jj|tox|nox|next|idea|skillscape|.*cache)|node_modules|__pycache__|site-packages|worktrees"
 )
+_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class OccurrenceIndex(Occurrences):
@@ -66,7 +69,8 @@ class OccurrenceIndex(Occurrences):
             if numbers := _lines_with(pattern, text.lower()):
                 then = moved_path(path, moved[1], moved[0]) if moved else path
                 reader = self._reader(then, text)
-                found += (replace(each, path=path) for number in numbers for each in reader.to(target, number))
+                here = [replace(each, path=path) for number in numbers for each in reader.to(target, number)]
+                found += [replace(each, doubt="encoding") for each in here] if later._is_utf_16(path) else here
         return tuple(found)
 
     def at(self, path: str, line: int, column: int) -> Occurrence | None:
@@ -97,12 +101,19 @@ class OccurrenceIndex(Occurrences):
             try:
                 content = self._tree.read(path)
                 lower = content.lower()
-                if any(each in lower for each in raw):
+                if any(each in lower for each in raw) or content.startswith(_UTF_16):
                     text = _decoded(content)
-                    if all(raw) or any(each in text.lower() for each in needles):
+                    if any(each in text.lower() for each in needles):
                         yield path, text
             except Unreadable:
                 continue
+
+    def _is_utf_16(self, path: str) -> bool:
+        """Such a file cannot be edited. It is searched all the same, so that a rename can say what it leaves."""
+        try:
+            return self._tree.read(path).startswith(_UTF_16)
+        except Unreadable:
+            return False
 
     @cached_property
     def _paths(self) -> list[str]:
@@ -121,7 +132,7 @@ class OccurrenceIndex(Occurrences):
             child(folder, name)
             for folder, listing in (() if tree.scope.installed else tree.listings.items())
             for name in listing.folders
-            if (name[0] == "." or folder.endswith(".claude")) and name not in listing.links
+            if (name[0] == "." or folder.endswith((".claude", *OTHER_HOST_FOLDERS))) and name not in listing.links
         ]
         files: list[str] = []
         links: dict[str, str] = {}
@@ -158,7 +169,10 @@ class OccurrenceIndex(Occurrences):
 
 def _decoded(content: bytes) -> str:
     """A byte that is not UTF-8 takes one column, as in an edit, so that it hides no name beside it."""
-    text = "" if b"\0" in content else content.decode("utf-8-sig", "surrogateescape")
+    if content.startswith(_UTF_16):
+        text = content.decode("utf-16", "replace")
+    else:
+        text = "" if b"\0" in content else content.decode("utf-8-sig", "surrogateescape")
     return printable(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 

@@ -11,6 +11,7 @@ from tuiapp.core.base import limits
 from tuiapp.core.base.settings import SETTINGS_FILE
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.host.built_ins import BUILT_IN_COMMANDS
+from tuiapp.core.host.others import is_copy_for_other_host
 from tuiapp.core.link.names.index import Entry, NameIndex, fits, fold
 from tuiapp.core.link.names.meaning import by_prefix
 from tuiapp.core.link.occurrences.marks import Marks, Page
@@ -38,7 +39,6 @@ _NAME_FIELD = re.compile(r"""name:\s*["']?([^"'#]*[^\s"'#])""")
 _NOT_WORDS = re.compile(r"""(?<=[\w/(])#[\w%-]+(?=[)\s"'>]|$)|\\[bnt]""")
 """Anchors, which follow their headings, and escapes."""
 _PLUGIN_KEYS = ("name", "displayName", "source", "dependencies", "keywords", "tags", "category", "rule", "ignore_rules")
-_OTHER_HOST = re.compile(r"(?:^|/)\.(?!claude)[\w-]+/(?:skills|agents|commands|prompts)/")
 _HISTORY = re.compile(
     r"(?:^|/)(?:(?:change[-_]?log|changes|history|release[-_]?notes)(?:[-_.][^/]*)?\.(?:md|txt|rst)$|\.changeset/)",
     re.I,
@@ -150,7 +150,7 @@ class FileReader:
         if not self._page.is_prose and not self._page.is_data:
             return "code"
         is_own = self._owner and not self._owner.set_aside
-        return "copy" if not is_own and _OTHER_HOST.search(self._path) else ""
+        return "copy" if not is_own and is_copy_for_other_host(self._path) else ""
 
     @cached_property
     def _own_files(self) -> Callable[[str], list[str]]:
