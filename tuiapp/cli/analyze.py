@@ -88,8 +88,7 @@ def _save(scope: Scope, skills: list[Component], force: bool) -> list[str]:
     if not skills:
         raise SkillscapeError("there is no skill here to save an analysis of")
     consents = [_consents(scope, skill, force) for skill in skills]
-    for skill, consent in zip(skills, consents, strict=True):
-        save_analysis(scope, skill, consent=consent)
+    save_analysis(scope, *skills, consent=any(consents))
     return [shown_target(scope, skill) for skill in skills]
 
 

@@ -18,6 +18,7 @@ from tuiapp.core.checks.rules.body.link_faults import check_imports
 from tuiapp.core.checks.rules.body.links import check_links
 from tuiapp.core.checks.rules.body.substitutions import check_substitutions
 from tuiapp.core.checks.rules.body.workflows import check_workflows
+from tuiapp.core.checks.rules.body.writing import check_writing
 from tuiapp.core.checks.rules.calls.chains import check_chains
 from tuiapp.core.checks.rules.calls.corrections import check_corrections
 from tuiapp.core.checks.rules.calls.targets import check_calls
@@ -116,6 +117,7 @@ def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
 def _of_plugin(plugin: Plugin, members: list[Component], context: CheckContext) -> Iterator[Finding]:
     yield from manifests.check_plugin(plugin, context.tree)
     yield from check_parts(plugin, context)
+    yield from reading.check_unread_parts(plugin, context.components.values())
     yield from check_settings(plugin, context)
     yield from loading.check_places(plugin, members, context)
     yield from reading.check_symlinks(plugin, context.tree)
@@ -147,6 +149,7 @@ def _of_component(component: Component, calls: tuple[Call, ...], context: CheckC
         yield from check_hooks(hooks, plugin, context)
     yield from check_calls(component, calls, context)
     yield from check_substitutions(component, plugin, context.tree)
+    yield from check_writing(component, context.tree)
     yield from check_links(component, plugin, context.tree)
     if component.kind == "skill":
         yield from check_workflows(component)

@@ -34,7 +34,7 @@ def edit_entries(
     path, reader = path or settings_path(scope), Reader(scope)
     exists = reader.mode(path) is not None
     try:
-        old = reader.content(path).decode("utf-8-sig").replace("\r\n", "\n") if exists else ""
+        old = reader.content(path).decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n") if exists else ""
         document = tomlkit.parse(old)
         entries = document.get(key, tomlkit.aot())
         if not isinstance(entries, list) or not all(isinstance(each, Mapping) for each in entries):

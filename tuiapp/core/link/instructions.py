@@ -13,7 +13,7 @@ from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.host.context import IMPORT_HOPS
 from tuiapp.core.host.paths import PROJECT_INSTRUCTIONS
 from tuiapp.core.model.facts import Link
-from tuiapp.core.model.layout import Instruction, Plugin
+from tuiapp.core.model.layout import Instruction, Obstacle, Plugin
 from tuiapp.core.model.scope import is_within, join, parent
 from tuiapp.core.model.span import on_line
 from tuiapp.core.syntax.fences import find_fences
@@ -46,7 +46,9 @@ def find_instructions(plugin: Plugin, tree: FileTree, tokenizer: str) -> Iterato
         try:
             text = tree.text(path)
             frontmatter = read_frontmatter(text)
-        except Unreadable:
+        except Unreadable as error:
+            if path.endswith(".md"):  # an import may be a picture
+                yield Instruction(plugin.id, path, 0, always, obstacle=Obstacle("unreadable", str(error)))
             continue
         always = always and not (path in rules and "paths" in frontmatter.fields)
         lines = text.removesuffix("\n").split("\n")

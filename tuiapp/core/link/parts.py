@@ -52,6 +52,7 @@ def instruction_component(instruction: Instruction) -> Component:
         path=instruction.path,
         plugin=instruction.plugin,
         description="Loads at the start." if instruction.always else "Loads once a file that it covers is touched.",
+        obstacle=instruction.obstacle,
         facts=Facts(lines=instruction.lines, tokens=instruction.tokens),
         always_on=instruction.always,
     )

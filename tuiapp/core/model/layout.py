@@ -186,3 +186,4 @@ class Instruction(Struct, frozen=True, gc=False):
     absent_imports: tuple[Link, ...] = ()
     """Each `@path` that names no file."""
     lines: int = 0
+    obstacle: Obstacle | None = None

@@ -36,13 +36,15 @@ def parse_json(text: str) -> Node:
 
 def _syntax_error(text: str, error: json.JSONDecodeError) -> Unreadable:
     """Python notices a trailing comma at the bracket after it, or since 3.13 at the comma."""
+    if not text.strip():
+        return Unreadable("it is empty, which is not valid JSON")
     at, cause, remedy = error.pos, error.msg.lower(), ""
     comma = at if text.startswith(",", at) else len(text[:at].rstrip()) - 1
     if text[comma : comma + 1] == "," and text[comma + 1 :].lstrip().startswith(("]", "}")):
         at, cause, remedy = comma, "a trailing comma", "; remove the comma"
     elif text.startswith(("//", "/*"), at):
         cause, remedy = "a comment", "; remove the comment"
-    elif text.strip() and not text[at:].strip():
+    elif not text[at:].strip():
         at, cause, remedy = len(text.rstrip()), "it ends too soon", "; add the closing brace or bracket"
     line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
     return Unreadable(f"it is not valid JSON ({cause}, column {column}){remedy}", line)

@@ -62,10 +62,12 @@ def keep_request(snapshot: Snapshot, component: Component, request: str) -> Edit
                 raise SkillscapeError(f"{snapshot.scope.shown(file.path)}:{case.line} has this request already")
     title = f"Keep a trigger test for {component.name}"
     path = next((each.path for each in files if each.owner is component), None)
+    content = f"{_first_test(request)}\n".encode()
     if path is None:
-        content = f"[\n  {json.dumps({'query': request, 'should_trigger': True}, ensure_ascii=False)}\n]\n"
-        return Edit(title, (FileEdit(_new_path(snapshot, component, files), content=content.encode()),))
+        return Edit(title, (FileEdit(_new_path(snapshot, component, files), content=content),))
     try:
+        if not reader.text(path).strip():
+            return Edit(title, (FileEdit(path, content=content, read=reader.content(path)),))
         addition = _addition(reader.text(path), component, request)
         return Edit(title, (FileEdit(path, (addition,), read=reader.content(path)),))
     except Unreadable as error:
@@ -139,14 +141,17 @@ def _new_path(snapshot: Snapshot, component: Component, files: list[TriggerFile]
     return join(home, f"evals/triggers/{component.name}.json")
 
 
+def _first_test(request: str) -> str:
+    return f"[\n  {json.dumps({'query': request, 'should_trigger': True}, ensure_ascii=False)}\n]"
+
+
 def _addition(text: str, component: Component, request: str) -> Replacement:
     """A test after the last one, with that one's keys and spacing."""
     tests = _test_list(parse_json(text))
     lines = text.split("\n")
     assert tests.span
     if not tests.items:
-        test = json.dumps({"query": request, "should_trigger": True}, ensure_ascii=False)
-        return Replacement(tests.span, _between(lines, tests.span), f"[\n  {test}\n]")
+        return Replacement(tests.span, _between(lines, tests.span), _first_test(request))
     last = tests.items[-1]
     assert last.span
     model = _between(lines, last.span)

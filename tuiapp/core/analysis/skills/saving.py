@@ -8,11 +8,13 @@ import yaml
 
 from tuiapp.core.analysis.skills.fields import Fields, analysis_fields, phase_fields
 from tuiapp.core.base.errors import SkillscapeError, Unreadable
-from tuiapp.core.base.text import without_lone_surrogates
+from tuiapp.core.base.text import plural, without_lone_surrogates
+from tuiapp.core.files import edits, journal
 from tuiapp.core.files.atomic import write_atomically
-from tuiapp.core.files.content import read_text
+from tuiapp.core.files.content import read_bytes, read_text
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.scope import Scope
+from tuiapp.core.model.edit import Edit, FileEdit
+from tuiapp.core.model.scope import Scope, join
 from tuiapp.core.syntax.yaml_nodes import YamlReader
 
 FILE_NAME = "analysis.yaml"
@@ -37,14 +39,41 @@ def analyses_yaml(scope: Scope, components: list[Component]) -> str:
     return _dump({"skills": [_document(scope, each) for each in components]})
 
 
-def save_analysis(scope: Scope, skill: Component, *, consent: bool = False) -> Path:
-    """Write the file beside `SKILL.md`. Raises `NotOurs` for want of consent, else `SkillscapeError`."""
-    path = check_target(scope, skill, consent=consent)
+def save_analysis(scope: Scope, *skills: Component, consent: bool = False) -> None:
+    """Write the file beside each `SKILL.md`, as one edit that can be undone.
+
+    Raises `NotOurs` for want of consent, else `SkillscapeError`.
+    """
+    steps = []
+    for skill, path in [(each, check_target(scope, each, consent=consent)) for each in skills]:
+        content = analysis_yaml(scope, skill).encode()
+        if (planned := _steps(scope, skill, content)) is None:
+            _write(scope, skill, path, content)
+        steps += planned or []
+    title = f"Save the analysis of {skills[0].name if len(skills) == 1 else plural(len(skills), 'skill')}"
     try:
-        write_atomically(path, analysis_yaml(scope, skill).encode())
+        journal.commit(scope.root, title, list(dict.fromkeys(steps)))
+    except journal.NoJournal:  # as in CI without a home
+        edits.apply(scope.root, steps)
+
+
+def _steps(scope: Scope, skill: Component, content: bytes) -> list[edits.Step] | None:
+    """None where an edit may not go: a symlink is replaced and not followed, and a skill may lie outside the root."""
+    path = join(skill.folder, FILE_NAME)
+    if (file := scope.root / path).is_symlink():
+        return None
+    try:
+        change = FileEdit(path, content=content, read=read_bytes(file) if file.exists() else None)
+        return edits.preview(scope.root, Edit("", (change,)))
+    except (edits.Refused, Unreadable):
+        return None
+
+
+def _write(scope: Scope, skill: Component, path: Path, content: bytes) -> None:
+    try:
+        write_atomically(path, content)
     except OSError as error:
         raise SkillscapeError(f"cannot write {shown_target(scope, skill)}: {error.strerror}") from error
-    return path
 
 
 def has_folder(component: Component) -> bool:

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from tuiapp.core.checks.fixes import with_fix_of
 from tuiapp.core.checks.rule import graded, own_text
 from tuiapp.core.checks.rules.body.link_faults import DEAD_LINK, dead, leaves, wrong_case
-from tuiapp.core.checks.rules.body.writing import check_writing
 from tuiapp.core.checks.rules.hooks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, intended_variable
 from tuiapp.core.checks.wording import brief
@@ -55,7 +54,6 @@ _IN_OWN_REPOSITORY = re.compile(
 
 
 def check_links(component: Component, plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
-    yield from check_writing(component, tree)
     for source, facts in component.documents():
         if not facts.links or (source != component.path and is_sample_file(from_folder(source, component.folder))):
             continue

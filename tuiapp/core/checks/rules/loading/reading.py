@@ -1,7 +1,7 @@
 """Files and folders that cannot be read."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from tuiapp.core.base import limits
@@ -15,7 +15,7 @@ from tuiapp.core.host.paths import COMPONENT_FOLDERS, REGISTRY
 from tuiapp.core.link.paths import from_folder
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
-from tuiapp.core.model.layout import Plugin
+from tuiapp.core.model.layout import Part, Plugin
 from tuiapp.core.model.scope import is_within, join, parent
 
 UNREADABLE = Rule(
@@ -80,6 +80,16 @@ def check_read_problems(component: Component) -> Iterator[Finding]:
             yield UNREADABLE.at(problem.path, problem.line, f"the {component.kind} cannot be read: {problem.message}")
         else:
             yield UNREADABLE_PAGE.at(problem.path, problem.line, f"the file cannot be read: {problem.message}")
+
+
+def check_unread_parts(plugin: Plugin, components: Iterable[Component]) -> Iterator[Finding]:
+    """Workflow scripts, output styles and standing instructions."""
+    has_instructions = plugin.layout in ("project", "user")
+    own = (each for each in components if each.kind == "instructions" and each.plugin == plugin.id)
+    parts: list[Part | Component] = [*plugin.parts, *(own if has_instructions else ())]
+    for each in parts:
+        if each.obstacle and each.obstacle.cause == "unreadable":
+            yield UNREADABLE_PAGE.at(each.path, 1, f"the file cannot be read: {each.obstacle.reason}")
 
 
 def check_search(tree: FileTree) -> Iterator[Finding]:

@@ -41,6 +41,8 @@ _MAY_BE_MARKED = re.compile(
 )
 """A quick first test, as most headings have no marker."""
 _CIRCLED = {ord("①") + index: f"{index + 1}. " for index in range(20)}
+_COLOUR_CODE = re.compile(r"␛\[[\d;]*m")
+"""As pasted from a terminal. Reading a file turns the escape character into its picture."""
 _DECORATION = re.compile(r"(?:\[[ xX]\]|:[a-z_]+:|[^\w`<$/\"'“])*")
 _INLINE_MARK = re.compile(r"[*_`\]{]")
 _INLINE_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
@@ -69,9 +71,13 @@ class Marker(Struct, frozen=True, gc=False):
         return self.family in ("stage", "step")
 
 
+def _opening(text: str) -> str:
+    return (_COLOUR_CODE.sub("", text) if "␛" in text else text)[:_LONGEST_READ]
+
+
 def plain(text: str) -> str:
     """The text without emphasis, code marks, link targets and leading emoji."""
-    text = text[:_LONGEST_READ]
+    text = _opening(text)
     if text[:1].isalnum() and not _INLINE_MARK.search(text):
         return text.strip()
     if "](" in text:
@@ -91,7 +97,7 @@ def _undecorated(text: str) -> str:
 
 def read_marker(text: str) -> Marker | None:
     """The marker that the text opens with, if any."""
-    text = text[:_LONGEST_READ]
+    text = _opening(text)
     bare = _undecorated(text if text.isascii() else text.translate(_CIRCLED)).lstrip("[(_")
     if bare.isascii() and not _MAY_BE_MARKED.match(bare):
         return None
@@ -124,7 +130,7 @@ def _value(written: str) -> tuple[int, ...]:
 
 def bold_lead(text: str) -> tuple[str, str] | None:
     """The bold words that the text opens with, and what follows them."""
-    match = _BOLD_LEAD.match(text[:_LONGEST_READ])
+    match = _BOLD_LEAD.match(_opening(text))
     return (match[1], match[2].strip()) if match else None
 
 
@@ -138,7 +144,7 @@ def sentence_title(text: str) -> str:
     if lead and (" " in lead[0] or not lead[1][:1].isalnum() or lead[0].endswith((":", "."))):
         return _shortened(plain(lead[0]).rstrip(":：. "))
     whole = plain(text)
-    code = [span for span in re.findall(r"`([^`]+)`", text[:_LONGEST_READ]) if _CLAUSE_END.search(span)]
+    code = [span for span in re.findall(r"`([^`]+)`", _opening(text)) if _CLAUSE_END.search(span)]
     masked = reduce(lambda line, span: line.replace(span, "x" * len(span)), code, whole)
     ends = (end.start() for end in _CLAUSE_END.finditer(masked))
     return _shortened(
