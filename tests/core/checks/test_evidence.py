@@ -49,6 +49,7 @@ def graded(root, files):
         (skill("Launch `unit-checker` via the Task tool.\n"), "missing-prefix", "advice"),
         (skill("Launch two `box-packer` subagents.\n"), "wrong-kind", "advice"),
         (skill("If the site is stale, run `/kit:push-live`.\n"), "idle-redirect", "advice"),
+        (skill("`/kit:push-live` を実行する。\n"), "idle-redirect", "advice"),
         (agent("Spawn the `unit-checker` agent.\n"), "cannot-comply", "warning"),
         (agent("On a failure, stop and hand off to the `unit-checker` agent.\n"), "idle-redirect", "advice"),
         (agent("Delegates to:\n\n- `unit-checker` for counts\n"), "idle-redirect", "advice"),

@@ -2,7 +2,7 @@
 
 import re
 
-from tuiapp.core.facts.calls.cues import CLASSES
+from tuiapp.core.facts.calls.cues import CLASSES, EAST_ASIAN
 from tuiapp.core.facts.calls.passages import setting_of
 from tuiapp.core.link.wording.evidence import is_hedged
 from tuiapp.core.link.wording.features import CANCELLING, features_of
@@ -16,6 +16,7 @@ _PASSES_ON = frozenset({"hand", "handoff", "hand-off", "route", "forward", "esca
 _ABOUT_SYNTAX = frozenset({"syntax", "allows", "permits", "restricts", "denies", "means", "notation", "permissions"})
 _INDEFINITE = frozenset({"a", "an", "one", "two", "three", "four", "five", "each", "another", "multiple", "several"})
 _OCCASIONS = frozenset({"if", "when", "unless", "to", "for"})
+_EAST_ASIAN = re.compile(f"[{EAST_ASIAN}]")
 _MORE_NAMES = re.compile(r", ?[\w-]+ ?[,)]")
 
 
@@ -77,8 +78,10 @@ def may_be_for_the_user(call: Call, caller: Component) -> bool:
     if not use or not use.sentence.verb or use.sentence.verb.kind == "start":
         return False
     words = (*use.sentence.before, *use.sentence.after)
-    # Where the verb follows the name, its form does not show who is to act.
-    return use.sentence.verb.at == len(use.sentence.before) or not _OCCASIONS.isdisjoint(words)
+    # In Chinese, Japanese and Korean the form of the verb does not show who is to act.
+    return bool(_EAST_ASIAN.search(use.sentence.line_before + use.sentence.line_after)) or not _OCCASIONS.isdisjoint(
+        words
+    )
 
 
 def describes_helper(use: Use) -> bool:
