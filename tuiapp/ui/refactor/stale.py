@@ -1,5 +1,6 @@
 """The panel of places that still name a component which was renamed or deleted by hand."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import ClassVar
@@ -18,6 +19,7 @@ from tuiapp.ui.widgets.row_layout import Row
 from tuiapp.ui.widgets.rows import RowList
 
 _SECONDS_BETWEEN_LOOKS = 1
+_SECONDS_BEFORE_SEARCH = 0.15
 
 
 class StalePanel(RowList):
@@ -35,12 +37,15 @@ class StalePanel(RowList):
         self.stale: list[Stale] = []
         self._snapshot = snapshot
         self._stamps: dict[str, object] = {}
+        self._clean: set[object] = set()
+        """The departures that left nothing behind."""
 
     def on_mount(self) -> None:
         self._timer = self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_again, pause=True)
 
     def present(self, snapshot: Snapshot, departures: list[Departure]) -> None:
         self._snapshot, self.departures = snapshot, departures
+        self._clean &= set(map(_key, departures))
         self._search(snapshot, departures)
 
     def action_forget(self) -> None:
@@ -55,9 +60,17 @@ class StalePanel(RowList):
         reader = Reader(self._snapshot.scope)
         return {path: reader.stamp(path) for path in {each.path for one in self.stale for each in one.occurrences}}
 
-    @work(thread=True, exclusive=True)
-    def _search(self, snapshot: Snapshot, departures: list[Departure]) -> None:
-        self.call_later(self._found, departures, [find_stale(each, snapshot) for each in departures])
+    @work(exclusive=True)
+    async def _search(self, snapshot: Snapshot, departures: list[Departure]) -> None:
+        """Each search reads every file. So it lets the save reach the screen first, and a later save ends it."""
+        found = []
+        for each in departures:
+            if _key(each) not in self._clean:
+                await asyncio.sleep(_SECONDS_BEFORE_SEARCH)
+                found.append(await asyncio.to_thread(find_stale, each, snapshot))
+                if not found[-1].occurrences:
+                    self._clean.add(_key(each))
+        self._found(departures, found)
 
     def _found(self, departures: list[Departure], found: list[Stale]) -> None:
         if departures is not self.departures:
@@ -82,6 +95,11 @@ class StalePanel(RowList):
                 yield Row([title])
             for each in sorted(one.occurrences, key=lambda each: not each.sure):
                 yield Row(partial(cells, each), (each.target, each.path, each.span), Place(each.path, each.span.line))
+
+
+def _key(departure: Departure) -> object:
+    was, now = departure.was, departure.now
+    return was.id, was.name, now and (now.id, now.name)
 
 
 def _summary(stale: Stale) -> str:
