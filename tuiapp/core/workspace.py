@@ -1,16 +1,18 @@
 """Load a root, apply changed paths, give a snapshot. An update gives exactly what a cold load gives."""
 
+from __future__ import annotations
+
 import os
 import threading
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from copy import copy
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.settings import SETTINGS_FILE
-from tuiapp.core.checks.engine import Checker
 from tuiapp.core.discovery.layout import discover
 from tuiapp.core.discovery.locate import LOOKED_FOR
 from tuiapp.core.facts.cache import DiskCache
@@ -19,11 +21,13 @@ from tuiapp.core.files.overlay import Overlay
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.files.settings import read_settings, settings_places
 from tuiapp.core.files.tree import FileTree
-from tuiapp.core.link.linker import Linker
 from tuiapp.core.link.sketch import sketch
 from tuiapp.core.model.facts import Reading
 from tuiapp.core.model.scope import Scope, is_within, parent
 from tuiapp.core.model.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from tuiapp.core.link.linker import Linker
 
 _COMPONENTS_WORTH_PROCESSES = 30
 
@@ -66,6 +70,10 @@ class Workspace:
         return self._required(self.complete(progress))
 
     def complete(self, progress: Progress | None = None, touched: Container[str] = ()) -> Snapshot:
+        # The outline needs neither, and so is on screen sooner.
+        from tuiapp.core.checks.engine import Checker
+        from tuiapp.core.link.linker import Linker
+
         previous = self._snapshot
         self._linker = linker = Linker(self.tree, self._layout, self._store, self._settings, self._linker)
         self.tree.memo.forget(self._store.hold(linker.roles(), touched, progress))
@@ -185,7 +193,7 @@ class Workspace:
         self._scan(self.tree, only)
         return self.complete(progress, touched)
 
-    def _trial(self, overlay: Overlay, cache: DiskCache | None = None) -> "Workspace":
+    def _trial(self, overlay: Overlay, cache: DiskCache | None = None) -> Workspace:
         trial = copy(self)
         trial._store = self._store.fork(cache)
         trial._lay(overlay)

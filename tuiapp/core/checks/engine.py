@@ -91,7 +91,8 @@ class Checker:
 def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
     """Manifests, marketplaces, hooks and servers. Runs again when the layout or a name changes."""
     tree = context.tree
-    members = grouped((each for each in context.components.values() if each.is_markdown), attrgetter("plugin"))
+    by_plugin = grouped(context.components.values(), attrgetter("plugin"))
+    members = {key: [each for each in own if each.is_markdown] for key, own in by_plugin.items()}
     found = [
         *reading.check_search(tree),
         *reading.check_installs(tree),
@@ -107,19 +108,19 @@ def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
         return tuple(_of_plugin(plugin, own, context))
 
     for plugin in layout.plugins:
-        kept = tree.memo.get(plugin.id, check_plugin, plugin, members.get(plugin.id, []), context.settings)
+        kept = tree.memo.get(plugin.id, check_plugin, plugin, by_plugin.get(plugin.id, []), context.settings)
         for finding in chain(kept, loading.check_hollow_plugin(plugin, members), check_listing(plugin, layout)):
             owner = context.components.get(finding.component or "")
             found.append(replace(finding, plugin=owner.plugin if owner else plugin.id))
     return _deduplicate(found)
 
 
-def _of_plugin(plugin: Plugin, members: list[Component], context: CheckContext) -> Iterator[Finding]:
+def _of_plugin(plugin: Plugin, own: list[Component], context: CheckContext) -> Iterator[Finding]:
     yield from manifests.check_plugin(plugin, context.tree)
     yield from check_parts(plugin, context)
-    yield from reading.check_unread_parts(plugin, context.components.values())
+    yield from reading.check_unread_parts(plugin, own)
     yield from check_settings(plugin, context)
-    yield from loading.check_places(plugin, members, context)
+    yield from loading.check_places(plugin, [each for each in own if each.is_markdown], context)
     yield from reading.check_symlinks(plugin, context.tree)
     for declaration in plugin.declarations:
         yield from check_declaration(declaration, plugin, context)

@@ -1,5 +1,7 @@
 """Every analysis of one Markdown file, over one parse."""
 
+import re
+
 from tuiapp.core import host
 from tuiapp.core.facts.calls.passages import read_passages
 from tuiapp.core.facts.calls.references import find_references
@@ -17,6 +19,7 @@ from tuiapp.core.syntax.frontmatter import read_frontmatter
 from tuiapp.core.syntax.markdown import read_outline
 
 _LONGEST_LABEL = 250
+_MAY_JUMP = re.compile(r" to [*_`]*(?:step|phase|stage) \d")
 
 
 def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter, Facts]:
@@ -33,8 +36,9 @@ def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter
     body_lines = lines[frontmatter.body_line - 1 :]
     counted = Outline(written, outline.body_line, outline.blocks)
     body_tokens = BodyTokens(counted, reading.tokenizer)
+    lowered = text.lower() if role != "support" else ""
     phases: tuple[Phase, ...] = ()
-    if role != "support" and (reading.all_phases or (role == "skill" and may_cue(text.lower()))):
+    if role != "support" and (reading.all_phases or (role == "skill" and may_cue(lowered))):
         from tuiapp.core.facts.phases.finder import find_phases
 
         phases = find_phases(outline, body_tokens)
@@ -54,5 +58,6 @@ def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter
         hazards=find_hazards(outline, passages, frontmatter, role),
         traits=find_traits("\n".join(body_lines)) if role == "agent" or frontmatter.text("context") == "fork" else (),
         lost_from=first_lost_line(counted, reading.tokenizer) if is_cut else None,
+        may_jump=bool(_MAY_JUMP.search(lowered)),
     )
     return frontmatter if role != "support" else Frontmatter(), facts

@@ -9,8 +9,15 @@ from tuiapp.core.facts.calls.passages import Setting, setting_of
 from tuiapp.core.facts.calls.samples import is_sample_file
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.names.index import Entry, NameIndex, fold
-from tuiapp.core.link.names.meaning import as_written, by_file_name, is_ordinary_word, meant_by, named_in_words
-from tuiapp.core.link.names.unresolved import is_built_in, unresolved_call
+from tuiapp.core.link.names.meaning import (
+    as_written,
+    by_file_name,
+    is_built_in,
+    is_ordinary_word,
+    meant_by,
+    named_in_words,
+)
+from tuiapp.core.link.names.unresolved import unresolved_call
 from tuiapp.core.link.paths import PathResolver
 from tuiapp.core.link.wording.data_passed import data_passed
 from tuiapp.core.link.wording.evidence import evidence_of, hands_over_prompt, may_be_marked, way_of_calling

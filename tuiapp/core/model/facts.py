@@ -92,3 +92,5 @@ class Facts(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     traits: tuple[str, ...] = ()
     lost_from: int | None = None
     """The first line that compaction drops, in a long skill or command."""
+    may_jump: bool = False
+    """Whether it has words such as "to step 2"."""

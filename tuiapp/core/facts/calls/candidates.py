@@ -10,7 +10,8 @@ from tuiapp.core.facts.calls.cues import EAST_ASIAN
 from tuiapp.core.model.calls import Form, Reference, Wanted
 
 _EAST_ASIAN_RUN = re.compile(f"[{EAST_ASIAN}]+")
-_EAST_ASIAN_NAME = re.compile(rf"(?<=`)/?[{EAST_ASIAN}][\w-]*+(?=`)|(?<!\S)/[{EAST_ASIAN}][\w-]*+")
+_EAST_ASIAN_NAME = rf"(?<=`)/?[{EAST_ASIAN}][\w-]*+(?=`)|(?<!\S)/[{EAST_ASIAN}][\w-]*+"
+"""Compiled on use, since such wide classes take milliseconds."""
 
 _SLOT = r"\$?\{\{?[\w. |-]{1,40}\}\}?|\$\w+|<[\w. |-]{1,40}>|\[[\w. |-]{1,40}\]"
 _PART = rf"(?:\w++|{_SLOT})++"
@@ -78,7 +79,7 @@ def find_candidates(text: str, *, lone_words: bool = False) -> list[Reference]:
     if not text.isascii() and _EAST_ASIAN_RUN.search(text):
         # Chinese, Japanese and Korean words touch a Latin name without a space.
         latin = _EAST_ASIAN_RUN.sub(lambda run: " " * len(run[0]), text)
-        found += filter(None, (_shaped(text, each) for each in _EAST_ASIAN_NAME.finditer(text)))
+        found += filter(None, (_shaped(text, each) for each in re.finditer(_EAST_ASIAN_NAME, text)))
     if ".md" in lower:
         found += (Reference(each[0], each.start(), "path", "file") for each in _PATH.finditer(latin))
     if has_kind or (mark := _NAME_MARK.search(latin)):

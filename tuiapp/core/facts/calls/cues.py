@@ -86,7 +86,7 @@ VERBS = {word: verb for word, verb in _inflected().items() if word not in CLASSE
 NAME = "NAME"
 """Stands for any other name, path or code span, so that no feature holds one."""
 
-_ABROAD = sorted((word for word in (*CLASSES, *VERBS) if re.match(f"[{EAST_ASIAN}]", word)), key=len, reverse=True)
+_ABROAD = sorted((word for word in (*CLASSES, *VERBS) if word.isalpha() and word >= "\u1100"), key=len, reverse=True)
 _LATIN_WORD = (
     r"""`[^`\s]++(?: [^`]{1,60})?`|[-=]>|e\.g|[/@$]?[a-z0-9]++(?:[-_:/.'][a-z0-9]++)*+|[,:;()+&→⇒—–"“”|?=]| - """
 )

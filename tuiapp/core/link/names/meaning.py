@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
+from tuiapp.core.host.built_ins import BUILT_IN_AGENTS, BUILT_IN_COMMANDS, FORMER_AGENTS
 from tuiapp.core.link.names.index import Entry, NameIndex, fits, fold
-from tuiapp.core.link.names.unresolved import is_built_in
 from tuiapp.core.model.calls import AsWritten, Reference, Wanted
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 
 _LONGEST_ABBREVIATION = 4
+_BUILT_IN_AGENTS = frozenset(map(fold, BUILT_IN_AGENTS | FORMER_AGENTS))
 
 
 def meant_by(reference: Reference, caller: Component, index: NameIndex) -> Entry | None:
@@ -33,6 +34,12 @@ def is_ordinary_word(reference: Reference) -> bool:
     if reference.is_compound or " " in reference.name:
         return False
     return reference.form == "bare" or (reference.form in ("code", "bold") and not reference.labelled)
+
+
+def is_built_in(reference: Reference) -> bool:
+    if reference.wanted == "agent" or reference.name == "general-purpose":
+        return fold(reference.name) in _BUILT_IN_AGENTS
+    return bool(reference.wanted) and fold(reference.name) in BUILT_IN_COMMANDS
 
 
 def _means_built_in(reference: Reference, plugin: Plugin) -> bool:

@@ -4,15 +4,15 @@ import re
 
 from msgspec.structs import replace
 
-from tuiapp.core.host.built_ins import BUILT_IN_AGENTS, BUILT_IN_COMMANDS, FORMER_AGENTS
 from tuiapp.core.link.names.index import NameIndex, fold
+from tuiapp.core.link.names.meaning import is_built_in
 from tuiapp.core.link.wording.evidence import is_hedged, is_in_a_program, sounds_like_role
 from tuiapp.core.link.wording.sentence import Use
 from tuiapp.core.model.calls import Call, Reference
-from tuiapp.core.model.component import Component
+from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.layout import Plugin
+from tuiapp.core.model.snapshot import grouped
 
-_BUILT_IN_AGENTS = frozenset(map(fold, BUILT_IN_AGENTS | FORMER_AGENTS))
 _TEMPLATED = re.compile(r"[${<\[]|[a-z][:-][A-Z]{3,}$|^[A-Z_]+$|_(?:name|type|id)$")
 """Such as `handler-${kind}`, `<agent>`, `handler-KIND` or a variable."""
 _PLACEHOLDER = re.compile(
@@ -20,12 +20,6 @@ _PLACEHOLDER = re.compile(
     r"null|none|true|false|(?:(?:sub-?)?agent|skill|command|plugin)(?:-?(?:name|type|id)|-[a-cx-z\d])?)$"
 )
 """Such as `my-agent` or `plugin:skill-name`."""
-
-
-def is_built_in(reference: Reference) -> bool:
-    if reference.wanted == "agent" or reference.name == "general-purpose":
-        return fold(reference.name) in _BUILT_IN_AGENTS
-    return bool(reference.wanted) and fold(reference.name) in BUILT_IN_COMMANDS
 
 
 def unresolved_call(call: Call, use: Use, caller: Component, index: NameIndex) -> Call | None:
@@ -89,10 +83,16 @@ def _lies_elsewhere(name: str, reference: Reference, caller: Component, index: N
     """Whether something other than a mistake explains an unknown bare name."""
     if index.plugin_called(name, caller.plugin) not in (None, caller.plugin):
         return True
-    references = (each for passage in caller.facts.passages for each in passage.references)
-    in_full = (fold(each.name) for each in references if each.name.endswith(f":{reference.name}"))
+    in_full = (fold(each) for each in _prefixed_names(caller).get(reference.name, ()))
     if any(not index.plugin_called(each.partition(":")[0], caller.plugin) for each in in_full):
         return True
     # Loose skills are installed beside agents that their library does not hold.
     is_library = index.plugins[caller.plugin].layout == "library"
     return reference.wanted == "agent" and is_library and not index.has_agents(caller.plugin)
+
+
+@per_component
+def _prefixed_names(caller: Component) -> dict[str, list[str]]:
+    """The names that it writes with a prefix, by their last part."""
+    names = {each.name for passage in caller.facts.passages for each in passage.references if ":" in each.name}
+    return grouped(names, lambda name: name.rpartition(":")[2])

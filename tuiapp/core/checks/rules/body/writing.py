@@ -44,12 +44,12 @@ _EMPTY_WORDS = _VAGUE_VERBS | word_set(
     various very wip with you your"""
 )
 _LONGEST_VAGUE = 100
-_MAY_JUMP = re.compile(rb" to [*_`]*(?:step|phase|stage) \d")
 _JUMP = re.compile(
     r"\b(?:go|jump|skip|return|proceed|continue|loop)(?: back| on| ahead| straight| directly)? to "
     r"[*_`]*((step|phase|stage) (\d+(?:\.\d+)*))(?![\w-]|\.\w)[*_`]*( (?:of|in|from)\b)?",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"\d")
 _LABEL = re.compile(r"(?:\b(?:step|phase|stage)s? |^[\s#>*_|-]*)(\d+(?:\.\d+)*)(?:\w? ?[-–&] ?(\d+))?", re.IGNORECASE)
 
 
@@ -64,7 +64,8 @@ def check_writing(component: Component, tree: FileTree) -> Iterator[Finding]:
     if _is_vague(description.text, component.name) and not frontmatter.text("when_to_use"):
         message = f"the description {brief(description.text.strip())} says neither what it does nor when to use it"
         yield VAGUE_DESCRIPTION.at(component.path, description, message)
-    yield from _missing_steps(component, tree)
+    if facts.may_jump:
+        yield from _missing_steps(component, tree)
 
 
 def _is_vague(description: str, name: str) -> bool:
@@ -78,11 +79,10 @@ def _is_vague(description: str, name: str) -> bool:
 
 def _missing_steps(component: Component, tree: FileTree) -> Iterator[Finding]:
     try:
-        if not _MAY_JUMP.search(tree.content(component.path).lower()):
-            return
         lines = tree.lines(component.path)
-        known = _numbers(lines)
-        jumps = [(number, each) for number, each in _jumps(lines) if not _is_among(each[3], known)]
+        jumps = list(_jumps(lines))
+        known = _numbers(lines) if jumps else set()
+        jumps = [(number, each) for number, each in jumps if not _is_among(each[3], known)]
         known = known.union(*(_numbers(tree.lines(page.path)) for page in component.support if jumps))
     except Unreadable:
         return
@@ -98,7 +98,7 @@ def _jumps(lines: list[str]) -> Iterator[tuple[int, re.Match[str]]]:
     """Those outside samples, and not to a step "of" something else."""
     fences = find_fences(lines, 0)
     for number, line in enumerate(lines, 1):
-        for jump in _JUMP.finditer(line) if " to " in line.lower() else ():
+        for jump in _JUMP.finditer(line) if _DIGIT.search(line) and " to " in line.lower() else ():
             if not jump[4] and not any(first < number <= last for first, (_mark, last) in fences.items()):
                 yield number, jump
 
@@ -106,7 +106,7 @@ def _jumps(lines: list[str]) -> Iterator[tuple[int, re.Match[str]]]:
 def _numbers(lines: list[str]) -> set[str]:
     """The numbers that headings, list items and labels give to steps. A number in the midst of a line gives none."""
     found = set()
-    for line in lines:
+    for line in filter(_DIGIT.search, lines):
         label = _LABEL.search(line)
         if label and (line.startswith("#") or not re.search(r"[A-Za-z]{2}", line[: label.start()]) or "name=" in line):
             last = int(label[2][:3]) if label[2] and label[1].isdecimal() and len(label[1]) < 4 else 0

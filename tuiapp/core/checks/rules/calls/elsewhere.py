@@ -66,6 +66,7 @@ def _readmes(caller: Component, plugin: Plugin, context: CheckContext) -> Iterat
     for folder in dict.fromkeys((caller.folder, project_root(plugin), ".")):
         for name in tree.listing(folder).files:
             if name.lower() == "readme.md":
+                tree.consult(join(folder, name))
                 try:
                     yield tree.text(join(folder, name))
                 except Unreadable:
