@@ -11,7 +11,7 @@ from tuiapp.core.facts import markdown as markdown_facts
 
 MEASURED = {
     markdown_facts: ("find_links", "find_hazards"),
-    engine: ("check_layout", "check_component", "check_whole", "settle"),
+    engine: ("_check_layout", "_check_component", "_check_whole", "reported"),
 }
 RUNS = 3
 

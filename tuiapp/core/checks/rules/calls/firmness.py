@@ -16,7 +16,6 @@ _PASSES_ON = frozenset({"hand", "handoff", "hand-off", "route", "forward", "esca
 _ABOUT_SYNTAX = frozenset({"syntax", "allows", "permits", "restricts", "denies", "means", "notation", "permissions"})
 _INDEFINITE = frozenset({"a", "an", "one", "two", "three", "four", "five", "each", "another", "multiple", "several"})
 _OCCASIONS = frozenset({"if", "when", "unless", "to", "for"})
-_EAST_ASIAN = re.compile(f"[{EAST_ASIAN}]")
 _MORE_NAMES = re.compile(r", ?[\w-]+ ?[,)]")
 
 
@@ -79,9 +78,8 @@ def may_be_for_the_user(call: Call, caller: Component) -> bool:
         return False
     words = (*use.sentence.before, *use.sentence.after)
     # In Chinese, Japanese and Korean the form of the verb does not show who is to act.
-    return bool(_EAST_ASIAN.search(use.sentence.line_before + use.sentence.line_after)) or not _OCCASIONS.isdisjoint(
-        words
-    )
+    line = use.sentence.line_before + use.sentence.line_after
+    return bool(not line.isascii() and re.search(f"[{EAST_ASIAN}]", line)) or not _OCCASIONS.isdisjoint(words)
 
 
 def describes_helper(use: Use) -> bool:
