@@ -14,7 +14,21 @@ from tests.benchmarks.speed import SKILLSCAPE, environment
 from tests.benchmarks.terminal import Terminal
 
 ARROWS = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"]
-KEYS = [*"123456789jjjjkhlgzsamufct/?+- ", *ARROWS, "\r", "\r", "\r", "\t", "\t", "\x1b[Z", "\x1b[F", "\x10", "\x06"]
+KEYS = [
+    *"0123456789jjjjkhlgzsamufct/?+- opwnxyyDRXUM",
+    *ARROWS,
+    "\r",
+    "\r",
+    "\r",
+    "\t",
+    "\t",
+    "\x1b[Z",
+    "\x1b[F",
+    "\x10",
+    "\x06",
+    "\x0e",
+    "\x14",
+]
 ESCAPE = "\x1b"
 STEPS = 150
 MAIN_SCREEN = b"\x1b[?1049l"

@@ -87,3 +87,19 @@ def test_checking_one_skill_shows_the_manifest_that_stops_it(run, tmp_path):
     plugin(tmp_path, {"skills/a/SKILL.md": page("a"), "agents/x.md": page("x", allowed_tools="Read")}, version=1)
     findings = json.loads(run("check", tmp_path / "skills/a", "--format", "json").stdout)["findings"]
     assert [each["path"] for each in findings] == ["../../.claude-plugin/plugin.json"]
+
+
+def test_a_misspelt_command_is_named(run):
+    assert "did you mean trace?" in refusal(run("trce", "--from", "ship"))
+
+
+def test_a_request_has_the_same_flags_in_route_and_gaps(run):
+    for command in ("route", "gaps"):
+        first, second = (run(command, SAMPLE, flag, "ship a version") for flag in ("--request", "--task"))
+        assert (first.exit_code, first.stdout) == (0, second.stdout)
+
+
+def test_the_sample_has_trigger_tests_that_pass_and_that_fail(run):
+    result = json.loads(run("route", SAMPLE, "--test", "--format", "json").stdout)
+    assert 0 < result["summary"]["first"] < result["summary"]["requests"]
+    assert result["problems"] == []

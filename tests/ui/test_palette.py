@@ -89,3 +89,10 @@ async def test_a_views_action_runs_from_the_tree_by_its_key_and_by_the_palette(s
         assert pilot.app.explorer.outline.has_focus
         await pilot.press("a")
         await until(pilot, "Press a to see")
+
+
+async def test_the_bars_of_a_small_terminal_name_every_tab_and_the_refactorings(sample):
+    async with explorer(sample, size=(80, 24)) as pilot:
+        lines = screen_text(pilot).splitlines()
+        assert lines[1].split()[::9] == ["¹Overview", "⁰Usage"]
+        assert lines[-1].endswith("R rename  U undo  X extract  ^n new  ^p go to  ? help  q quit")

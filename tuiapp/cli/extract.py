@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tuiapp.cli.editing import Outcome, dry_run_option
-from tuiapp.cli.options import Subject, format_option
+from tuiapp.cli.options import Subject, format_option, no_cache_option
 from tuiapp.cli.output import emit, emit_json
 
 
@@ -14,8 +14,11 @@ from tuiapp.cli.output import emit, emit_json
 @click.option("--section", "titles", metavar="TITLE", multiple=True, help="A section or phase to move. Repeatable.")
 @click.option("--plan", "whole_plan", is_flag=True, help="Move the sections of the skill's split plan.")
 @dry_run_option
+@no_cache_option
 @format_option("text", "json")
-def command(skill: str, titles: tuple[str, ...], whole_plan: bool, dry_run: bool, output_format: str) -> None:
+def command(
+    skill: str, titles: tuple[str, ...], whole_plan: bool, dry_run: bool, no_cache: bool, output_format: str
+) -> None:
     """Move sections of a skill into references/. Without --section or --plan, list them.
 
     SKILL is a skill's folder or file, or the name of a skill in the current folder.
@@ -28,7 +31,7 @@ def command(skill: str, titles: tuple[str, ...], whole_plan: bool, dry_run: bool
     from tuiapp.report.edit_report import sections_data, sections_text
 
     is_path = "/" in skill or os.path.exists(skill)
-    snapshot = Subject(Path(skill if is_path else "."), False, {}, True).snapshot()
+    snapshot = Subject(Path(skill if is_path else "."), False, {}, not no_cache).snapshot()
     scope = snapshot.scope
     found = [each for each in snapshot.focused if each.is_markdown] if is_path else [snapshot.find(skill)]
     found = [each for each in found if scope.focus in (each.path, each.folder)] or found

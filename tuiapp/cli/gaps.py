@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tuiapp.cli.options import Subject, format_option
+from tuiapp.cli.options import Subject, format_option, no_cache_option
 from tuiapp.cli.output import emit, emit_json, note
 from tuiapp.cli.route import load_snapshots
 from tuiapp.core.base.errors import SkillscapeError
@@ -38,7 +38,7 @@ store_option = click.option(
 
 @click.command("gaps")
 @click.argument("path", required=False, type=click.Path(path_type=Path))
-@click.option("--task", help="What you want to do, in your own words.")
+@click.option("--task", "--request", metavar="TEXT", help="What you want to do, in your own words.")
 @click.option("--installed", is_flag=True, help="Also search your own skills; without PATH, only them.")
 @vocabulary_option
 @click.option("--issue", is_flag=True, help="Draft an issue for each complete or derivative gap.")
@@ -46,7 +46,7 @@ store_option = click.option(
 @click.option("--repo", "repository", metavar="OWNER/NAME", help="The repository in the printed gh command.")
 @store_option
 @click.option("--tokenizer", type=click.Choice(list(FAMILIES)), help="The tokenizer family, for tokens saved.")
-@click.option("--no-cache", is_flag=True, help="Neither read nor write the disk cache.")
+@no_cache_option
 @format_option("text", "markdown", "json")
 def command(
     path: Path | None,

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import os
 import sys
 
 import click
@@ -57,6 +58,13 @@ class Refusal(click.ClickException):
         click.echo(f"skillscape: {printable(one_line(self.message))}", err=True)
 
 
+def _refuse_misspelt(word: str) -> None:
+    from difflib import get_close_matches
+
+    if meant := get_close_matches(word, COMMANDS, 1, cutoff=0.75):
+        raise Refusal(f"{word} is neither a command nor a path; did you mean {meant[0]}?")
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -76,6 +84,8 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing and (not args or args[0] not in (*COMMANDS, "-h", "--help", "--version")):
+            if args and args[0].isalpha() and not os.path.lexists(args[0]):
+                _refuse_misspelt(args[0])
             args = [DEFAULT_COMMAND, *args]
         return super().parse_args(ctx, args)
 

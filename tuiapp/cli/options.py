@@ -28,6 +28,7 @@ _SETTING_FLAGS: dict[str, tuple[Any, str]] = {
     "skill_tokens": (int, "Planning figure: tokens per skill."),
     "overhead_tokens": (int, "Planning figure: overhead per agent."),
 }
+no_cache_option = click.option("--no-cache", is_flag=True, help="Neither read nor write the disk cache.")
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def takes_subject(function: Callable[..., None], allow_both: bool = False) -> Ca
         overrides = {name: value for name, value in flags.items() if value is not None}
         function(subject=Subject(path or Path(), installed and not both, overrides, not no_cache, both), **arguments)
 
-    click.option("--no-cache", is_flag=True, help="Neither read nor write the disk cache.")(command)
+    no_cache_option(command)
     for name, (kind, description) in reversed(_SETTING_FLAGS.items()):
         click.option(f"--{name.replace('_', '-')}", type=kind, help=description)(command)
     place = "alone or beside PATH" if allow_both else "in place of PATH"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tuiapp.cli.options import Subject, format_option
+from tuiapp.cli.options import Subject, format_option, no_cache_option
 from tuiapp.cli.output import emit, emit_json, note
 from tuiapp.core.base.errors import SkillscapeError
 
@@ -21,14 +21,14 @@ _COLOURS = {r"^No match\b|^Should .*": "yellow", r"^Dropped .*": "red"}
 
 @click.command("route")
 @click.argument("path", required=False, type=click.Path(path_type=Path))
-@click.option("--request", metavar="TEXT", help="What a user would type.")
+@click.option("--request", "--task", metavar="TEXT", help="What a user would type.")
 @click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="How many candidates to list.")
 @click.option("--test", is_flag=True, help="Run the trigger tests in evals/.")
 @click.option("--floor", type=_SHARE, metavar="SHARE", help="Exit 1 if a smaller share of requests comes first.")
 @click.option("--floor-top3", type=_SHARE, metavar="SHARE", help="The same, for the first three.")
 @click.option("--against", metavar="GIT_REF", help="Exit 1 if a request has left the first three since this commit.")
 @click.option("--installed", is_flag=True, help="Add your own skills as rivals; without PATH, only them.")
-@click.option("--no-cache", is_flag=True, help="Neither read nor write the disk cache.")
+@no_cache_option
 @format_option("text", "json")
 def command(
     path: Path | None,

@@ -75,7 +75,7 @@ class Skillscape(App[None]):
         self._refusal = ""
 
     def get_default_screen(self) -> ExplorerScreen:
-        self.explorer = ExplorerScreen(self.snapshot)
+        self.explorer = ExplorerScreen(self.snapshot, is_demo=bool(self._greeting))
         return self.explorer
 
     def get_line_filters(self) -> Sequence[LineFilter]:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, ClassVar, cast
 
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -89,6 +90,11 @@ class FeatureScreen(Screen[None]):
             yield bar
         yield from self.compose_body()
         yield KeyBar()
+
+    @on(events.ScreenResume)
+    def _name_first_tab(self) -> None:
+        for tabs in self.query(Tabs):
+            tabs.light(tabs.active, bool(self.selection.component))
 
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError

@@ -24,7 +24,7 @@ from tuiapp.ui.tree import PluginTree
 from tuiapp.ui.tree_nodes import ROOT, node_of
 from tuiapp.ui.views.registry import OVERVIEW, VIEWS, Entry
 from tuiapp.ui.views.source import SourceView, place_of
-from tuiapp.ui.widgets.bars import Bar, KeyBar, Tabs
+from tuiapp.ui.widgets.bars import Bar, KeyBar, Tabs, demo_tip
 from tuiapp.ui.widgets.filter import FilterInput
 from tuiapp.ui.widgets.rows import RowList
 
@@ -60,8 +60,9 @@ class ExplorerScreen(Screen[None]):
     view: View
     """The one on screen, which is a moment behind the tree's cursor."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, is_demo: bool = False) -> None:
         super().__init__()
+        self._is_demo = is_demo
         self.snapshot = snapshot
         self.view_name = "phases"
         self.outline = PluginTree(snapshot)
@@ -80,6 +81,8 @@ class ExplorerScreen(Screen[None]):
         with Horizontal(id="panes"):
             yield Vertical(self.outline, self._filter, id="side")
             yield self._stage
+        if self._is_demo:
+            yield demo_tip()
         yield self.status_bar
         yield KeyBar()
 

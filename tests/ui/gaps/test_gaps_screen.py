@@ -156,7 +156,7 @@ async def test_the_ranking_follows_keys_and_saves_and_a_request_is_kept(root, si
         await pilot.press("ctrl+t")
         await until(pilot, "Kept as a test of undo")
         await pilot.press("ctrl+t")
-        await until(pilot, "Not kept")
+        await until(pilot, "already")
         kept = json.loads((root / "evals/triggers/undo.json").read_text())
         assert kept == [{"query": "yank a release", "should_trigger": True}]
 

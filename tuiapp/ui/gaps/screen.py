@@ -11,7 +11,6 @@ from textual.worker import get_current_worker
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
-from tuiapp.core.files import edits, journal
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.gaps.answer import Answer, Gap
 from tuiapp.features.gaps.disclosure import LONG_LINES, Weight, weigh
@@ -31,6 +30,7 @@ from tuiapp.ui.gaps.widgets import DraftSheet, ItemList, TaskInput
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import content
 from tuiapp.ui.widgets.rows import RowList
+from tuiapp.ui.writing import write
 
 if TYPE_CHECKING:
     from tuiapp.ui.app import Skillscape
@@ -148,16 +148,12 @@ class GapsScreen(FeatureScreen):
 
     def action_keep(self) -> None:
         """The request becomes a trigger test of the row under the ranking's cursor."""
-        row, scope = self._ranked.current, self.snapshot.scope
-        try:
-            if not (component := self.snapshot.components.get(str(row.key)) if row else None):
-                raise SkillscapeError("nothing is ranked; select the skill in the explorer first")
-            edit = keep_request(self.snapshot, component, self._input.value)
-            journal.commit(scope.root, edit.title, edits.preview(scope.root, edit))
-        except SkillscapeError as error:
-            self.notify(f"Not kept: {error}", severity="warning", markup=False)
+        row, snapshot = self._ranked.current, self.snapshot
+        if component := snapshot.components.get(str(row.key)) if row else None:
+            done = f"Kept as a test of {component.name} in"
+            write(self, snapshot, lambda: keep_request(snapshot, component, self._input.value), done)
         else:
-            self.notify(f"Kept as a test of {component.name} in {scope.shown(edit.files[0].path)}", markup=False)
+            self.notify("Nothing is ranked. Select the skill in the explorer first.", severity="warning")
 
     @on(Input.Changed)
     def _typed(self) -> None:

@@ -22,6 +22,7 @@ from tuiapp.ui.refactor.prompts import NamePrompt, NewPicker
 from tuiapp.ui.refactor.stale import StalePanel
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tree_nodes import node_of
+from tuiapp.ui.writing import refuse
 
 if TYPE_CHECKING:
     from tuiapp.ui.app import Skillscape
@@ -38,7 +39,7 @@ def _refusable(action: Callable[Concatenate[Refactorings, P], Any]) -> Callable[
                 raise SkillscapeError("the files are still being read; try again in a moment")
             return action(self, *arguments, **keywords)
         except SkillscapeError as error:
-            self.app.notify(f"{str(error)[:1].upper()}{str(error)[1:]}", severity="warning", markup=False, timeout=8)
+            refuse(self.app.explorer, error)
 
     return guarded
 

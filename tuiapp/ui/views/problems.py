@@ -1,6 +1,6 @@
 """The Problems view: findings by rule or by file, to fix or to dismiss."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, cast
 
@@ -14,7 +14,7 @@ from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
 from tuiapp.core.checks import fixes
 from tuiapp.core.checks.catalog import RULES
-from tuiapp.core.files import edits, journal
+from tuiapp.core.files import edits
 from tuiapp.core.model.edit import Edit
 from tuiapp.core.model.finding import SEVERITIES, Finding, by_cause
 from tuiapp.core.model.snapshot import Snapshot, grouped
@@ -30,6 +30,7 @@ from tuiapp.ui.views.markdown_tones import inline
 from tuiapp.ui.widgets.filter import FilterInput
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, paragraph
 from tuiapp.ui.widgets.rows import RowList
+from tuiapp.ui.writing import refuse, write
 
 if TYPE_CHECKING:
     from tuiapp.ui.app import Skillscape
@@ -140,17 +141,17 @@ class ProblemsView(View):
         if not (chosen := self._chosen):
             self.notify("Choose a problem to dismiss first.", severity="warning")
         elif chosen[0].dismissal:
-            self._change_settings(lambda: restore(self.snapshot, *chosen), "Removed the dismissal from")
+            write(self, self.snapshot, lambda: restore(self.snapshot, *chosen), "Removed the dismissal from")
         else:
 
-            def write(reason: str | None) -> None:
+            def record(reason: str | None) -> None:
                 if reason is not None:
-                    self._change_settings(lambda: dismiss(self.snapshot, *chosen, reason=reason), "Dismissed in")
+                    write(self, self.snapshot, lambda: dismiss(self.snapshot, *chosen, reason=reason), "Dismissed in")
 
             keys = {each.key for each in chosen}  # a dismissal covers the repeats in its file too
             count = sum(each.key in keys for each in self.snapshot.findings)
             title = f"Dismiss {chosen[0].rule}" + (f" at {count:,} places" if count > 1 else "")
-            self.app.push_screen(Reason(title, chosen[0].message), write)
+            self.app.push_screen(Reason(title, chosen[0].message), record)
 
     @on(RowList.Opened, "#findings")
     def _fold(self, event: RowList.Opened) -> None:
@@ -225,16 +226,6 @@ class ProblemsView(View):
         owner = [(f"    {owner_of(self.snapshot, finding)}", _tone(finding)), (f":{finding.line}", "muted")]
         return [owner, (self.snapshot.scope.shown(finding.path), "muted"), _fix_cell([finding])]
 
-    def _change_settings(self, make: Callable[[], Edit], done: str) -> None:
-        root = self.snapshot.scope.root
-        try:
-            edit = make()
-            journal.commit(root, edit.title, edits.preview(root, edit))
-        except SkillscapeError as error:
-            self.notify(str(error), severity="error", markup=False)
-        else:
-            self.notify(f"{done} {self.snapshot.scope.shown(edit.files[0].path)}.", markup=False)
-
     def _offer(self, findings: list[Finding]) -> None:
         root, shown = self.snapshot.scope.root, self.snapshot.scope.shown
         previews = fixes.preview(root, findings)
@@ -252,7 +243,7 @@ class ProblemsView(View):
                 for path, reason in fixes.Fixer(root).apply(previews if confirmed else ()).items():
                     self.notify(f"{shown(path)} was not fixed: {reason}", severity="error", markup=False)
             except SkillscapeError as error:
-                self.notify(str(error), severity="error", markup=False)
+                refuse(self, error)
 
         self.app.push_screen(Confirm(f"Change {plural(len(previews), 'file')}?", rows), apply)
 

@@ -5,13 +5,15 @@ from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tuiapp.ui.tones import Cell, Span, elide, plain, spans, tone_style
+from tuiapp.ui.tones import Cell, Span, elide, joined, plain, spans, tone_style
 from tuiapp.ui.views.registry import ACTIONS, OVERVIEW, TABS, VIEWS, Entry
 
 Button = tuple[Cell, str]
 """Text, and the key that a click on it presses."""
-_OBVIOUS = " ⏎ open "
-"""The first key to give up its room."""
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+"""A tab's key where there is no room for a space after it."""
+_ALWAYS = ("go to", "help", "quit")
+_ON_THE_TREE = ("rename", "extract", "new")
 
 
 class Bar(Widget):
@@ -45,12 +47,28 @@ class Bar(Widget):
         return Strip([Segment(text.replace("\n", " "), base + tone_style(theme, tone)) for text, tone in parts])
 
 
+def demo_tip() -> Bar:
+    """Which keys a newcomer should try on the sample."""
+    keys = {"↓": "to ship", "R": "rename it", "7": "type a request", "0": "see usage", "?": "all keys"}
+    bar = Bar("tip")
+    bar.show(
+        [
+            (" Try: ", "accent"),
+            *joined(([(key, "bold primary"), (f" {text}", "")] for key, text in keys.items()), " · "),
+        ]
+    )
+    return bar
+
+
 class ButtonBar(Bar):
     _buttons: tuple[Button, ...] = ()
 
     def show_buttons(self, buttons: list[Button]) -> None:
         self._buttons = tuple(buttons)
-        self.show([span for cell, _key in buttons for span in spans(cell)])
+        line = [span for cell, _key in buttons for span in spans(cell)]
+        if line and len(plain(line)) > self.size.width:
+            line[-1] = (line[-1][0].rstrip(), line[-1][1])
+        self.show(line)
 
     def press(self, key: str) -> None:
         self.app.simulate_key(key)
@@ -76,34 +94,35 @@ class KeyBar(ButtonBar):
     def _fill(self) -> None:
         if not self.is_attached:
             return
-        shown = {}
+        is_explorer = self.screen is self.app.screen_stack[0]
+        shown: dict[str, Binding] = {}
         for node, binding, enabled, _tooltip in self.screen.active_bindings.values():
-            if binding.show and enabled and binding.description not in shown:
-                cell = [
-                    (f" {self.app.get_key_display(binding)}", "bold primary"),
-                    (f" {binding.description} ", "muted"),
-                ]
-                is_last = node is self.app and binding.action in ("palette", "help", "quit")
-                shown[binding.description] = is_last, (cell, binding.key)
-        last = [button for is_last, button in shown.values() if is_last]
-        room = self.size.width - sum(len(plain(cell)) for cell, _key in last)
-        buttons = [button for is_last, button in shown.values() if not is_last]
-        for button in sorted(buttons, key=lambda each: plain(each[0]) == _OBVIOUS):
-            if len(plain(button[0])) <= room:
-                room -= len(plain(button[0]))
+            is_elsewhere = node is self.app and not is_explorer and binding.description in _ON_THE_TREE
+            if binding.show and enabled and not is_elsewhere:
+                shown.setdefault(binding.description, binding)
+        cells = {
+            word: [(f" {self.app.get_key_display(binding)}", "bold primary"), (f" {word} ", "muted")]
+            for word, binding in sorted(shown.items(), key=lambda pair: pair[0] in _ALWAYS)
+        }
+        obvious = ("open", "back") if is_explorer else ("open",)
+        room = self.size.width + 1  # the last space is not drawn
+        for word in sorted(cells, key=lambda each: (each not in _ALWAYS, each in obvious)):
+            if (width := len(plain(cells[word]))) <= room:
+                room -= width
             else:
-                buttons.remove(button)
-        self.show_buttons([*buttons, *last])
+                del cells[word]
+        buttons: list[Button] = [(cell, shown[word].key) for word, cell in cells.items()]
+        self.show_buttons(buttons)
 
 
 class Tabs(ButtonBar):
     def __init__(self, active: Entry | None = None) -> None:
         super().__init__("tabs")
-        self._active = active
+        self.active = active
         self._first = OVERVIEW
 
-    def light(self, active: Entry, on_component: bool) -> None:
-        self._active, self._first = active, VIEWS["phases"] if on_component else OVERVIEW
+    def light(self, active: Entry | None, on_component: bool) -> None:
+        self.active, self._first = active, VIEWS["phases"] if on_component else OVERVIEW
         self._draw(self.size.width)
 
     def press(self, key: str) -> None:
@@ -116,11 +135,12 @@ class Tabs(ButtonBar):
     def _draw(self, width: int) -> None:
         entries = [self._first, *(entry for _name, entry in TABS[1:])]
         spare = (width - sum(len(entry.key + entry.title) for entry in entries) + 1) // len(entries)
-        space, pad = " " * (spare >= 2), " " * (spare >= 4)
+        pad = " " * (spare >= 4)
         buttons: list[Button] = []
         for entry in entries:
-            tones = ("bold reverse primary",) * 2 if entry is self._active else ("bold primary", "muted")
+            tones = ("bold reverse primary",) * 2 if entry is self.active else ("bold primary", "muted")
             gap = "" if entry is entries[-1] or spare == 4 else " "
-            label = [(f"{pad}{entry.key}{space}", tones[0]), (f"{entry.title}{pad}", tones[1]), (gap, "")]
+            key = f"{entry.key} " if spare >= 2 else _RAISED[int(entry.key)]
+            label = [(f"{pad}{key}", tones[0]), (f"{entry.title}{pad}", tones[1]), (gap, "")]
             buttons.append((label, entry.key))
         self.show_buttons(buttons)
