@@ -15,7 +15,7 @@ from tests.benchmarks.terminal import Terminal
 
 ARROWS = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"]
 KEYS = [
-    *"0123456789jjjjkhlgzsamufct/?+- opwnxyyDRXUM",
+    *"0123456789jjjjkhlgzsamufct/?+- opwnxDRXUM",
     *ARROWS,
     "\r",
     "\r",
@@ -29,6 +29,8 @@ KEYS = [
     "\x0e",
     "\x14",
 ]
+# `y` agrees to write. The `n` before it declines a deploy, whose target could lie outside the copy.
+KEYS += ["ny", "nXy", "nUy", "nMy", "nRa\ry", "n\x0ea\ry", "n3Fy"]
 ESCAPE = "\x1b"
 STEPS = 150
 MAIN_SCREEN = b"\x1b[?1049l"
@@ -40,6 +42,7 @@ def edit(chance, pages):
         page.unlink(missing_ok=True)
     else:
         lines = other.read_bytes().splitlines(keepends=True) if (other := chance.choice(pages)).exists() else []
+        page.parent.mkdir(parents=True, exist_ok=True)  # a rename may have moved it
         page.write_bytes(b"".join(lines[: chance.randint(0, len(lines))]))
 
 

@@ -128,3 +128,11 @@ async def test_names_that_collide_hold_back_only_those_skills_even_with_force(si
         await answer(pilot, "d", "Deploy?", "y")
         await until(pilot, "Deployed: 3 added, 2 skipped")
     assert set(site.skills()) == {"js-[b]vue", "py-django", "py-pytest"}
+
+
+async def test_a_digit_passes_the_question_for_a_target_on_the_way_through_the_tabs(site):
+    async with explorer(site.source) as pilot:
+        await pilot.press("9")
+        await until(pilot, "Deploy to")
+        await pilot.press("3")
+        await until(pilot, "Problems · ")

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
 from tuiapp.core.base.text import plural
 from tuiapp.features.deploy.planning.selection import Group
 from tuiapp.ui.dialogs.picker import Picker
+from tuiapp.ui.views.registry import ACTIONS
 from tuiapp.ui.widgets.row_layout import Column, Row
 
 
@@ -22,6 +24,7 @@ class FolderPicker(Picker):
     def __init__(self, title: str, usual: Mapping[str, str]) -> None:
         super().__init__(title, "type a folder's path", Column(middle=True), Column(width=24))
         self._usual = usual
+        self._was_typed_in = False
 
     def ask(self, text: str) -> None:
         offered = {text: "" if os.path.isdir(os.path.expanduser(text)) else "not there yet"} if text else {}
@@ -29,6 +32,13 @@ class FolderPicker(Picker):
         offered |= {path: "" for path in _completions(text) if path not in offered}
         rows = [Row([path, (note, "muted")], path, Path(path)) for path, note in offered.items()]
         self.offer(rows, "⏎ choose · tab complete · esc close", empty="")
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        """This opens by itself on the way through the tabs, so a digit alone still changes the tab."""
+        if event.value in ACTIONS and not self._was_typed_in:
+            self.action_close(None)
+            self.app.call_later(self.app.run_action, ACTIONS[event.value][0])
+        self._was_typed_in |= bool(event.value)
 
     def action_complete(self) -> None:
         current = str(self.list.current.key) if self.list.current else ""

@@ -8,8 +8,10 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, cast
 
 from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.checks import fixes
 from tuiapp.core.files import edits, journal
 from tuiapp.core.model.edit import Edit
+from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.scope import is_within, moved_path
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.ide.effects import Previewer
@@ -135,6 +137,29 @@ class Refactorings:
     def offer(self, edit: Edit) -> None:
         """Show an edit, and write it if the author agrees."""
         self._preview(edit.title, lambda _ticked: edit)
+
+    @_refusable
+    def fix(self, findings: Sequence[Finding]) -> None:
+        """A file that is refused does not hold up the others."""
+        snapshot = self.app.snapshot
+        root, shown = snapshot.scope.root, snapshot.scope.shown
+        if not (files := fixes.preview(root, findings)):
+            raise SkillscapeError("no fix is certain here. Press e to edit the line.")
+        titles = list(dict.fromkeys(title for each in files for title in each.titles))
+        title = titles[0] if len(titles) == 1 else f"Make {len(titles)} fixes"
+        draft = Draft(title, [step for each in files for step in each.steps])
+        notes = [f"{shown(each.path)}: {each.refusal}" for each in files if each.refusal]
+        preview = Preview(self._previewer, snapshot, title, lambda _ticked: draft, notes=notes)
+        self.app.push_screen(preview, lambda agreed: self._fix(files, draft) if agreed else None)
+
+    @_refusable
+    def _fix(self, files: Sequence[fixes.FileFix], draft: Draft) -> None:
+        scope = self.app.snapshot.scope
+        refused = fixes.Fixer(scope.root).apply(files)
+        for path, reason in refused.items():
+            self.app.notify(f"{scope.shown(path)} was not fixed: {reason}", severity="error", markup=False)
+        if not refused:
+            self.app.notify(f"{draft.title}: done. U undoes it.", markup=False)
 
     @_refusable
     def undo(self) -> None:

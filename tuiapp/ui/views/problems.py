@@ -10,11 +10,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import plural
-from tuiapp.core.checks import fixes
 from tuiapp.core.checks.catalog import RULES
-from tuiapp.core.files import edits
 from tuiapp.core.model.edit import Edit
 from tuiapp.core.model.finding import SEVERITIES, Finding, by_cause
 from tuiapp.core.model.snapshot import Snapshot, grouped
@@ -22,7 +19,6 @@ from tuiapp.ide.dismiss import dismiss, restore
 from tuiapp.ide.new import create_missing
 from tuiapp.ui.base import View
 from tuiapp.ui.dialogs.reason import Reason
-from tuiapp.ui.dialogs.sheet import Confirm, diff_rows
 from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.tones import Cell, Span, badges, glyph, joined
 from tuiapp.ui.views.cells import owner_of, place_of_finding
@@ -30,10 +26,11 @@ from tuiapp.ui.views.markdown_tones import inline
 from tuiapp.ui.widgets.filter import FilterInput
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, paragraph
 from tuiapp.ui.widgets.rows import RowList
-from tuiapp.ui.writing import refuse, write
+from tuiapp.ui.writing import write
 
 if TYPE_CHECKING:
     from tuiapp.ui.app import Skillscape
+    from tuiapp.ui.refactor.actions import Refactorings
 
 
 class ProblemsView(View):
@@ -75,6 +72,10 @@ class ProblemsView(View):
     def _chosen(self) -> list[Finding]:
         """The finding under the cursor, or all the places of a cause."""
         return self._listed.get(self._list.current and self._list.current.key, [])
+
+    @property
+    def _refactorings(self) -> "Refactorings":
+        return cast("Skillscape", self.app).explorer.refactorings
 
     @property
     def place(self) -> Place | None:
@@ -121,16 +122,16 @@ class ProblemsView(View):
 
     def action_fix(self) -> None:
         if self._chosen and (edit := self._creation(self._chosen[0])):
-            cast("Skillscape", self.app).explorer.refactorings.offer(edit)
+            self._refactorings.offer(edit)
         else:
-            self._offer(self._chosen)
+            self._refactorings.fix(self._chosen)
 
     def _creation(self, finding: Finding) -> Edit | None:
         """Where no fix is certain, the author may create what is missing."""
         return None if finding.fix else create_missing(self.snapshot, finding)
 
     def action_fix_all(self) -> None:
-        self._offer([each for places in self._listed.values() for each in places if not each.is_dismissed])
+        self._refactorings.fix([each for places in self._listed.values() for each in places if not each.is_dismissed])
 
     def action_dismissed(self) -> None:
         self._with_dismissed = not self._with_dismissed
@@ -225,27 +226,6 @@ class ProblemsView(View):
     def _place_cells(self, finding: Finding) -> list[Cell]:
         owner = [(f"    {owner_of(self.snapshot, finding)}", _tone(finding)), (f":{finding.line}", "muted")]
         return [owner, (self.snapshot.scope.shown(finding.path), "muted"), _fix_cell([finding])]
-
-    def _offer(self, findings: list[Finding]) -> None:
-        root, shown = self.snapshot.scope.root, self.snapshot.scope.shown
-        previews = fixes.preview(root, findings)
-        if not previews:
-            self.notify("No fix is certain here. Press e to edit the line.", severity="warning")
-            return
-        rows: list[Row] = []
-        for each in previews:
-            rows += [paragraph((title, "bold")) for title in each.titles]
-            refusal = paragraph((f"{shown(each.path)}: {each.refusal}", "error"))
-            rows += [refusal] if each.refusal else diff_rows(edits.diff(each.steps, shown))
-
-        def apply(confirmed: bool | None) -> None:
-            try:
-                for path, reason in fixes.Fixer(root).apply(previews if confirmed else ()).items():
-                    self.notify(f"{shown(path)} was not fixed: {reason}", severity="error", markup=False)
-            except SkillscapeError as error:
-                refuse(self, error)
-
-        self.app.push_screen(Confirm(f"Change {plural(len(previews), 'file')}?", rows), apply)
 
 
 def _columns(width: int) -> tuple[Column, ...]:
