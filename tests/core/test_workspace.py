@@ -73,6 +73,15 @@ def test_a_new_component_leaves_the_work_on_other_plugins_as_it_is(tmp_path):
     assert after.plugins["den"] is before.plugins["den"]
 
 
+def test_a_script_that_starts_to_lead_to_a_page_is_noticed(tmp_path):
+    files = {"skills/a/SKILL.md": page("a"), "skills/a/extra.md": "More.\n", "skills/a/scripts/run.py": "pass\n"}
+    workspace, before = opened(plugin(tmp_path, files))
+    write(tmp_path, {"skills/a/scripts/run.py": 'open("extra.md")\n'})
+    after = workspace.apply([str(tmp_path / "skills/a/scripts/run.py")])
+    assert after == cold(tmp_path)
+    assert len(after.findings) < len(before.findings)
+
+
 def test_a_body_edit_leaves_other_components_untouched(tmp_path):
     root = plugin(tmp_path, {"skills/a/SKILL.md": page("a"), "skills/b/SKILL.md": page("b")})
     workspace, before = opened(root)

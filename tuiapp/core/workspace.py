@@ -76,7 +76,7 @@ class Workspace:
 
         previous = self._snapshot
         self._linker = linker = Linker(self.tree, self._layout, self._store, self._settings, self._linker)
-        self.tree.memo.forget(self._store.hold(linker.roles(), touched, progress))
+        self.tree.memo.forget(self._store.hold(linker.roles(), touched, self.tree.untouched, progress))
         cache = DiskCache(self.scope.root, "calls") if self._cached and not previous else None
         self._checker = Checker(self.tree, self._layout)
         self._snapshot = self._checker.check(linker.link(previous, cache), None, previous)

@@ -11,6 +11,7 @@ from tuiapp.core.facts.parsed import DECODER, FileRole, Parsed, content_key, unr
 from tuiapp.core.facts.pool import ParserPool
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.facts import Reading
+from tuiapp.core.model.scope import parent
 
 Progress = Callable[[int, int], None]
 """Told how many files are done, and of how many. It may raise to stop the work."""
@@ -49,13 +50,19 @@ class Store:
         """It is the same for the same content and role."""
         return self._entries[path].key
 
-    def hold(self, roles: dict[str, FileRole], touched: Container[str], progress: Progress | None) -> set[str]:
-        """Hold just these files, and read the new, `touched` and changed ones. Returns those and the dropped ones."""
+    def hold(
+        self, roles: dict[str, FileRole], touched: Container[str], quiet: Container[str], progress: Progress | None
+    ) -> set[str]:
+        """Hold just these files, and read the new, `touched` and changed ones. Returns those and the dropped ones.
+
+        Nothing changed in the `quiet` folders.
+        """
         known, self._entries = self._entries, {}
         wanted = {}
         for path, role in roles.items():
             entry = known.get(path)
-            if entry and entry.role == role and path not in touched and entry.stamp == self.reader.stamp(path):
+            is_same = entry and (parent(path) in quiet or entry.stamp == self.reader.stamp(path))
+            if entry and is_same and entry.role == role and path not in touched:
                 self._entries[path] = entry
             else:
                 wanted[path] = role

@@ -18,6 +18,7 @@ from tuiapp.core.files.walk import Listing
 from tuiapp.core.host.others import OTHER_HOST_FOLDERS
 from tuiapp.core.host.paths import COMPONENT_FOLDERS, REGISTRY
 from tuiapp.core.model.scope import Scope, is_within, join, parent
+from tuiapp.core.model.snapshot import grouped
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -39,6 +40,11 @@ class _Visit(Struct, frozen=True):
 
 def child(folder: str, name: str) -> str:
     return name if folder == "." else f"{folder}/{name}"
+
+
+def _anywhere(folder: str) -> str:
+    """What stands in the memo for all folders of this one's name."""
+    return f"**/{folder.rpartition('/')[2]}"
 
 
 class FileTree(Reader):
@@ -66,7 +72,10 @@ class FileTree(Reader):
         self.truncated = False
         self._entries = 0
         self._linked_folders: set[str] = set()
-        self._walk(tops, earlier._untouched(touched) if earlier and touched is not None else {})
+        self._by_name: dict[str, list[str]] = {}
+        self.untouched: dict[str, Listing] = earlier._untouched(touched) if earlier and touched is not None else {}
+        """The folders that were not listed again, since nothing happened in them."""
+        self._walk(tops, self.untouched)
         if earlier:
             self._forget_changes(earlier, touched or ())
 
@@ -116,6 +125,12 @@ class FileTree(Reader):
             found += (path for name in self.listing(folder).folders if (path := child(folder, name)) in self.listings)
         return found
 
+    def folders_named(self, name: str) -> list[str]:
+        self.memo.asked.add(_anywhere(name))
+        if not self._by_name:
+            self._by_name = grouped(self._listings, _anywhere)
+        return self._by_name.get(_anywhere(name), [])
+
     def kind(self, path: str) -> Literal["file", "folder"] | None:
         """What is at a normal path. Letter case counts, also on a disk that ignores it."""
         folder, _, name = path.rpartition("/")
@@ -162,7 +177,8 @@ class FileTree(Reader):
         if folder not in self.listings and self.kind(folder) == "folder" and self.within_boundary(folder):
             known = set(self._listings)
             self._walk([folder], {})
-            self.memo.forget(self._listings.keys() - known)
+            self._by_name, new = {}, self._listings.keys() - known
+            self.memo.forget([*new, *map(_anywhere, new)])
             self.memo.asked.add(EVERYTHING)  # so that whoever asked for it asks the next tree too
 
     def _untouched(self, touched: Collection[str]) -> dict[str, Listing]:
@@ -181,6 +197,7 @@ class FileTree(Reader):
         for path in earlier.consulted:
             self.consult(path)
         changed = {*touched, *differing(earlier._listings, self._listings)}
+        changed.update(map(_anywhere, earlier._listings.keys() ^ self._listings.keys()))
         changed.update(path for path, known in earlier.consulted.items() if known != self.consulted[path])
         # A stamp does not show the mode that an overlay gives.
         for overlay in filter(None, (earlier.scope.overlay, self.scope.overlay)):

@@ -62,7 +62,8 @@ def _unreached(pages: list[str], skill: Component, tree: FileTree) -> list[str]:
     folders = {name for text in scripts for name in _FOLDER_IN_SCRIPT.findall(text)}
     texts += scripts
     while texts and pages:
-        words = {word for text in texts for word in _WORD.findall(text) if ".md" in word}
+        lines = (line for text in texts for line in text.split("\n") if ".md" in line)
+        words = {word for line in lines for word in _WORD.findall(line) if ".md" in word}
         globs = {_SLOT.sub("*", "/".join(word.partition(".md")[0].split("/")[-2:])) + ".md" for word in words}
         globs = {each.removeprefix("*/") for each in globs} - {"*.md"}
         reached = [
@@ -77,6 +78,7 @@ def _unreached(pages: list[str], skill: Component, tree: FileTree) -> list[str]:
 
 
 def _script_text(tree: FileTree, path: str) -> str:
+    tree.consult(path)
     try:
         return tree.text(path)
     except Unreadable:

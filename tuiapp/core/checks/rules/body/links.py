@@ -251,7 +251,7 @@ class _Page:
     def _skills_named(self) -> list[str]:
         """The folders of the skills, in any plugin, whose names stand in the page."""
         words = set(re.findall(r"\w+(?:-\w+)+", self._text))
-        named = (folder for folder in self._tree.listings if folder.rpartition("/")[2] in words)
+        named = (folder for word in words for folder in self._tree.folders_named(word))
         return [folder for folder in named if "SKILL.md" in self._tree.listing(folder).files]
 
     def _dead(self, link: Link, path: str) -> Finding | None:

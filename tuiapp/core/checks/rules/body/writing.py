@@ -98,7 +98,7 @@ def _jumps(lines: list[str]) -> Iterator[tuple[int, re.Match[str]]]:
     """Those outside samples, and not to a step "of" something else."""
     fences = find_fences(lines, 0)
     for number, line in enumerate(lines, 1):
-        for jump in _JUMP.finditer(line) if _DIGIT.search(line) and " to " in line.lower() else ():
+        for jump in _JUMP.finditer(line) if " to " in line.lower() and _DIGIT.search(line) else ():
             if not jump[4] and not any(first < number <= last for first, (_mark, last) in fences.items()):
                 yield number, jump
 
