@@ -258,8 +258,9 @@ def test_a_whole_name_wins_over_a_shortened_one(rename, tmp_path):
     assert (tmp_path / "README.md").read_text() == "See box-it.\n"
 
 
-def test_a_workflow_follows_beside_skills_for_another_host(rename, tmp_path):
-    files = {".github/skills/copy/SKILL.md": page("copy", "Ask `log-reader`."), ".github/workflows/ci.yml": AGENT}
+@pytest.mark.parametrize("host", [".github", ".newer-host"])
+def test_a_workflow_follows_beside_skills_for_another_host(rename, tmp_path, host):
+    files = {f"{host}/skills/copy/SKILL.md": page("copy", "Ask `log-reader`."), ".github/workflows/ci.yml": AGENT}
     plugin(tmp_path, {AGENT: page("log-reader"), **files})
     assert [each["reason"] for each in rename("log-reader", "scout")["left"]] == ["in a copy"]
     assert (tmp_path / ".github/workflows/ci.yml").read_text() == "agents/scout.md"

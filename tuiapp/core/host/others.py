@@ -15,10 +15,13 @@ HOST_WORDS = frozenset({"codex", "copilot", "cursor", "gemini", "opencode"})
 
 
 def is_copy_for_other_host(path: str) -> bool:
-    """Whether it lies among another host's skills, agents or commands, and not in, say, `.github/workflows`."""
-    steps = pairwise(path.split("/")[:-1])
+    """Whether it lies among another host's skills, agents or commands, and not in, say, `.github/workflows`.
+
+    Hosts that are not listed above count too: changing such a copy's name without its folder would break it.
+    """
     return any(
-        top in OTHER_HOST_FOLDERS and below in ("skills", "agents", "commands", "prompts") for top, below in steps
+        top.startswith(".") and top not in ("..", ".claude") and below in ("skills", "agents", "commands", "prompts")
+        for top, below in pairwise(path.split("/")[:-1])
     )
 
 
