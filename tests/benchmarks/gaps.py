@@ -20,7 +20,6 @@ from tuiapp.features.gaps.library import Library
 from tuiapp.features.gaps.search import search
 from tuiapp.features.gaps.survey import advise, survey
 from tuiapp.features.gaps.vocabulary import load_vocabulary
-from tuiapp.features.reviews.store import History
 
 SKILLS = 2_000
 TARGET_MS = 50
@@ -84,10 +83,10 @@ def measure(root):
     keys = [milliseconds(lambda text=text: search(text, library))[0] for text in prefixes]
     print(f"as typed, {len(keys)} keys: median {statistics.median(keys):.1f} ms, worst {max(keys):.1f} ms")
     listed = [search(task, library).listed_skills for task in TASKS]
-    advice = max(milliseconds(lambda skills=skills: advise(skills, library, History()))[0] for skills in listed)
+    advice = max(milliseconds(lambda skills=skills: advise(skills, library, lambda _: ()))[0] for skills in listed)
     print(f"advice on the listed skills: worst {advice:.1f} ms")
     print(f"index again after a save: {milliseconds(lambda: Library([snapshot], vocabulary, library))[0]:.0f} ms")
-    print(f"survey without a task: {milliseconds(lambda: survey(library, History()))[0]:.0f} ms")
+    print(f"survey without a task: {milliseconds(lambda: survey(library, lambda _: ()))[0]:.0f} ms")
 
 
 if __name__ == "__main__":

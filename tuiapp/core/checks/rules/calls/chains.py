@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from tuiapp.core.analysis.chains.search import Chain, Problem, find_chains
 from tuiapp.core.analysis.graph.agent_graph import Edge, built_in_agent, needs_agent_tool, tool_owners
-from tuiapp.core.analysis.graph.traversal import distances
 from tuiapp.core.checks.rule import Rule, graded
 from tuiapp.core.checks.rules.calls.firmness import is_exact, is_own_step
 from tuiapp.core.checks.rules.calls.targets import IDLE_REDIRECT, MISSING_TOOL, by_firmness
@@ -62,6 +61,10 @@ class _Orders:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._known: dict[Call, bool] = {}
+        self._calls: dict[str, dict[str, list[Call]]] = {}
+        """By caller and target."""
+        self._edges: dict[str, dict[str, list[Edge]]] = {}
+        """By chain and caller."""
 
     def is_order(self, call: Call) -> bool:
         if call.relation != "invokes" or call.evidence == "prose":
@@ -76,12 +79,17 @@ class _Orders:
         if edge.via:
             is_sure = all(is_exact(each) and each.route != "preload" and self.is_order(each) for each in edge.calls)
             return [first] if is_sure else []
-        same = (
-            each
-            for each in self.snapshot.calls[first.caller]
-            if (each.target or each.name) == (first.target or first.name)
-        )
+        if first.caller not in self._calls:
+            self._calls[first.caller] = grouped(
+                self.snapshot.calls[first.caller], lambda each: each.target or each.name
+            )
+        same = self._calls[first.caller][first.target or first.name]
         return sorted(filter(self.is_order, same), key=is_exact, reverse=True)
+
+    def edges_from(self, name: str, chain: Chain) -> list[Edge]:
+        if chain.id not in self._edges:
+            self._edges[chain.id] = grouped(chain.edges, lambda edge: edge.caller.name)
+        return self._edges[chain.id].get(name, [])
 
     def is_taken(self, edge: Edge) -> bool:
         owners = tool_owners(edge.calls[0].caller, self.snapshot)
@@ -131,9 +139,14 @@ def _to_the_limit(chain: Chain, orders: _Orders) -> tuple[Edge, ...]:
 
 def _leads_back(problem: Problem, chain: Chain, orders: _Orders) -> bool:
     """Whether sure steps lead from the agent to the caller that closes its loop."""
-    edges = grouped(chain.edges, lambda edge: edge.caller.name)
-
-    def callees(name: str) -> list[str]:
-        return [edge.callee.name for edge in edges.get(name, ()) if orders.is_taken(edge)]
-
-    return problem.edge.caller.name in distances([problem.agent.name], callees)
+    goal, queue = problem.edge.caller.name, [problem.agent.name]
+    seen = set(queue)
+    for name in queue:
+        # Judging a step is slow, so the one that would end the search is tried first.
+        for edge in sorted(orders.edges_from(name, chain), key=lambda edge: edge.callee.name != goal):
+            if edge.callee.name not in seen and orders.is_taken(edge):
+                if edge.callee.name == goal:
+                    return True
+                seen.add(edge.callee.name)
+                queue.append(edge.callee.name)
+    return goal in seen

@@ -7,8 +7,8 @@ from tuiapp.core.facts.calls.passages import setting_of
 from tuiapp.core.link.wording.evidence import is_hedged
 from tuiapp.core.link.wording.features import CANCELLING, features_of
 from tuiapp.core.link.wording.sentence import Use, read_use
-from tuiapp.core.model.calls import REDIRECT, Call
-from tuiapp.core.model.component import Component
+from tuiapp.core.model.calls import REDIRECT, Call, Passage
+from tuiapp.core.model.component import Component, per_component
 
 _EXACT_ROUTES = ("agent-tool", "skill-tool", "fork", "preload")
 _DOUBTS = CANCELLING | {"heading: next steps", "lead-in: next steps", "name: in a prompt", "passage: text to print"}
@@ -22,12 +22,21 @@ _MORE_NAMES = re.compile(r", ?[\w-]+ ?[,)]")
 def wording_of(call: Call, caller: Component) -> Use | None:
     """The call in its sentence. None for frontmatter."""
     passages = next(facts.passages for path, facts in caller.documents() if path == call.source)
-    for passage in passages:
-        if passage.text and passage.line <= call.line <= passage.line + passage.text.count("\n"):
-            for each in passage.references:
-                if passage.span_of(each).holds(call.line, call.span.column):
-                    return read_use(each, passage.kind, passage.text, setting_of(passages, passage.parent))
+    for passage in _passages_by_line(caller).get((call.source, call.line), ()):
+        for each in passage.references:
+            if passage.span_of(each).holds(call.line, call.span.column):
+                return read_use(each, passage.kind, passage.text, setting_of(passages, passage.parent))
     return None
+
+
+@per_component
+def _passages_by_line(caller: Component) -> dict[tuple[str, int], list[Passage]]:
+    found: dict[tuple[str, int], list[Passage]] = {}
+    for path, facts in caller.documents():
+        for passage in (each for each in facts.passages if each.text and each.references):
+            for line in range(passage.line, passage.line + passage.text.count("\n") + 1):
+                found.setdefault((path, line), []).append(passage)
+    return found
 
 
 def is_exact(call: Call) -> bool:
