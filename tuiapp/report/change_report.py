@@ -36,7 +36,7 @@ def change_line(changes: Changes) -> str:
         parts.append(changes.new_alarms[0].message)
     elif advice := len(changes.new_findings):
         parts.append(plural(advice, "new piece of advice", "new pieces of advice"))
-    return f"{subject}: {' · '.join(parts) or 'no figure changed'}"
+    return f"{subject}: {' · '.join(parts) or 'the figures are the same'}"
 
 
 def _titled(component: Component) -> str:
