@@ -10,7 +10,7 @@ async def test_transcripts_are_read_only_once_asked_for_and_then_followed(sample
     session = Session().types("release-kit:ship")
     async with explorer(sample, (80, 24)) as pilot:
         assert not pilot.app.usage.latest.history
-        assert "0Usage" in screen_text(pilot)
+        assert "⁰Usage" in screen_text(pilot)
         await pilot.press("0")
         await until(pilot, "No transcripts in")
         session.save(home / ".claude")
