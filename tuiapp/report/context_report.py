@@ -9,11 +9,11 @@ from tuiapp.core.analysis.context.cost import (
     TIERS,
     Cost,
     Costing,
+    cost_in_words,
     cost_up,
     has_known_cost,
     is_counted,
     reach_tokens,
-    unknown_cost,
 )
 from tuiapp.core.analysis.context.installed import Beside, beside_installed
 from tuiapp.core.analysis.context.listing import SHORT_DESCRIPTION, Listing, ListingEntry
@@ -104,7 +104,7 @@ def context_text(snapshot: Snapshot, with_listing: bool, installed: Snapshot | N
     rows = [(_label(snapshot, each), cost, at_most_words(pages, each)) for each, cost in known]
     lines += _table("Component", rows, "at most")
     lines += _section(
-        "Hooks and servers", ((each.name, unknown_cost(each)) for each, cost in costing.components if cost.unknowns)
+        "Hooks and servers", ((each.name, cost_in_words(each)) for each, cost in costing.components if cost.unknowns)
     )
     lines += _section(
         "Agents' tools", ((each.host_name, agent_tools(each).summary) for each, _cost in known if each.kind == "agent")
@@ -213,7 +213,7 @@ def _component_data(snapshot: Snapshot, component: Component, cost: Cost) -> Dat
     }
     if not has_known_cost(component):
         cap = HOOK_OUTPUT_CHARACTERS if component.kind == "hook" else None
-        return data | dict.fromkeys(TIERS) | {"unknown": unknown_cost(component), "cap_characters": cap}
+        return data | dict.fromkeys(TIERS) | {"unknown": cost_in_words(component), "cap_characters": cap}
     data |= {tier: getattr(cost, tier) for tier in TIERS}
     data |= {"can_reach": reach_tokens(snapshot, component), "lost_from_line": component.facts.lost_from}
     if component.kind == "agent":

@@ -13,11 +13,11 @@ from tuiapp.core.analysis.context.cost import (
     Cost,
     Costing,
     Tier,
+    cost_in_words,
     cost_of,
     cost_up,
     has_known_cost,
     is_counted,
-    unknown_cost,
 )
 from tuiapp.core.analysis.context.listing import Listing, ListingEntry
 from tuiapp.core.analysis.context.tools import agent_tools
@@ -139,7 +139,7 @@ class ContextView(View):
     def _row(self, component: Component, cost: Cost, place: Place | None = None) -> Row:
         place = place or Place(component=component.id, view="context")
         if not has_known_cost(component):
-            return paragraph([*named(component), (f"  {unknown_cost(component)}", "warning")], component.id, place)
+            return paragraph([*named(component), (f"  {cost_in_words(component)}", "warning")], component.id, place)
 
         def cells() -> list[Cell]:
             name = [*named(component), ("" if is_counted(self.snapshot, component) else " ⊘", "muted")]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from tuiapp.core.analysis.context.cost import unknown_cost
+from tuiapp.core.analysis.context.cost import cost_in_words
 from tuiapp.core.analysis.skills.analysis import analyze_skill
 from tuiapp.core.analysis.trace.steps import ActionStep, Step
 from tuiapp.core.base.text import compact, plural
@@ -62,7 +62,7 @@ def about_rows(component: Component) -> Iterator[Row]:
     if not component.is_markdown:
         fields = component.frontmatter.fields.items()
         yield from (paragraph(_named(key, str(node.plain()))) for key, node in fields if node.value)
-        yield paragraph(_named("context", unknown_cost(component)))
+        yield paragraph(_named("context", cost_in_words(component)))
         return
     if setting := wording.setting(component):
         yield Row([joined(_named(*each) for each in setting)])

@@ -78,7 +78,7 @@ def has_known_cost(component: Component) -> bool:
     return component.kind != "hook" and component.kind not in _UNKNOWN
 
 
-def unknown_cost(component: Component) -> str:
+def cost_in_words(component: Component) -> str:
     """What a component that is no skill, agent or command adds, as far as files can tell."""
     tokens = f"about {component.facts.tokens:,} tokens"
     if component.kind == "workflow":
