@@ -93,3 +93,48 @@ def test_everything_calling_everything_is_bounded(run, tmp_path):
     data = traced(run, plugin(tmp_path / "kit", {f"skills/{n}/SKILL.md": page(n, body) for n in names}), "part-0")
     assert not data["totals"]["complete"]
     assert 70 < count(data["root"]) < 2_200
+
+
+def steps_of(run, tmp_path, body, files=None):
+    """The totals, and every node below the root in order."""
+
+    def below(node):
+        return [each for child in node["children"] for each in (child, *below(child))]
+
+    files = {"skills/trip/SKILL.md": page("trip", body), "agents/scout.md": page("scout"), **(files or {})}
+    data = traced(run, plugin(tmp_path / "kit", files), "trip")
+    return data["totals"], below(data["root"])
+
+
+@pytest.mark.parametrize("line", ["Read `${CLAUDE_PLUGIN_ROOT}/flows/walk.md`.", "@~/.claude/flows/walk.md"])
+def test_the_calls_in_a_shared_file_are_followed(run, tmp_path, line):
+    totals, steps = steps_of(run, tmp_path, line, {"flows/walk.md": "Start the `kit:scout` agent.\n"})
+    assert [each["path"] for each in steps[1:]] == ["flows/walk.md", "agents/scout.md"]
+    assert totals["usual_run"] == totals["on_invocation"] + steps[1]["tokens"]
+    assert totals["in_agents"] == steps[2]["tokens"]
+
+
+def test_at_most_does_not_wander_through_a_manual(run, tmp_path):
+    files = {"docs/guide.md": "Also in [French](french.md).\n", "docs/french.md": "Bonjour. " * 50}
+    totals, steps = steps_of(run, tmp_path, "Read [the guide](../../docs/guide.md).", files)
+    assert steps[-1]["path"] == "docs/french.md" and steps[-1]["possible"]
+    assert totals["at_most"] == totals["usual_run"]
+
+
+def test_a_script_needs_no_extension(run, tmp_path):
+    _, steps = steps_of(run, tmp_path, "Run `scripts/pack BAG`.", {"skills/trip/scripts/pack": "true\n"})
+    assert (steps[-1]["kind"], steps[-1]["path"]) == ("script", "skills/trip/scripts/pack")
+
+
+def test_a_stop_has_its_condition_or_is_only_possible(run, tmp_path):
+    _, steps = steps_of(run, tmp_path, "A broken bridge: stop.\n\nDo not proceed until it is light.")
+    assert [(each["title"], each["condition"]) for each in steps[1:]] == [
+        ("may stop", None),
+        ("stops", "until it is light"),
+    ]
+
+
+def test_a_roster_between_the_phases_starts_nobody(run, tmp_path):
+    start = "Start the `kit:scout` agent."
+    _, steps = steps_of(run, tmp_path, f"## Step 1: Plan\nThink.\n## The team\n{start}\n## Step 2: Go\n{start}\n")
+    assert [each["title"] for each in steps] == ["Plan", "Go", "scout"]

@@ -74,3 +74,12 @@ async def test_usage_shows_beside_the_steps_once_it_is_asked_for(sample):
         rows = screen_text(pilot).splitlines()
         assert any("invokes changelog" in row and "×" in row for row in rows)
         assert any("upgrading.md" in row and "not seen" in row for row in rows)
+
+
+async def test_a_long_title_does_not_push_the_next_column(tmp_path):
+    body = f"## Step 1: Go\nIf it rains, wait.\n## Step 2: Walk {'on and ' * 9}on\nIf it snows, wait.\n"
+    async with explorer(plugin(tmp_path / "kit", {"skills/trip/SKILL.md": page("trip", body)}), (120, 36)) as pilot:
+        await go_to(pilot, "trip")
+        rows = screen_text(pilot).splitlines()
+        column = next(row.index("Does") for row in rows if "Does" in row)
+        assert [row.index("1 branch") for row in rows if "1 branch" in row] == [column, column]

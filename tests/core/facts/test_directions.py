@@ -32,6 +32,17 @@ def condition(text):
         ("# Walk\n## Go\nSkip this step if it is dark.\n\nRead map.md.", "unless it is dark"),
         ("# Walk\n## Step 1: Pick a way\n### By the coast\nRead map.md.", "for: By the coast"),
         ("# Walk\n## Go (slowly, by day only)\nRead map.md.", ""),
+        ("When this skill is invoked:\n\nRead map.md.", ""),
+        ("Rest (unless it is late), then read map.md.", ""),
+        ("Read `chart.md` for the sea, `map.md` for the land.", "for the land"),
+        ("- **`--far`**: read map.md", "for: --far"),
+        ("- **Note**: read map.md", ""),
+        ("<night_mode>\nRead map.md.\n</night_mode>", "for: night mode"),
+        ("<night_mode>\nSleep.\n</night_mode>\nRead map.md.", ""),
+        ("# Walk\n## Short route\nGo.\n## Long route\nRead map.md.", "for: Long route"),
+        ("# Walk\n## Long route\nRead map.md.", ""),
+        ("# Walk\n## 2. Handle errors\nRead map.md.", "on failure"),
+        ("# Walk\n## Look (informational only)\nRead map.md.", ""),
         ("See map.md for details.", "as needed"),
     ],
 )
@@ -47,3 +58,16 @@ def test_an_order_to_ask_counts_and_a_ban_does_not():
 def test_questions_and_stops_but_not_their_look_alikes():
     text = "Ask the user for a date.\n\nDo not stop early.\n\nIf it is past, stop.\n\nStop the server.\n\nType `exit`."
     assert [(each.line, each.asks) for each in read_body(text, "claude-3").pauses] == [(1, True), (5, False)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Walk\n## Examples\nAsk the user for a date.",
+        "<reply_template>\nAsk the user for a date.\n</reply_template>",
+        "| exit | meaning |\n|---|---|\n| 0 | fine |",
+        "- prompt: <the user's words>",
+    ],
+)
+def test_what_only_shows_a_question_or_stop_is_none(text):
+    assert not read_body(text, "claude-3").pauses

@@ -5,8 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.facts import Link
+from tuiapp.core.model.facts import Facts, Link
 from tuiapp.core.model.span import Span
 
 Form = Literal["definition", "call", "name", "path"]
@@ -78,6 +79,10 @@ class Occurrences:
         For a file that it only reads, give the links that are `written` there.
         """
         return []
+
+    def calls_in(self, component: str, source: str, facts: Facts) -> tuple[Call, ...]:
+        """The calls in a file that a component reads but does not own. They are no edges of the snapshot."""
+        return ()
 
     def __eq__(self, other: object) -> bool:
         """They follow from the text and the rest of the snapshot, so they tell no two snapshots apart."""

@@ -54,10 +54,10 @@ def obstacle(step: Step) -> str:
     return "↻ loops back, cut here" if step.is_loop else ""
 
 
-def condition(step: Step) -> str:
-    """Left out where the step's own title, or the phase around it, already says it."""
+def condition(step: Step, title: str | None = None) -> str:
+    """Left out where the phase around it, or as much of its `title` as is shown, already says it."""
     around = step.parent.condition if step.parent and step.parent.phase else ""
-    return "" if step.condition == around or step.condition.lower() in step.title.lower() else step.condition
+    return "" if step.condition == around or step.condition.lower() in (title or step.title).lower() else step.condition
 
 
 def facts(step: Step) -> str:
@@ -71,7 +71,7 @@ def facts(step: Step) -> str:
     if not isinstance(step, ActionStep):
         return ""
     if step.kind in ("ask", "stop"):
-        return "" if condition(step) else step.sentence
+        return "" if condition(step) else f"“{step.sentence}”"
     return ", ".join(filter(None, (step.repeats, *_of_target(step))))
 
 
@@ -101,6 +101,6 @@ def _of_target(step: ActionStep) -> list[str]:
         listed = "" if tools is None else "all tools" if tools.inherits else " ".join(tools.granted) or "no tools"
         return ["own context", "" if model == "inherit" else model, listed]
     if action.own_context:
-        return ["own context", "as its prompt"]
+        return ["own context", "the file is its prompt"]
     steps = plural(len(step.phases), "step") if step.phases else ""
     return ["loaded by another step" if step.is_loaded_elsewhere else steps]

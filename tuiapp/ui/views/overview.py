@@ -2,7 +2,9 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from functools import partial
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 from textual.app import ComposeResult
 
@@ -15,7 +17,7 @@ from tuiapp.core.model.snapshot import Snapshot, grouped
 from tuiapp.report.wording import factor_words, kind_counts, what_runs
 from tuiapp.ui.base import View
 from tuiapp.ui.selection import Place, Selection
-from tuiapp.ui.tones import Cell, badges, glyph, joined, plain
+from tuiapp.ui.tones import Cell, badges, elide, glyph, joined, plain, spans
 from tuiapp.ui.views.cells import level_cell, named, owner_of, place_of_finding
 from tuiapp.ui.widgets.row_layout import BLANK, Column, Row, heading, paragraph
 from tuiapp.ui.widgets.rows import RowList
@@ -26,7 +28,7 @@ _MOST_NAMED = 12
 class OverviewView(View):
     def __init__(self) -> None:
         super().__init__()
-        self._list = RowList(Column(), Column(), id="overview", classes="panel quiet")
+        self._list = RowList(Column(), id="overview", classes="panel quiet")
 
     def compose(self) -> ComposeResult:
         yield self._list
@@ -48,16 +50,7 @@ class OverviewView(View):
             ]
         else:
             rows += [BLANK, paragraph(("Reading the bodies…", "muted"))]
-        self._fit_columns(rows)
         self._list.show(rows, keep=keep)
-
-    def on_resize(self) -> None:
-        self._fit_columns(self._list.rows)
-
-    def _fit_columns(self, rows: Sequence[Row]) -> None:
-        pairs = (row.cells for row in rows if not callable(row.cells) and len(row.cells) == 2)
-        widest = max((cell_len(plain(name)) for name, _about in pairs), default=1)
-        self._list.set_columns((Column(width=min(widest + 1, max(20, self.size.width * 9 // 20))), Column()))
 
     def _about(self, selection: Selection, components: list[Component]) -> Iterator[Row]:
         plugins = self.snapshot.plugins
@@ -76,7 +69,20 @@ class OverviewView(View):
             yield paragraph((text, "warning"), "stuck", Place(component=stuck[0].id))
 
     def _section(self, title: str, note: str, rows: list[Row]) -> list[Row]:
-        return [BLANK, heading(title, note), *rows] if rows else []
+        return [BLANK, heading(title, note), *self._aligned(rows)] if rows else []
+
+    def _aligned(self, rows: list[Row]) -> list[Row]:
+        """Each section's names take only the width that they need."""
+        pairs = [row.cells for row in rows if not callable(row.cells) and len(row.cells) == 2]
+        if not pairs:
+            return rows
+        widest = max(cell_len(plain(name)) for name, _about in pairs)
+        return [replace(row, cells=partial(self._line, pair, widest)) for row, pair in zip(rows, pairs, strict=True)]
+
+    def _line(self, pair: Sequence[Cell], widest: int) -> list[Cell]:
+        width = min(widest, max(20, self.size.width * 11 // 20))
+        name = elide(list(spans(pair[0])), width)
+        return [[*name, (" " * (width + 2 - cell_len(plain(name))), ""), *spans(pair[1])]]
 
     def _problems(self, findings: list[Finding]) -> list[Row]:
         alarms = [places[0] for places in by_cause(each for each in findings if each.severity != "advice")]

@@ -17,7 +17,7 @@ from tuiapp.core.model.scope import join
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.features.reviews.store import latest_review
 from tuiapp.report.trace import wording
-from tuiapp.report.wording import factor_words, level_words, measure_title
+from tuiapp.report.wording import level_words, measure_title
 from tuiapp.ui.selection import Place
 from tuiapp.ui.tones import Cell, glyph, joined
 from tuiapp.ui.views.cells import place_of_finding
@@ -79,9 +79,10 @@ def detail_rows(step: Step, overlay: Overlay | None) -> Iterator[Row]:
     elif isinstance(step, ActionStep):
         yield from _action_rows(step, overlay)
     else:
-        lines = [step.line, *(each.line for each in step.actions)]
-        text = f"{plural(len(step.actions), 'step')}, gathered in one row."
-        yield paragraph(text, "text", Evidence("Text", step.page.path, lines))
+        for child in step.children:
+            lines = Evidence("Text", step.page.path, range(child.line, child.line + _LINES_AROUND))
+            name = f"{wording.verb(child)} {child.title}".lstrip()
+            yield Row([joined([name, (child.condition, "italic accent") if child.condition else ""])], child.key, lines)
 
 
 def _action_rows(step: ActionStep, overlay: Overlay | None) -> Iterator[Row]:
@@ -89,23 +90,20 @@ def _action_rows(step: ActionStep, overlay: Overlay | None) -> Iterator[Row]:
     place = Evidence("Text", step.page.path, range(step.line, step.line + _LINES_AROUND))
     if obstacle := wording.obstacle(step):
         yield paragraph((obstacle, "warning"), "obstacle", place)
-    if step.condition:
+    yield paragraph(f"“{step.sentence}”" if step.sentence else f"Line {step.line}", "sentence", place)
+    if step.condition and step.condition.lower() not in step.sentence.lower():
         yield paragraph(_named("Condition", step.condition, "italic accent"), "condition", place)
     if action.possible:
-        yield paragraph("The text names it, but may not mean it to be used.", "possible", place)
-    if step.sentence and (not action.name or not step.component):
-        yield paragraph(f"“{step.sentence}”", "sentence", place)
+        doubt = "The text names it, but may not mean it to be used." if action.name else "When it does is not clear."
+        yield paragraph((doubt, "muted"), "possible", place)
     if opens:
         target = Evidence("Target", opens.path, range(1, _LINES_AROUND * 10))
-        where = "in a context of its own" if action.own_context else "counted once, where it is first loaded"
-        yield paragraph(_named("Tokens", f"{compact(opens.tokens)}, {where}"), "tokens", place)
         for name, text in wording.setting(step.component) if step.component and step.kind != "read" else ():
             yield paragraph(_named(name.capitalize(), text), name, target)
-        yield paragraph(_named("File", step.title if step.kind == "read" else opens.path), "file", target)
-        if not opens.is_linked and opens.path.endswith(".md"):
-            yield paragraph(("It lies outside the skill, so calls in it are not followed.", "muted"), "calls", target)
-    elif not step.sentence or step.component:
-        yield paragraph(f"Line {step.line}", "line", place)
+        folder, _, file = opens.path.rpartition("/")
+        yield Row([_named("File", file)], "file", target)
+        if folder:
+            yield Row([_named("Folder", folder)], "folder", target)
     if overlay and action.name:
         from tuiapp.report.usage.wording import edge_summary, file_summary
 
@@ -116,9 +114,13 @@ def _action_rows(step: ActionStep, overlay: Overlay | None) -> Iterator[Row]:
 
 def _phase_rows(step: Step, phase: Phase) -> Iterator[Row]:
     path, component = step.page.path, step.page.owner
-    whole = Evidence(f"Lines {phase.line}–{phase.end_line}", path, range(phase.line, phase.end_line + 1))
+    whole = Evidence(
+        f"Lines {phase.line}–{phase.end_line}" if phase.end_line > phase.line else f"Line {phase.line}",
+        path,
+        range(phase.line, phase.end_line + 1),
+    )
     if phase.level:
-        has = (f" · {factor_words(phase, 3)}" if phase.factors else "", "muted")
+        has = (f" · tangle {int(phase.tangle)} of 100", "muted")
         yield Row([[(f"level {phase.level}", f"bold {phase.level}"), has]], "level", whole)
     else:
         why = "its workflow file cannot be read" if phase.workflow_file else "the wording is in another language"
@@ -129,8 +131,6 @@ def _phase_rows(step: Step, phase: Phase) -> Iterator[Row]:
         evidence = Evidence(f"Evidence · {factor.name}", path, factor.lines)
         yield Row([factor.name, str(factor.count), ""], ("factor", factor.name), evidence)
     yield Row(["tokens", compact(phase.tokens), ""], "tokens", whole)
-    if phase.level:
-        yield Row(["tangle", str(int(phase.tangle)), (" of 100", "muted")], "tangle", whole)
     if phase.workflow_file:
         yield from _workflow_rows(component, phase.workflow_file)
     yield from _method_rows(component, path, phase, whole)

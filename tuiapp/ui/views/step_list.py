@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from tuiapp.features.usage.overlay import Overlay
 
 _MARKS = {"read": ("≡ ", "muted"), "script": ("$ ", "success"), "ask": ("? ", "warning"), "stop": ("■ ", "error")}
-_FIGURES = (Column("Level", 5), Column("Tokens", 7, right=True, needs=70), Column("So far", 7, right=True))
+_FIGURES = (Column("Tokens", 6, right=True, needs=70), Column("So far", 7, right=True))
 _SEEN = Column("Seen", 9, right=True)
 _MOST_UNFOLDED_AT_ONCE = 400
 _MOST_NAMED = 3
-_LEAST_FOR_DOES = 20
-_LEAST_FOR_COLUMNS = 48
+_LEVEL_WIDTH = 4
+_ENOUGH_FOR_DOES = 70
+_LEAST_FOR_DOES = 16
+_LEAST_FOR_COLUMNS = 54
 
 
 class StepList(RowList):
@@ -48,7 +50,8 @@ class StepList(RowList):
         self.by_tangle = False
         self.overlay: Overlay | None = None
         self._steps: dict[Key, Step] = {}
-        self._label_widths: set[int] = set()
+        self._label_widths: list[tuple[int, int]] = []
+        """Of each row's label, whole and at its shortest."""
         self._does_at = 0
 
     @property
@@ -58,7 +61,8 @@ class StepList(RowList):
     def rebuild(self, *, keep: bool = True, empty: str = "") -> None:
         self._steps = {}
         rows = list(self._top_rows(self.root)) if self.root else []
-        self._label_widths = {cell_len(plain(self._label(step))) + 2 for step in self._steps.values()}
+        labels = ((self._label(step), step) for step in self._steps.values())
+        self._label_widths = [(_width(label), _width(_shortened(label, step, 0))) for label, step in labels]
         self._fit_columns()
         self.show(rows, keep=keep, empty=empty)
 
@@ -117,11 +121,11 @@ class StepList(RowList):
     def _fit_columns(self) -> None:
         columns = (Column(), *_FIGURES, *([_SEEN] if self.overlay else []))
         room = column_widths(columns, self._room)[0]
-        # A longer title is not cut: it pushes what the step does to the right.
-        most = max(room * 9 // 20, room - 70)
-        self._does_at = max((each for each in self._label_widths if each <= most), default=most)
-        titles = "Step".ljust(self._does_at) + "Does" if room >= _LEAST_FOR_COLUMNS else "Step"
-        self._does_at *= titles != "Step"
+        # Paths lose their folders before they take room from what a step does, and then titles are cut.
+        ample = room - _ENOUGH_FOR_DOES
+        widest = max((whole if whole < ample else short for whole, short in self._label_widths), default=0)
+        self._does_at = min(widest + 2, max(room * 11 // 20, ample)) if room >= _LEAST_FOR_COLUMNS else 0
+        titles = ("Step".ljust(self._does_at) + "Does" * bool(self._does_at)).ljust(room - len("Level")) + "Level"
         self.set_columns((Column(titles), *columns[1:]))
 
     def _top_rows(self, root: Root) -> Iterator[Row]:
@@ -156,20 +160,32 @@ class StepList(RowList):
         label, room = self._label(step), column_widths(self.columns, self._width)[0]
         if step.has_children:
             label[len(step.key) - 1] = ("▾ " if is_open else "▸ ", "muted")
-        does = _does(step, is_open)
-        if step.kind in ("read", "script") or (step.action and step.action.own_context):
-            label = _shortened(
-                label, step, (self._does_at - 2 if self._does_at else room - _LEAST_FOR_DOES) if does else room
-            )
-        gap = " " * max(2, self._does_at - cell_len(plain(label)))
+        # Only a phase has a level, so other steps may use its place.
+        level = [(" ", ""), *level_cell(step.phase.level)] if step.phase else []
+        room -= _LEVEL_WIDTH * bool(level)
+        text = self._text(step, label, room, is_open)
         tokens = "" if step.tokens is None else compact(step.tokens)
         cells: list[Cell] = [
-            [*label, (gap, ""), *does] if does and cell_len(plain(label)) + 6 < room else label,
-            level_cell(step.phase.level) if step.phase else "",
+            [*text, (" " * (room - _width(text)), ""), *level],
             (tokens, "muted" if step.phase else ""),
             _so_far(step, is_open),
         ]
         return [*cells, seen_cell(self.overlay, step)] if self.overlay else cells
+
+    def _text(self, step: Step, label: list[Span], room: int, is_open: bool) -> list[Span]:
+        """The label, and what the step does: in a column, or straight after it where the list is narrow."""
+        if not _does(step, is_open, step.title):
+            return elide(_shortened(label, step, room), room)
+        label = _shortened(label, step, self._does_at - 2 if self._does_at else room - _LEAST_FOR_DOES)
+        label = elide(label, self._does_at - 2 if self._does_at else room)
+        gap = max(2, self._does_at - _width(label))
+        if _width(label) + gap + 6 > room:
+            return label
+        return elide([*label, (" " * gap, ""), *_does(step, is_open, plain(label))], room)
+
+
+def _width(label: list[Span]) -> int:
+    return cell_len(plain(label))
 
 
 def step_name(step: Step) -> list[Span]:
@@ -181,7 +197,7 @@ def step_name(step: Step) -> list[Span]:
         return [("§ ", "muted"), (step.title, "muted")]
     mark, verb = _mark(step.kind), wording.verb(step)
     if step.action.possible:
-        return [("◇ ", "muted"), (f"{verb} {step.title}", "italic muted")]
+        return [("◇ ", "muted"), (f"{verb} {step.title}".lstrip(), "italic muted")]
     return [mark, (f"{verb} " if verb else "", "muted"), (step.title, step.kind if step.kind in GLYPHS else "")]
 
 
@@ -204,13 +220,18 @@ def _mark(kind: str) -> Span:
 def _shortened(label: list[Span], step: Step, room: int) -> list[Span]:
     """A path that does not fit loses its folders first."""
     text, tone = label[-1]
-    if cell_len(plain(label)) <= room or "/" not in step.title:
+    if not step.action or "/" not in step.title or _width(label) <= room:
         return label
-    return [*label[:-1], (text.removesuffix(step.title) + step.title.rpartition("/")[2], tone)]
+    return [*label[:-1], (text.removesuffix(step.title) + _file_name(step.title), tone)]
 
 
-def _does(step: Step, is_open: bool) -> list[Span]:
-    obstacle, condition, facts = wording.obstacle(step), wording.condition(step), wording.facts(step)
+def _file_name(path: str) -> str:
+    """Every skill's file has the same name, so that one keeps its folder."""
+    return "/".join(path.split("/")[-2 if path.endswith("/SKILL.md") else -1 :])
+
+
+def _does(step: Step, is_open: bool, title: str) -> list[Span]:
+    obstacle, condition, facts = wording.obstacle(step), wording.condition(step, title), wording.facts(step)
     inside = [] if is_open or step.action else _summary(step)
     parts: list[Cell] = [
         (obstacle, "warning" if step.is_loop else "error") if obstacle else "",
@@ -223,16 +244,20 @@ def _does(step: Step, is_open: bool) -> list[Span]:
 
 def _summary(step: Step) -> list[Span]:
     """What a folded phase holds: whom it starts, then what it runs and reads, and whether it asks or stops."""
-    sure = {(each.kind, each.name.rpartition("/")[2]) for each in step.actions if not each.possible}
+    sure = {(each.kind, _file_name(each.name)) for each in step.actions if not each.possible}
     counts, parts = Counter(kind for kind, _name in sure), list[Cell]()
     for kind in ("agent", "skill", "command", "script", "read"):
         if counts[kind] > (1 if kind in _MARKS else _MOST_NAMED):
             parts.append([_mark(kind), (plural(counts[kind], "file" if kind == "read" else kind), "")])
         else:
-            names = dict.fromkeys(each.name.rpartition("/")[2] for each in step.actions if each.kind == kind)
+            names = dict.fromkeys(_file_name(each.name) for each in step.actions if each.kind == kind)
             parts += ([_mark(kind), *elide([(name, "")], 28, True)] for name in names if (kind, name) in sure)
-    parts += ([_mark(kind), (f"{kind}s", "")] for kind in ("ask", "stop") if counts[kind])
-    maybe = list({each.name.rpartition("/")[2] for each in step.actions if each.possible} - {name for _, name in sure})
+    for kind in ("ask", "stop"):
+        if pauses := [each for each in step.actions if each.kind == kind]:
+            is_sure = any(not each.possible and not step.page.condition(each) for each in pauses)
+            parts.append([_mark(kind), (f"{kind}s" if is_sure else f"may {kind}", "")])
+    named = {_file_name(each.name) for each in step.actions if each.possible and each.name}
+    maybe = list(named - {name for _, name in sure})
     if maybe:
         parts.append(
             (f"◇ maybe {maybe[0] if len(maybe) == 1 else len(maybe)}{' more' * bool(maybe[1:] and parts)}", "muted")

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tuiapp.core.analysis.graph.agent_graph import built_in_agent
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.tokens import estimate_tokens
-from tuiapp.core.facts.directions.conditions import AS_NEEDED
+from tuiapp.core.facts.directions.clauses import AS_NEEDED
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
@@ -23,7 +24,7 @@ from tuiapp.core.model.scope import is_within, join, parent
 from tuiapp.core.model.snapshot import Snapshot, grouped
 
 if TYPE_CHECKING:
-    from tuiapp.core.facts.directions.body import Body
+    from tuiapp.core.facts.directions.body import Body, Pause
 
 ActionKind = Literal["skill", "command", "agent", "read", "script", "ask", "stop"]
 
@@ -62,12 +63,11 @@ class Page:
     def __init__(self, pages: Pages, path: str, owner: Component, facts: Facts | None) -> None:
         self.path = path
         self.owner = owner
-        self.is_linked = facts is not None
-        """Whether the snapshot holds its calls. It does not for a file outside every skill."""
         self._pages = pages
         self._snapshot = pages.snapshot
         self._facts = facts
-        self._own_phases = owner.real_phases if path == owner.path else ()
+        self.is_shared = facts is None
+        """It lies outside the component, so the snapshot holds no facts of it."""
 
     @cached_property
     def tokens(self) -> int:
@@ -84,9 +84,15 @@ class Page:
         return self.owner.phases if self.path == self.owner.path else self.body.phases
 
     @cached_property
+    def _known_phases(self) -> tuple[Phase, ...]:
+        """Those of a supporting file are left out, since only they would need its text to be parsed."""
+        is_known = self.path == self.owner.path or self.is_shared
+        return tuple(each for each in self.phases if not each.is_whole_body) if is_known else ()
+
+    @cached_property
     def actions(self) -> list[Action]:
         """In file order, without the questions and stops, which load nothing."""
-        made = self._pages.calls(self.owner, self.path)
+        made = self._calls()
         # A prompt file often names the built-in agent that is to get it. That is no second agent.
         is_prompt = self.path in self._pages.prompts(self.owner)
         calls = [self._of_call(call) for call in made if not (is_prompt and not call.target and built_in_agent(call))]
@@ -95,20 +101,25 @@ class Page:
         links = (each for each in self._of_links() if (each.line, each.target) not in called)
         found = sorted([*calls, *(each for each in links if each.target not in prompts)], key=_place)
         # An introduction or summary names what the phases do. That is not a second time, nor an earlier one.
-        done = {each.target for each in found if each.target and not each.possible and self._phases_around(each)}
+        done = {each.target for each in found if each.target and not each.possible and self._is_in_a_step(each)}
         return [
             each
             for each in found
             if each.target not in done
             or each.by_host
             or (each.kind == "read" and not each.possible)
-            or self._phases_around(each)
+            or self._is_in_a_step(each)
         ]
 
     @cached_property
     def actions_and_pauses(self) -> list[Action]:
-        pauses = (Action("ask" if each.asks else "stop", each.line, each.column) for each in self.body.pauses)
-        return sorted([*self.actions, *pauses], key=_place)
+        return sorted([*self.actions, *map(self._of_pause, self.body.pauses)], key=_place)
+
+    def _of_pause(self, pause: Pause) -> Action:
+        """With no condition in sight, a stop is only possible. So is a question that no step plainly orders."""
+        action = Action("ask" if pause.asks else "stop", pause.line, pause.column)
+        is_planned = pause.is_order and (not self._known_phases or self._phases_around(action))
+        return action if is_planned or self.condition(action) else replace(action, possible=True)
 
     def condition(self, action: Action) -> str:
         """Its own condition, or else that of a phase around it."""
@@ -116,15 +127,28 @@ class Page:
             return ""
         conditions, is_read = self.body.conditions, action.kind == "read"
         around = self._phases_around(action)
-        own = conditions.at(action.line, action.column, is_read=is_read)
+        place = action.line, action.column
+        own = conditions.of_stop(*place) if action.kind == "stop" else conditions.at(*place, is_read=is_read)
         found = own or next(filter(None, map(self.phase_condition, around)), "")
         if not found and is_read and not around and not conditions.is_ordered(action.line, action.column):
             return AS_NEEDED
         return "" if found == AS_NEEDED and not action.name else found
 
+    def _is_in_a_step(self, action: Action) -> bool:
+        """A phase runs up to the next one, so it may take in a section that stands beside it, such as a roster.
+
+        Such a section counts only if it has a condition.
+        """
+        if not (around := self._phases_around(action)):
+            return False
+        headings, start = self._facts.headings if self._facts else (), around[0].line
+        inside = headings[bisect_left(headings, start, key=_LINE) : bisect_right(headings, action.line, key=_LINE)]
+        is_beside = inside and inside[0].line == start and any(each.level <= inside[0].level for each in inside[1:])
+        return not is_beside or bool(self.condition(action))
+
     def _phases_around(self, action: Action) -> list[Phase]:
-        """Outermost first. Only a component's own phases are known without reading its text."""
-        phases = self._own_phases
+        """Outermost first."""
+        phases = self._known_phases
         found: list[Phase] = []
         while (at := bisect_right(phases, action.line, key=_LINE)) and action.line <= phases[at - 1].end_line:
             found.append(phases[at - 1])
@@ -144,6 +168,12 @@ class Page:
         except Unreadable:
             return ""
 
+    def _calls(self) -> list[Call]:
+        if self._facts:
+            return self._pages.calls(self.owner, self.path)
+        calls = self._snapshot.occurrences.calls_in(self.owner.id, self.path, self.body.facts)
+        return [each for each in calls if each.relation == "invokes" or each.possible]
+
     def _of_call(self, call: Call) -> Action:
         line, column, possible = call.line, call.span.column, call.relation != "invokes"
         callee = self._snapshot.components.get(call.target or "")
@@ -161,7 +191,8 @@ class Page:
         return Action(callee.kind, line, column, name, callee.path, possible, apart, by_host, callee.user_only, call)
 
     def _of_links(self) -> Iterator[Action]:
-        links = self._facts.links if self._facts else self.body.links
+        yield from self._of_unusual_links()
+        links = (self._facts or self.body.facts).links
         found = self._snapshot.occurrences.links(self.owner.id, self.path, links) if links else []
         named = {target for _link, target in found}
         yield from self._of_broken_links(set(links) - {link for link, _target in found})
@@ -176,12 +207,26 @@ class Page:
                 for path in (each for each in inside if each not in named and each != self.path):
                     yield Action("read", link.line, link.span.column, self._short(path), path, possible=True)
 
+    def _of_unusual_links(self) -> Iterator[Action]:
+        """A file in `~/.claude` is taken to be the installed copy of the one at that path here."""
+        if "/.claude/" not in self._text and not self._pages.has_bare_files(self.owner):
+            return
+        links = self.body.unusual_links
+        for link, target in self._snapshot.occurrences.links(self.owner.id, self.path, links) if links else ():
+            if "/" in link.target and link.use in ("read", "run", "started") and target != self.path:
+                if target.endswith((*_TEXTS, *_SCRIPTS)):
+                    yield from self._of_link(link, target)
+                elif target in self.owner.files:
+                    yield Action("script", link.line, link.span.column, self._short(target), target)
+
     def _of_broken_links(self, unresolved: set[Link]) -> Iterator[Action]:
         """Most paths that lead nowhere are the user's own files. The checks know which are not."""
         findings = self._snapshot.findings_by_component.get(self.owner.id, ())
         alarms = grouped((each for each in findings if each.path == self.path), lambda each: each.line)
         for link in unresolved:
             if any(each.severity != "advice" and link.target in each.message for each in alarms.get(link.line, ())):
+                if self.body.conditions.is_sample(link.line):
+                    continue
                 kind: ActionKind = "script" if link.target.endswith(_SCRIPTS) else "read"
                 yield Action(kind, link.line, link.span.column, link.target)
 
@@ -199,7 +244,9 @@ class Page:
         elif target.endswith(_TEXTS) and target not in self._snapshot.components:
             is_attached = link.form == "attachment" and self.path == self.owner.path and self.owner.kind != "agent"
             is_read = is_attached or link.use in ("read", "run") or self._is_workflow(target)
-            if is_read or is_own or is_anchored:
+            if is_read and self.is_shared and not self.body.conditions.is_ordered(link.line, link.span.column):
+                yield Action("read", *place, possible=True)  # manuals link to each other without end
+            elif is_read or is_own or is_anchored:
                 yield Action("read", *place, possible=not is_read, by_host=is_attached)
 
     def _is_workflow(self, path: str) -> bool:
@@ -216,6 +263,7 @@ class Pages:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._pages: dict[tuple[str, str], Page] = {}
+        self._bare: dict[str, bool] = {}
         self._calls: dict[str, dict[str, list[Call]]] = {}
 
     def page(self, path: str, reader: Component) -> Page:
@@ -224,6 +272,11 @@ class Pages:
             support = (each.facts for each in owner.support if each.path == path)
             self._pages[key] = Page(self, path, owner, owner.facts if path == owner.path else next(support, None))
         return self._pages[key]
+
+    def has_bare_files(self, owner: Component) -> bool:
+        if owner.id not in self._bare:
+            self._bare[owner.id] = any("." not in each.rpartition("/")[2] for each in owner.files)
+        return self._bare[owner.id]
 
     def prompts(self, owner: Component) -> set[str | None]:
         """The supporting files that it hands to agents."""

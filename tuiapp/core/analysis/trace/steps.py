@@ -203,13 +203,15 @@ class ActionStep(Step):
     def __init__(self, parent: Step, name: str, page: Page, action: Action) -> None:
         super().__init__(parent, name, page, action.line)
         self.kind, self.action, self.opens = action.kind, action, page.opened_by(action)
-        self.title = action.name or ("stops" if action.kind == "stop" else self._asking())
+        self.title = action.name or self._pausing()
         self.tokens = self.opens.tokens if self.opens else None
         self.is_loop = any(each.opens and each.opens.path == action.loads for each in self.ancestors())
 
-    def _asking(self) -> str:
-        """A subagent has no way to reach the user."""
-        return "asks its caller" if self.in_agent else "asks the user"
+    def _pausing(self) -> str:
+        if self.kind == "stop":
+            return "may stop" if self.action.possible else "stops"
+        # A subagent has no way to reach the user.
+        return f"{'may ask' if self.action.possible else 'asks'} {'its caller' if self.in_agent else 'the user'}"
 
     @cached_property
     def condition(self) -> str:  # type: ignore[override]

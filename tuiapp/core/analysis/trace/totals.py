@@ -18,7 +18,7 @@ class Totals(Struct, frozen=True):
     usual: int
     """With what the unconditional steps load."""
     at_most: int
-    """With the conditional and possible steps too."""
+    """With the conditional steps too, and the files that a component merely names."""
     in_agents: int
     """What the agents and forked skills that it may start can load, in contexts of their own."""
     complete: bool
@@ -96,6 +96,9 @@ class _Walk:
                 continue
             self._actions += len(page.actions)
             for action in page.actions:
+                # One guess leads to the next, until the figure is the size of the whole plugin.
+                if action.possible and (action.call or page.is_shared):
+                    continue
                 known, found = (apart, self.agents) if action.own_context and not into_agents else (seen, waiting)
                 if action.loads not in known and (opened := page.opened_by(action)):
                     known.add(opened.path)

@@ -22,13 +22,14 @@ from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.host.others import OTHER_HOST_FOLDERS
 from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.model.calls import Call
-from tuiapp.core.model.component import Component
-from tuiapp.core.model.facts import Link
+from tuiapp.core.model.component import Component, Support
+from tuiapp.core.model.facts import Facts, Link
 from tuiapp.core.model.occurrence import Occurrence, Occurrences, location
 from tuiapp.core.model.scope import moved_path
 from tuiapp.core.model.snapshot import grouped
 
-if TYPE_CHECKING:  # most runs ask nothing, and the reader is slow to load
+if TYPE_CHECKING:  # most runs ask nothing, and these are slow to load
+    from tuiapp.core.link.calls import CallResolver
     from tuiapp.core.link.occurrences.reader import FileReader, Known
 
 _NOT_TEXT = (
@@ -90,6 +91,10 @@ class OccurrenceIndex(Occurrences):
         reader = self._known.reader(source, "", owner, [])
         return [(link, target) for link in written if (target := reader.resolve(link.target))]
 
+    def calls_in(self, component: str, source: str, facts: Facts) -> tuple[Call, ...]:
+        reader = replace(self._components[component], facts=Facts(), support=(Support(source, facts, True),))
+        return self._resolver.calls_of(reader)
+
     def symlinks(self) -> dict[str, str]:
         return self._tree.symlinks | self._hidden[1]
 
@@ -146,6 +151,12 @@ class OccurrenceIndex(Occurrences):
                 links |= {child(folder, name): tree.link_target(child(folder, name)) for name in listing.links}
                 waiting += (child(folder, name) for name in listing.folders if name not in listing.links)
         return files, links
+
+    @cached_property
+    def _resolver(self) -> CallResolver:
+        from tuiapp.core.link.calls import CallResolver
+
+        return CallResolver(self._tree, self._components, self._names)
 
     @cached_property
     def _known(self) -> Known:
