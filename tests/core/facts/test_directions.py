@@ -43,6 +43,8 @@ def condition(text):
         ("# Walk\n## Long route\nRead map.md.", ""),
         ("# Walk\n## 2. Handle errors\nRead map.md.", "on failure"),
         ("# Walk\n## Look (informational only)\nRead map.md.", ""),
+        ("**If it is far:**\n\nPack.\n\nRead map.md.", "if it is far"),
+        ("**If it is far:**\n\nPack.\n\n**Then** read map.md.", ""),
         ("See map.md for details.", "as needed"),
     ],
 )

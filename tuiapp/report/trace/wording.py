@@ -101,6 +101,6 @@ def _of_target(step: ActionStep) -> list[str]:
         listed = "" if tools is None else "all tools" if tools.inherits else " ".join(tools.granted) or "no tools"
         return ["own context", "" if model == "inherit" else model, listed]
     if action.own_context:
-        return ["own context", "the file is its prompt"]
+        return ["own context", "with this prompt"]
     steps = plural(len(step.phases), "step") if step.phases else ""
     return ["loaded by another step" if step.is_loaded_elsewhere else steps]

@@ -43,10 +43,10 @@ def entry_points(snapshot: Snapshot, components: Iterable[Component]) -> list[En
 
 
 def self_starting(components: Iterable[Component]) -> list[tuple[str, list[Component]]]:
-    """The hooks that load, by event, and then each server."""
+    """Each server that loads, and then the hooks by event, which are often too many to show."""
     loading = [each for each in components if each.loads]
     hooks = grouped((each for each in loading if each.kind == "hook"), lambda each: each.frontmatter.text("event"))
-    return [*hooks.items(), *((each.name, [each]) for each in loading if each.kind == "mcp")]
+    return [*((each.name, [each]) for each in loading if each.kind == "mcp"), *hooks.items()]
 
 
 def _rank(entry: EntryPoint) -> tuple[bool, int, int]:

@@ -75,7 +75,8 @@ class Conditions:
             own = opening_clause(before + after) if block.text in ("", "text", "pseudocode") else ""
         else:
             own = of_sentence(before, after, block) or of_opening(self._text(block))
-        found = own or next(filter(None, map(self._of_lead, self._leads(index))), "") or self._under_heading(line)
+        found = own or next(filter(None, map(self._of_lead, self._leads(index))), "")
+        found = found or self._under_bold_line(index) or self._under_heading(line)
         found = found or next(filter(None, map(of_topic, self._tags_around(line))), "")
         if not found and _CHECKBOX.match(self._outline.lines[block.line - 1]):
             return AS_NEEDED
@@ -201,6 +202,15 @@ class Conditions:
         if not others or _IN_ORDER.match(titles[0]) or _EVERY_ROW.search(lead):
             return ""
         return f"for: {others[0][1]}" if own else AS_NEEDED
+
+    def _under_bold_line(self, index: int) -> str:
+        """A condition in bold on a line of its own holds, like a heading, up to the next thing in bold."""
+        for block in reversed(self._blocks[max(0, index - _MOST_BLOCKS_BACK) : index + 1]):
+            text = self._outline.lines[block.line - 1]
+            if block.kind in ("heading", "tag", "end_tag") or (block.kind == "paragraph" and text.startswith("**")):
+                is_alone = block.kind == "paragraph" and text.endswith((":**", "**:")) and text.count("**") == 2
+                return of_opening(text) if is_alone else ""
+        return ""
 
     def _under_heading(self, line: int) -> str:
         index = bisect_right(self._headings, line, key=_LINE) - 1
