@@ -60,7 +60,7 @@ class StalePanel(RowList):
         reader = Reader(self._snapshot.scope)
         return {path: reader.stamp(path) for path in {each.path for one in self.stale for each in one.occurrences}}
 
-    @work(exclusive=True)
+    @work(exclusive=True, description="stale names")  # without one, Textual writes out the arguments
     async def _search(self, snapshot: Snapshot, departures: list[Departure]) -> None:
         """Each search reads every file. So it lets the save reach the screen first, and a later save ends it."""
         found = []
