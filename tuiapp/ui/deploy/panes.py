@@ -121,7 +121,7 @@ class Panes(Container):
             self._details.set_title("")
             self._details.show([])
 
-    @work(thread=True, exclusive=True, group="diff")
+    @work(thread=True, exclusive=True, group="diff", description="diff")
     def _compare(self, plan: Plan, step: Step) -> None:
         self.call_later(self._add_diff, step, list(rows.step_diff_rows(skill_diff(plan, step))))
 

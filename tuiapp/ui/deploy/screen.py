@@ -181,7 +181,7 @@ class DeployScreen(FeatureScreen):
             self._make_forecast(self._draft, None if self._disk_changed else self._forecast)
             self._forecasting, self._disk_changed = True, False
 
-    @work(thread=True, group="forecast")
+    @work(thread=True, group="forecast", description="forecast")
     def _make_forecast(self, draft: Draft, earlier: Forecast | None) -> None:
         self.call_later(self._forecast_made, forecast(draft, earlier))
 

@@ -198,7 +198,7 @@ class GapsScreen(FeatureScreen):
             self.notify(str(error), severity="error", markup=False)
             return built_in_vocabulary()
 
-    @work(thread=True, exclusive=True, group="index")
+    @work(thread=True, exclusive=True, group="index", description="index")
     def _index(self, snapshot: Snapshot) -> None:
         library = Library([snapshot], self._vocabulary, self._library)
         ranker = Ranker([snapshot])
@@ -231,7 +231,7 @@ class GapsScreen(FeatureScreen):
             self._survey(library, ranker, self.selection.component)
         self._explain()
 
-    @work(thread=True, exclusive=True, group="survey")
+    @work(thread=True, exclusive=True, group="survey", description="survey")
     def _survey(self, library: Library, ranker: Ranker, selected: str | None) -> None:
         skill = next((each for each in library.skills if each.component.id == selected), None)
         weight = weigh(skill, library.tokenizer) if skill else None

@@ -194,7 +194,7 @@ class Preview(Dialog[Draft | None]):
         mark = (" ⊘", "muted") if choice.refusal else ("[x]", "success") if index in self._ticked else ("[ ]", "muted")
         return lambda: [mark, *choice.cells()]
 
-    @work(thread=True, exclusive=True)
+    @work(thread=True, exclusive=True, description="preview")
     def _work_out(self, draft: Draft) -> None:
         with self._previewer.lock:  # a held key asks many times, and only the last answer matters
             if not get_current_worker().is_cancelled:
