@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tests.builders import load, page, plugin, write
 from tests.check_builders import AGENT, HOOKS, MANIFEST, ROOT, SKILL, alarms, build, hooks
 from tuiapp.core.checks.catalog import RULES, SUBJECTS
+from tuiapp.core.model.finding import SEVERITIES
 from tuiapp.report.rules_text import rules_page
 
 FAULTY = {
@@ -119,5 +120,5 @@ def test_any_value_in_any_key_gives_findings_and_no_crash(tmp_path_factory, fiel
     assert snapshot.findings
     assert len({each.identity for each in snapshot.findings}) == len(snapshot.findings)
     for each in snapshot.findings:
-        assert each.severity == RULES[each.rule].severity
+        assert SEVERITIES.index(each.severity) >= SEVERITIES.index(RULES[each.rule].severity)
         assert each.component in (None, *snapshot.components)

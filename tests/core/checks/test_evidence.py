@@ -136,7 +136,6 @@ def test_a_chain_is_as_sure_as_its_weakest_step(tmp_path, order, fields, expecte
         (skill("Ship $1 to $2.\n"), "wrong-placeholder", "lower the others"),
         (skill("Keep at least $2 in hand.\n"), "dollar-replaced", "write \\$2"),
         ({COMMAND: page("go", "Ship $ARGUMENTS, and leave $5 in the till.\n")}, "dollar-replaced", "write \\$5"),
-        (skill("## Example\n\nShip $1.\n"), "dollar-replaced", "write \\$1"),
         ({SKILL: page("ship", modl="haiku")}, "misspelt-key", "model"),
     ],
 )

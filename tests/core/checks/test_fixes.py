@@ -23,7 +23,7 @@ def mend(root):
     ("files", "old", "new"),
     [
         ({SKILL: page("ship", "It costs $1, not \\$1 or $10.\n")}, "costs $1", "costs \\$1"),
-        ({COMMAND: page("go", "Run `awk '{print $1}' $0`.\n")}, "print $1", "print \\$1"),
+        ({COMMAND: page("go", "Run `awk '{print $1}' $0`.\n", argument_hint="[paths]")}, "print $1", "print \\$1"),
         (
             {SKILL: page("ship", "allowedTools: is prose.\n", allowedTools="Read")},
             "allowedTools: R",
@@ -145,7 +145,7 @@ def test_no_fix_could_lose_a_placeholder_a_key_or_data(tmp_path, files):
     [
         (SKILL, '---\nallowed_tools: Bash(echo "allowed_tools: x")\n---\n', "\nallowed_", "\nallowed-"),
         (SKILL, '---\n"allowed_tools": Read\n---\n', "allowed_", "allowed-"),
-        (COMMAND, page("go", "Ship $0 for $9 each.\n", argument_hint="[what]"), "$9", "\\$9"),
+        (COMMAND, page("go", "Ship $0 for $9 each.\n", argument_hint="[what...]"), "$9", "\\$9"),
         (SKILL, page("ship", "About $1-3M a head.\n"), "$1", "\\$1"),
         (HOOKS, '{"hooks": {"posttooluse": [], "PreToolUse": []}}', "posttooluse", "PostToolUse"),
     ],

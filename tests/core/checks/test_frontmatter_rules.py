@@ -30,7 +30,7 @@ SERVER = {".mcp.json": {"db": {"command": "db"}}}
         ({AGENT: page("tester", disable_model_invocation="true")}, "ignored-key", "only skills"),
         ({SKILL: page("ship", tools="Read")}, "ignored-key", "allowed-tools"),
         ({SKILL: page("ship", agent="Explore")}, "ignored-key", "context: fork"),
-        ({COMMAND: page("start")}, "ignored-key", "/kit:go"),
+        ({COMMAND: page("start", "Type /start.\n")}, "ignored-key", "/kit:go"),
         ({COMMAND: page("go", paths="src/**")}, "ignored-key", "paths"),
         ({SKILL: page("ship", allowedTools="Read")}, "misspelt-key", "allowed-tools"),
         ({SKILL: page("ship", user_invokable="false")}, "misspelt-key", "user-invocable"),

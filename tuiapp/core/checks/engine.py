@@ -142,7 +142,7 @@ def _of_component(component: Component, calls: tuple[Call, ...], context: CheckC
         return
     yield from reading.check_long_lines(component, context.tree)
     yield from check_frontmatter(component, plugin)
-    yield from check_keys(component, plugin)
+    yield from check_keys(component, plugin, context.tree)
     yield from invocation.check_invocable(component, plugin)
     yield from check_tools(component, plugin)
     yield from check_access(component, context)

@@ -76,6 +76,13 @@ class SkillFinder:
         if parent(folder) == self._default:
             return Obstacle("not-in-manifest", 'it is not listed under "skills" in the marketplace entry; add it')
         if any(is_within(folder, each) for each in (self._default, *scanned)):
+            picked = [each for each in self._listed_skills & self._skill_folders if parent(each) != self._default]
+            if parent(folder) in map(parent, picked):
+                return Obstacle(
+                    "not-in-manifest", 'it is nested, and is not listed under "skills" as its neighbours are'
+                )
+            if len(picked) > 1 and not self._holding_skill(folder):
+                return Obstacle("stray", "the manifest picks its nested skills one by one, and none from this folder")
             remedy = ', or list its folder under "skills" in plugin.json' if self._plugin.layout == "plugin" else ""
             return Obstacle("too-deep", f"skills are found one level deep, not nested; move it to skills/NAME/{remedy}")
         return Obstacle("misplaced", f"it is in the wrong place: the host looks for skills/NAME/{SKILL_FILE}")

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
+from tuiapp.core.facts.arguments import Exposure
 from tuiapp.core.facts.calls.samples import speaks_of_samples
 from tuiapp.core.facts.orders import find_orders
 from tuiapp.core.facts.path_uses import Lead, Leads, use_of
@@ -39,6 +40,10 @@ _USUAL_ARGUMENTS = 3
 _BESIDE_CODE = re.compile(
     r"\.replace(?:All)?\(|\blocal \w+=|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT)\b.*[1-9]$|\brewrite \^"
 )
+_ABOUT_CODE = re.compile(
+    r"\b(?:back-?references?|captur(?:e|ed|ing) groups?|regexp?|awk|sed|SQL|Postgres\w*|parameteri[sz]ed|closures?)\b",
+    re.IGNORECASE,
+)
 _ASSIGNMENT = re.compile(r"""\s*(?:export )?\w+=["']?\$\d$""")
 _WHOLE_SCRIPT = re.compile(
     r"^\s*(?:#!|(?:function +)?[\w-]+ *\(\) *\{|function +[\w-]+ *\{)|\bawk\b[^'\n]*'[^'\n]*$", re.MULTILINE
@@ -50,7 +55,9 @@ _PLAIN_FENCES = frozenset(
 _INLINE_SHELL = re.compile(r"(?<!\S)!`([^`]+)`")
 _GLUED_SHELL = re.compile(r"""(?<=[=:("'*])!`([a-z][^`]*)`""")
 _ABOUT_SYNTAX = re.compile(r"\b(?:syntax|do not run|never|don't)\b", re.IGNORECASE)
-_MISSPELT_ARGUMENTS = re.compile(r"\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS\}|\{\{ ?(?:args|ARGUMENTS) ?\}\}")
+_MISSPELT_ARGUMENTS = re.compile(
+    r"(?<!\$)\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS\}|\{\{ ?(?:args|ARGUMENTS) ?\}\}"
+)
 _IN_CLAUDE_HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})/\.claude/[\w./-]+\.\w+")
 _INSTALLS = re.compile(r"\b(?:copy|cp|install\w*|symlink)\b", re.IGNORECASE)
 _CUT_BY_COMMENT = re.compile(r"(?:description|when_to_use):[ \t]+[^\s\"'|>#].*? (#[^\s#].*)")
@@ -100,6 +107,7 @@ def _in_body(outline: Outline, leads: Leads, frontmatter: Frontmatter, role: Rol
         role == "command" or has_all_arguments or bool(frontmatter.fields.keys() & {"argument-hint", "arguments"})
     )
     scripts: dict[int, bool] = {}
+    exposure = Exposure(outline, frontmatter, role)
     for number, whole_line in marked:
         index, line = bisect_right(starts, number) - 1, whole_line[:_LONGEST_LINE]
         if index < 0:
@@ -116,7 +124,14 @@ def _in_body(outline: Outline, leads: Leads, frontmatter: Frontmatter, role: Rol
             if kind == "argument" and _is_only_shown(line, leads.at(number), takes_arguments):
                 kind = "unclear"
             escapable = kind == "literal" and not _may_be_placeholder(match, frontmatter, takes_arguments)
-            yield Hazard(kind, on_line(number, *match.span()), match[0], block.line, escapable)
+            before = line[max(0, match.start() - 200) : match.end()]
+            is_field = bool(_IN_QUOTED_PROGRAM.search(before))
+            is_code = is_field or before.count("`") % 2 == 1 or _BESIDE_CODE.search(before)
+            in_script = block.kind == "fence" and outline.text_between(block.line + 1, block.line + 1).startswith("#!")
+            harms = not _lists_placeholders(line) and exposure.harms(
+                int(match[1]), leads.at(number), is_price=not is_code, is_field=is_field, in_script=in_script
+            )
+            yield Hazard(kind, on_line(number, *match.span()), match[0], block.line, escapable, not harms)
         slip = None if has_all_arguments or block.kind == "fence" else _MISSPELT_ARGUMENTS.search(line)
         if slip and slip[0][1:] not in frontmatter.entries("arguments", spaces=True):
             is_own_variable = any(f"{slip[0][1:]}=" in each for each in outline.lines)
@@ -133,6 +148,8 @@ def _dollar_kind(
     is_price = _BEFORE_PRICE.search(before[-42:-2]) and not (takes_arguments and match[0] == "$0")
     if in_program or is_price or _BESIDE_CODE.search(before):
         return "unclear" if takes_arguments else "literal"
+    if not takes_arguments and _ABOUT_CODE.search(line):
+        return "unclear"
     return "argument" if takes_arguments or not in_fence or _ASSIGNMENT.match(before) else "unclear"
 
 
@@ -140,6 +157,10 @@ def _is_only_shown(line: str, lead: Lead | None, takes_arguments: bool) -> bool:
     """Whether the line only shows placeholders. The host replaces them all the same, so only the remedy differs."""
     if lead and lead.sample:
         return lead.sample in ("lesson", "counter-example") or not takes_arguments
+    return _lists_placeholders(line)
+
+
+def _lists_placeholders(line: str) -> bool:
     return "`$ARGUMENTS`" in line and "`$1`" in line
 
 

@@ -12,7 +12,7 @@ from tuiapp.core.model.calls import Passage
 from tuiapp.core.model.facts import Use
 from tuiapp.core.model.outline import Outline
 
-_SHELL_FENCES = frozenset({"", "bash", "sh", "shell", "zsh", "console"})
+SHELL_FENCES = frozenset({"", "bash", "sh", "shell", "zsh", "console"})
 _FORBIDS = re.compile(r"\b(?:never\b|don't|do not)", re.IGNORECASE)
 _ORDER = re.compile(r"\b(?:read|load|follow|consult|open|us(?:e|ing)|copy|apply|run|must)\b(?![/.-]\w)", re.IGNORECASE)
 _NOT_YET = re.compile(r"[(\[—–-] ?\W{0,2}(?:planned|coming soon|future|not yet|TODO|TBD)\b", re.IGNORECASE)
@@ -39,11 +39,13 @@ _OPTIONAL = re.compile(
     re.IGNORECASE,
 )
 _INTERPRETER = re.compile(r"""\b(?:(?:ba|z)?sh|python[\d.]*|node|bun|run|ruby|perl|tsx|source|cat) +["']?$""")
-_COMMAND_START = re.compile(r"""(?:^\s*(?:\$ +)?|[;|(&] *)["']?$""")
+_COMMAND_START = re.compile(r"""(?:^\s*(?:\$ +)?|(?:[;|&]|(?<!=)\() *)["']?$""")
+_OPEN_LIST = re.compile(r"(?:[^\s;|&(] {0,8}\\|=\([^()]*)\Z")
 _REDIRECTION = re.compile(r"""(?:>|\b(?:tee|touch|mkdir(?: -p)?)|\s-o|--out[\w-]*)[ =]*["']?$""")
-_SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".cjs")
+SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".cjs")
 _REACH = 160
 _MOST_ITEMS = 12
+_LONGEST_LIST = 1_000
 _LINE = attrgetter("line")
 
 
@@ -59,6 +61,8 @@ class Lead(Struct, frozen=True, gc=False):
     sample: Sample
     has_moved: bool
     """Whether its code block has gone to another folder."""
+    is_continued: bool
+    """Whether the line goes on with the words of a command or an array above it."""
 
 
 class Leads:
@@ -82,7 +86,8 @@ class Leads:
         passage = self._passages[max(bisect_right(self._passages, line, key=_LINE) - 1, 0)] if self._passages else None
         sample = sample_kind(setting_of(self._passages, passage.parent if passage else -1), "")
         code_above = self._outline.text_between(max(block.line, line - _MOST_ITEMS), line) if fence is not None else ""
-        return Lead(fence, title, intro, sample, bool(_CHANGES_FOLDER.search(code_above)))
+        is_continued = bool(_OPEN_LIST.search(code_above.rstrip("\n").rpartition("\n")[0][-_LONGEST_LIST:]))
+        return Lead(fence, title, intro, sample, bool(_CHANGES_FOLDER.search(code_above)), is_continued)
 
     def _intro(self, index: int) -> str:
         for block in reversed(self._outline.blocks[max(0, index - _MOST_ITEMS) : index]):
@@ -118,7 +123,7 @@ def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use
         return "output"
     if not says_read and _disowns(lead.intro):
         return "sample"
-    is_script = line[:end].endswith(_SCRIPT_ENDINGS)
+    is_script = line[:end].endswith(SCRIPT_ENDINGS)
     if _INTERPRETER.search(before) and before.count("`") % 2:
         return "run"
     if verb and verb[2] and is_script:
@@ -148,13 +153,17 @@ def _announces_new_files(intro: str) -> bool:
 def _in_code(line: str, before: str, end: int, lead: Lead) -> Use:
     if _REDIRECTION.search(before):
         return "output"
-    if lead.fence not in _SHELL_FENCES or "#" in before or lead.sample or _disowns(lead.intro):
+    if lead.fence not in SHELL_FENCES or "#" in before or lead.sample or _disowns(lead.intro):
         return "sample"
     # These commands are for another folder, or for whoever sets the plugin up.
     if "$" not in line[:end].rpartition(" ")[2] and (lead.has_moved or _SETUP_TITLE.match(lead.title)):
         return "sample"
     if _INTERPRETER.search(before):
         return "run"
-    return (
-        "started" if lead.fence and _COMMAND_START.search(before) and line[:end].endswith(_SCRIPT_ENDINGS) else "sample"
-    )
+    start = _COMMAND_START.search(before)
+    if not start or not lead.fence or not line[:end].endswith(SCRIPT_ENDINGS):
+        return "sample"
+    ahead = before[: start.start()]
+    is_in_string = (ahead.count('"') % 2 or ahead.count("'") % 2) and "$(" not in before
+    is_argument = lead.is_continued and not before.strip(" \t\"'")
+    return "sample" if is_in_string or is_argument else "started"

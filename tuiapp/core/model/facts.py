@@ -68,6 +68,8 @@ class Hazard(Struct, frozen=True, array_like=True, gc=False):
     """The first line of the paragraph or fence that holds it."""
     escapable: bool = False
     """Whether it is a `literal` that cannot be a placeholder."""
+    harmless: bool = False
+    """Whether no usual invocation replaces this `$1`, or nothing depends on it."""
 
     @property
     def line(self) -> int:

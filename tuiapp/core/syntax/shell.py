@@ -10,7 +10,9 @@ _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""
 _TOKEN = re.compile(rf"""\d?[<>]+&?|[;&|()`\n]+|(?:{_QUOTED}|\\.|[^\s;&|()`<>"'\\])++""", re.DOTALL)
 _QUOTING = re.compile(rf"{_QUOTED}|\\.", re.DOTALL)
 _ASSIGNMENT = re.compile(r"\w+=")
-_PRELUDES = frozenset({"!", "{", "}", "command", "do", "elif", "else", "env", "exec", "if", "nohup", "then", "time"})
+_PRELUDES = frozenset(
+    {"!", "{", "}", "command", "do", "elif", "else", "env", "exec", "if", "nohup", "then", "time", "until", "while"}
+)
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash", "source", "."})
 _INTERPRETER = re.compile(r"python[\d.]*|node|bun|deno|ruby|perl|php|pwsh|uv|npx|tsx|ts-node|java|cat")
 _SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|jar)$")
@@ -72,6 +74,8 @@ def program_words(words: Sequence[Word]) -> list[str]:
     """The program and its arguments, without the assignments and keywords before them."""
     texts = [word.text for word in words]
     start = next((at for at, text in enumerate(texts) if text not in _PRELUDES and not _ASSIGNMENT.match(text)), None)
+    if start and texts[start].startswith("-"):  # `command -v` and `env -i` are programs in their own right
+        start -= 1
     return [] if start is None else texts[start:]
 
 

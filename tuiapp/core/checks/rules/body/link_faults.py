@@ -23,7 +23,8 @@ DEAD_LINK = Rule(
     "Nothing checks links when a skill loads. The model is sent to the file, finds nothing and carries on without it. "
     "Samples, placeholders and files that the skill creates are not counted, and a bare path counts only if it points "
     "into the skill's or plugin's own folders, or is run as `python scripts/NAME` by a skill that names no other "
-    "folder to work in. A link to a folder, or one that may mean a file of the user's project, gets advice.",
+    "folder to work in. A link to a folder, a page's link back, or one that may mean a file of the user's project, "
+    "gets advice.",
 )
 LINK_CASE = Rule(
     "link-case",

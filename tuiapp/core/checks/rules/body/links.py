@@ -9,10 +9,18 @@ from msgspec.structs import replace
 from tuiapp.core.checks.fixes import with_fix_of
 from tuiapp.core.checks.rule import graded, own_text
 from tuiapp.core.checks.rules.body.link_faults import DEAD_LINK, dead, leaves, wrong_case
-from tuiapp.core.checks.rules.hooks.scripts import NOT_EXECUTABLE, RELATIVE_PATH, is_executable, make_executable
+from tuiapp.core.checks.rules.hooks.scripts import (
+    NOT_EXECUTABLE,
+    RELATIVE_PATH,
+    after_install,
+    is_executable,
+    make_executable,
+)
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, intended_variable
+from tuiapp.core.checks.rules.install_steps import is_copied_to_project
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.facts.calls.samples import is_sample_file
+from tuiapp.core.facts.path_uses import SCRIPT_ENDINGS
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.paths import (
     SOMEONES_HOME,
@@ -26,7 +34,7 @@ from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Link
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
-from tuiapp.core.model.scope import join, parent
+from tuiapp.core.model.scope import is_within, join, parent
 
 _VARIABLE = re.compile(r"(\$\{(\w+)\}|\$(\w+))/(.*)")
 _PLACEHOLDER = re.compile(
@@ -45,6 +53,7 @@ _WORKS_ELSEWHERE = re.compile(
     r"|(?:this|the|your|user's|current|target) (?:project|repo|codebase))",
     re.IGNORECASE,
 )
+_WAY_BACK = re.compile(r"[^\w←]*(?:←|(?:(?:go )?back|return|up) to\b|(?:back|parent|up)\W{0,2}[]:])", re.IGNORECASE)
 _SAMPLES_IN_A_TUTORIAL = 3
 _MOST_FINDINGS_A_PAGE = 100
 _IN_OWN_REPOSITORY = re.compile(
@@ -204,8 +213,16 @@ class _Page:
                 f"directory; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}{where}"
             )
             finding = replace(RELATIVE_PATH.at(self._source, link.span, message, link.target), cause=path)
-            return graded(finding, "advice") if link.cited or _IN_OWN_REPOSITORY.search(self._text) else finding
+            return graded(finding, "advice") if self._is_found_anyway(link, inside) else finding
         return None
+
+    def _is_found_anyway(self, link: Link, inside: str) -> bool:
+        """Whether the path is only a name for the file, or the model has another way to it."""
+        is_label = link.cited or (link.use == "read" and inside.endswith(SCRIPT_ENDINGS))
+        is_rooted_too = f"PLUGIN_ROOT}}/{inside}" in self._text
+        if is_label or is_rooted_too or _IN_OWN_REPOSITORY.search(self._text):
+            return True
+        return is_copied_to_project(self._tree, self._plugin, inside)
 
     def _not_executable(self, link: Link, path: str) -> Finding | None:
         if link.use != "started" or self._tree.kind(path) != "file" or is_executable(self._tree, path):
@@ -215,7 +232,7 @@ class _Page:
         )
         # The model runs it, not the host, and can try again with an interpreter.
         finding = NOT_EXECUTABLE.at(self._source, link.span, message, link.target, make_executable(path))
-        return replace(finding, severity="warning", cause=path)
+        return after_install(replace(finding, severity="warning", cause=path), path, self._plugin, self._tree)
 
     @cached_property
     def _text(self) -> str:
@@ -257,4 +274,25 @@ class _Page:
     def _dead(self, link: Link, path: str) -> Finding | None:
         if link.form != "link" and (self._is_tutorial or self._is_a_siblings(link)):
             return None
-        return dead(self._source, link, path, self._component, self._tree)
+        finding = dead(self._source, link, path, self._component, self._tree)
+        # The repository's other pages are not installed, so whether they exist changes nothing for users.
+        is_further_reading = link.cited and leaves_plugin(path, self._plugin) and not path.endswith("/SKILL.md")
+        is_harmless = is_further_reading or self._leads_back(link) or self._cites_the_project(link, path)
+        return graded(finding, "advice") if is_harmless else finding
+
+    def _leads_back(self, link: Link) -> bool:
+        """A supporting page's way back leads to what the model has already read."""
+        if self._source == self._component.path:
+            return False
+        line = "".join(self._text.split("\n", link.line)[link.line - 1 : link.line])
+        return bool(_WAY_BACK.match(line))
+
+    def _cites_the_project(self, link: Link, path: str) -> bool:
+        """A `.claude/` folder is often published without the application that it speaks of."""
+        if self._plugin.layout != "project" or link.use in ("run", "started"):
+            return False
+        if link.form == "attachment":  # the host attaches nothing to an agent
+            return self._component.kind == "agent" and not link.target.startswith(".claude/")
+        return (
+            link.target.startswith("../") and not path.endswith(".md") and not is_within(path, self._component.folder)
+        )

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rule import Rule, graded
 from tuiapp.core.checks.rules.frontmatter.block import DESCRIPTION_CUT
 from tuiapp.core.checks.rules.hooks.scripts import Launch, check_files, own_file_in_home
 from tuiapp.core.checks.wording import brief, listed
@@ -25,14 +25,16 @@ DOLLAR_REPLACED = Rule(
     "A price or parameter that an argument replaces",
     "In a skill or command, a free-standing `$0` to `$9` is replaced by that word of the arguments, in prose and code "
     "fences alike. A price, an `awk` field or an SQL parameter then reaches the model as another word. Write `\\$1`, "
-    "or move the code to a supporting file.",
+    "or move the code to a supporting file. It is advice in a sample or a page of reference, and where the "
+    "component takes too few arguments to reach it.",
 )
 WRONG_PLACEHOLDER = Rule(
     "wrong-placeholder",
     "warning",
     "A placeholder that gets another argument, or none",
     "Numbered arguments count from zero: `$0` is the first and `$1` the second. All of them are `$ARGUMENTS`, spelt "
-    "exactly so. To name them, list the names under `arguments`.",
+    "exactly so. To name them, list the names under `arguments`. Another tool's `{{args}}` gets advice, "
+    "since the host appends the arguments to a body without a placeholder.",
 )
 LIVE_SAMPLE = Rule(
     "live-sample",
@@ -62,6 +64,7 @@ RULES = (DOLLAR_REPLACED, WRONG_PLACEHOLDER, LIVE_SAMPLE, INLINE_SHELL, HOME_PAT
 _READS_ONLY = re.compile(
     r"(?:\[\[?|basename|cat|cd|cut|date|diff|dirname|done|du|echo|false|fi|find|for|grep|head|hostname|id|jq|ls|printf"
     r"|pwd|realpath|rg|sed|sort|stat|tail|test|tr|tree|true|uname|uniq|wc|which|whoami|\S+ (?:--version|-v)"
+    r"|command -[vV]|type|exit|read"
     r"|git (?:blame|branch|config --get|describe|diff|log|ls-files|merge-base|remote|rev-list|rev-parse|shortlog|show"
     r"|stash list|status|symbolic-ref|tag|worktree list))(?: |$)"
 )
@@ -87,7 +90,8 @@ def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) ->
     yield from _counted_from_one(component, arguments)
     for each in hazards.get("misspelt", ())[:1]:
         message = f"{each.text} is not a placeholder, so it is not substituted; write $ARGUMENTS"
-        yield WRONG_PLACEHOLDER.at(path, each.span, message, each.text)
+        finding = WRONG_PLACEHOLDER.at(path, each.span, message, each.text)
+        yield graded(finding, "advice") if each.text.startswith("{{") else finding
     for first, *_others in grouped(hazards.get("sample-shell", ()), lambda each: each.block).values():
         message = (
             f"the sample !`{brief(first.text)}` is live: the host runs that shell command each time the "
@@ -113,7 +117,7 @@ def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) ->
 
 def _replaced(path: str, group: list[Hazard]) -> Finding:
     """One finding for a paragraph or fence."""
-    first = min(group, key=lambda each: each.line)
+    first = min(group, key=lambda each: (each.harmless, each.line))
     names = sorted({each.text for each in group})
     fix = None
     if all(each.escapable for each in group):
@@ -125,7 +129,8 @@ def _replaced(path: str, group: list[Hazard]) -> Finding:
     )
     if first.kind == "unclear" and first.text == "$1":
         message += ", or $0 if it stands for the first argument"
-    return replace(DOLLAR_REPLACED.at(path, first.span, message, " ".join(names), fix), cause=path)
+    finding = replace(DOLLAR_REPLACED.at(path, first.span, message, " ".join(names), fix), cause=path)
+    return graded(finding, "advice") if first.harmless else finding
 
 
 def _counted_from_one(component: Component, arguments: list[Hazard]) -> Iterator[Finding]:
@@ -138,7 +143,10 @@ def _counted_from_one(component: Component, arguments: list[Hazard]) -> Iterator
             f"{lowest.text} is replaced by the {_ORDINALS[number]} argument, as placeholders are zero-based, and "
             f"nothing uses the first; write $0 for the first{others}, or \\{lowest.text} to keep the text"
         )
-        yield WRONG_PLACEHOLDER.at(component.path, lowest.span, message, "zero-based")
+        finding = WRONG_PLACEHOLDER.at(component.path, lowest.span, message, "zero-based")
+        is_hinted = "argument-hint" in component.frontmatter.fields
+        is_reference = component.kind == "skill" and not is_hinted and all(each.harmless for each in arguments)
+        yield graded(finding, "advice") if is_reference else finding
 
 
 def _permission(component: Component, hazard: Hazard) -> Iterator[Finding]:

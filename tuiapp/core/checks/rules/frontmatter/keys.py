@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from tuiapp.core.checks.fixes import rename_key
-from tuiapp.core.checks.rule import Rule, graded, key_of
+from tuiapp.core.checks.rule import Rule, graded, key_of, own_text
+from tuiapp.core.checks.rules.install_steps import guides
 from tuiapp.core.checks.wording import brief, listed, meant, squashed
+from tuiapp.core.files.tree import FileTree
 from tuiapp.core.host.frontmatter import (
     AGENT_CHOICES,
     AGENT_KEYS,
@@ -23,6 +25,7 @@ from tuiapp.core.link.paths import is_declared
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
+from tuiapp.core.model.scope import parent
 
 IGNORED_KEY = Rule(
     "ignored-key",
@@ -32,7 +35,7 @@ IGNORED_KEY = Rule(
     "so one with `allowed-tools` gets every tool. A plugin's agents lose `permissionMode`, `hooks`, `mcpServers` and "
     "`initialPrompt`. A command is named by its file and has no `paths`. `agent` and `background` count "
     "only with `context: fork`. A file in `.claude/rules` is scoped by `paths` alone, not by `globs`. A key "
-    "that only describes, such as a title under a command's `name`, gets advice.",
+    "that only describes, such as a `name` that nobody is told to type, or whose work the body does, gets advice.",
 )
 MISSPELT_KEY = Rule(
     "misspelt-key",
@@ -58,10 +61,34 @@ _PLAIN_WORDS = frozenset({"agent", "name", "paths", "skills", "arguments", "desc
 _ONLY_DESCRIBE = frozenset({"argument-hint", "arguments", "user-invocable", "when_to_use"})
 _COUNTERPARTS = {"allowed-tools": "tools", "tools": "allowed-tools"}
 
+_IN_MAIN_CONVERSATION = re.compile(
+    r"\b(?:AskUserQuestion|subagent_type|(?:Task|Agent)(?: tool|\()|(?i:(?:spawn|dispatch|orchestrat)\w*))"
+)
 _MODEL = re.compile(rf"(?:{'|'.join(MODELS + MODEL_ALIASES)})(?:\[\w+\])?|\S*(?:claude-|[/:$])\S*", re.IGNORECASE)
 
 
-def check_keys(component: Component, plugin: Plugin) -> Iterator[Finding]:
+def check_keys(component: Component, plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
+    for finding in _faults(component, plugin):
+        is_spare = finding.rule == IGNORED_KEY.id and _is_leftover(component, finding.subject, plugin, tree)
+        yield graded(finding, "advice") if is_spare else finding
+
+
+def _is_leftover(component: Component, key: str, plugin: Plugin, tree: FileTree) -> bool:
+    """Whether the component does what was meant without the key."""
+    frontmatter = component.frontmatter
+    text = frontmatter.text(key)
+    body = "\n".join(own_text(tree, component.path).split("\n")[frontmatter.body_line - 1 :])
+    if key == "agent":  # a body that starts agents, or asks the user, is meant for the main conversation
+        return bool(_IN_MAIN_CONVERSATION.search(body + frontmatter.text("allowed-tools")))
+    if key == "skills":
+        return all(name.rpartition(":")[2] in body for name in frontmatter.entries(key))
+    if key == "name" and not text.startswith("/"):
+        typed = re.compile(rf"(?<![\w/.}}-])/{re.escape(text)}(?![\w/:-])")
+        return not any(map(typed.search, (body, *guides(tree, plugin, parent(component.path)))))
+    return False
+
+
+def _faults(component: Component, plugin: Plugin) -> Iterator[Finding]:
     fields = component.frontmatter.fields
     own, foreign = (AGENT_KEYS, SKILL_KEYS) if component.kind == "agent" else (SKILL_KEYS, AGENT_KEYS)
     for key, node in fields.items():

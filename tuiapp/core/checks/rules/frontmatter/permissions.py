@@ -12,7 +12,8 @@ DEAD_PERMISSION = Rule(
     "A permission rule that has no effect",
     "`:*` is a wildcard only at the end of a `Bash` rule. Paths are checked against `Edit(path)` and `Read(path)` "
     "alone, so a path on `Write`, `MultiEdit`, `NotebookEdit` or `Glob` is never consulted. A rule under `deny` beats "
-    "the same rule under `ask`, and that beats one under `allow`.",
+    "the same rule under `ask`, and that beats one under `allow`. An `allow` rule for what `defaultMode` approves "
+    "anyway gets advice.",
 )
 RULES = (DEAD_PERMISSION,)
 
@@ -38,7 +39,7 @@ def why_dead(rule: str, others: Collection[str]) -> str:
     """Why a rule does nothing, unless one of the `others` in its list does its work."""
     tool, _, path = rule.removesuffix(")").partition("(")
     if tool not in PATH_RULE_TOOLS or path in ("", "*"):
-        return why_wildcard_fails(rule)
+        return "" if tool != rule and tool in others else why_wildcard_fails(rule)
     right = PATH_RULE_TOOLS[tool]
     if any(each in others for each in (right, f"{right}(*)", f"{right}(**)", f"{right}({path})")):
         return ""

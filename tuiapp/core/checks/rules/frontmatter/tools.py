@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.rule import Rule, part_of
+from tuiapp.core.checks.rule import Rule, graded, part_of
 from tuiapp.core.checks.rules.frontmatter.permissions import DEAD_PERMISSION, why_dead, why_wildcard_fails
 from tuiapp.core.checks.wording import brief, listed, meant
 from tuiapp.core.discovery.declarations import declared_map
@@ -26,7 +26,8 @@ WRONG_TOOL = Rule(
     "warning",
     "A tool name that matches nothing",
     "An entry that names no tool grants, approves or removes nothing. Names are case-sensitive. The tools of a "
-    "plugin's own MCP server are named `mcp__plugin_PLUGIN_SERVER__TOOL`.",
+    "plugin's own MCP server are named `mcp__plugin_PLUGIN_SERVER__TOOL`. Programs such as `docker` that are "
+    "listed beside `Bash` get advice.",
 )
 UNKNOWN_TOOL = Rule(
     "unknown-tool",
@@ -37,6 +38,8 @@ UNKNOWN_TOOL = Rule(
 RULES = (NO_TOOLS, WRONG_TOOL, UNKNOWN_TOOL)
 
 _COULD_BE_NEW = re.compile(r"[A-Z][A-Za-z0-9]*")
+_PROGRAM = re.compile(r"[a-z][a-z0-9.-]*")
+_UNKNOWN = "unknown tool"
 _NO_TOOL_WORDS = frozenset({"All", "None", "Inherit", "Default"})
 
 
@@ -54,7 +57,10 @@ def _check_list(component: Component, plugin: Plugin, key: str, entries: tuple[s
     if key == "tools" and wrong and wrong.keys() == set(entries):
         yield NO_TOOLS.at(path, node, f"the agent fails to launch, as no entry of tools resolves: {faults}")
     elif wrong:
-        yield WRONG_TOOL.at(path, part_of(node, next(iter(wrong))), f"in {key}, no tool matches {faults}", key)
+        finding = WRONG_TOOL.at(path, part_of(node, next(iter(wrong))), f"in {key}, no tool matches {faults}", key)
+        are_programs = all(why == _UNKNOWN and _PROGRAM.fullmatch(entry) for entry, why in wrong.items())
+        is_covered = are_programs and "Bash" in entries and not key.startswith("disallowed")
+        yield graded(finding, "advice") if is_covered else finding
     names = [tool_name(entry) for entry in entries if entry not in wrong]
     if unknown := [name for name in names if name not in KNOWN_TOOLS and _COULD_BE_NEW.fullmatch(name)]:
         message = f"{key} names {listed(unknown)}, which may be new or may not exist"
@@ -86,7 +92,7 @@ def _why_wrong(entry: str, plugin: Plugin, entries: tuple[str, ...]) -> str:
         return "separate tools with commas, not spaces"
     if right := meant(name, KNOWN_TOOLS):
         return f"names are case-sensitive: write {right}" if right.lower() == name.lower() else f"write {right}"
-    return "" if _COULD_BE_NEW.fullmatch(name) and name not in _NO_TOOL_WORDS else "unknown tool"
+    return "" if _COULD_BE_NEW.fullmatch(name) and name not in _NO_TOOL_WORDS else _UNKNOWN
 
 
 def own_servers(plugin: Plugin) -> list[str]:

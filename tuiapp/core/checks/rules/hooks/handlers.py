@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tuiapp.core.checks.fixes import rename_key
-from tuiapp.core.checks.rule import CheckContext, Rule, key_of, value_of
+from tuiapp.core.checks.rule import CheckContext, Rule, graded, key_of, value_of
 from tuiapp.core.checks.rules.hooks.behaviour import check_behaviour
-from tuiapp.core.checks.rules.hooks.matchers import why_no_match
+from tuiapp.core.checks.rules.hooks.matchers import NEVER, why_no_match
 from tuiapp.core.checks.rules.hooks.options import HOOK_OPTION, HOOK_SHAPE, check_options
 from tuiapp.core.checks.rules.hooks.scripts import Launch, check_direct_call, check_shell_command
 from tuiapp.core.checks.wording import brief, listed, meant, squashed
@@ -66,17 +66,23 @@ def check_hooks(declaration: Declaration, plugin: Plugin, context: CheckContext)
     first_of_group = {id(each.group): each.id for each in reversed(items)}
     yield from _wrapper(declaration)
     events = declared_map(declaration).mapping
+    idle: set[int] = set()  # groups that never run, which is their one alarm
     for event, groups in events.items():
         if event in EVENTS or not isinstance(groups.value, str) or event not in ("description", "$schema", "version"):
             yield from _owned(_event(path, event, groups, events), first_of_event.get(event))
             for group in groups.value if isinstance(groups.value, list) else ():
                 yield from _owned(_group(path, event, group, plugin, context), first_of_group.get(id(group)))
+                if _matcher_fault(event, group, plugin, context).startswith(NEVER):
+                    idle.add(id(group))
     owner = context.components.get(path)
     in_skill = owner is not None and owner.kind != "agent"
-    for item in items:
+    # The live ones go first, since a script that both kinds run has each of its findings once.
+    for item in sorted(items, key=lambda each: id(each.group) in idle):
         if item.node.mapping and (item.node is not item.group or "command" in item.node.mapping):
             launch = Launch(f"the {item.key} hook", path, item.node.get("command"), plugin, context.tree)
-            yield from _owned(_handler(launch, item, in_skill), item.id)
+            for finding in _owned(_handler(launch, item, in_skill), item.id):
+                is_moot = id(item.group) in idle and finding.rule != HOOK_SHAPE.id
+                yield graded(finding, "advice") if is_moot else finding
 
 
 def _owned(findings: Iterator[Finding], component: str | None) -> Iterator[Finding]:
@@ -119,6 +125,11 @@ def _event(path: str, event: str, groups: Node, events: dict[str, Node]) -> Iter
         )
 
 
+def _matcher_fault(event: str, group: Node, plugin: Plugin, context: CheckContext) -> str:
+    members = context.components.values() if event.startswith("Subagent") else ()
+    return why_no_match(event, group.get("matcher").text, plugin, [each for each in members if each.kind == "agent"])
+
+
 def _group(path: str, event: str, group: Node, plugin: Plugin, context: CheckContext) -> Iterator[Finding]:
     matcher, handlers = group.get("matcher"), group.get("hooks")
     subject = f"{event} {matcher.text}".strip()
@@ -128,11 +139,8 @@ def _group(path: str, event: str, group: Node, plugin: Plugin, context: CheckCon
     if not isinstance(matcher.value, str | None):
         message = f'the {event} hook does not load: its matcher must be a string, such as "Edit|Write"'
         yield HOOK_SHAPE.at(path, matcher, message, f"{event} matcher")
-    elif matcher.text:
-        members = context.components.values() if event.startswith("Subagent") else ()
-        agents = [each for each in members if each.kind == "agent"]
-        if why := why_no_match(event, matcher.text, plugin, agents):
-            yield HOOK_MATCHER.at(path, matcher, f'the {event} matcher "{brief(matcher.text)}" {why}', subject)
+    elif why := _matcher_fault(event, group, plugin, context):
+        yield HOOK_MATCHER.at(path, matcher, f'the {event} matcher "{brief(matcher.text)}" {why}', subject)
     for key, node in group.mapping.items():
         if key != "matcher" and "matcher" not in group.mapping and meant(key, ("matcher",)):
             message = f'"{key}" is ignored, so the {event} hook runs every time; the host reads "matcher"'

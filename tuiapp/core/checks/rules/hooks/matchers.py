@@ -12,6 +12,9 @@ from tuiapp.core.host.tools import KNOWN_TOOLS
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.layout import Plugin
 
+NEVER = ("never matches:", "is not a valid")
+"""How a fault opens that keeps the whole matcher from matching."""
+
 _LONGEST_MATCHER = 1_000
 _PLAIN_NAMES = re.compile(r"[\w\s|,-]+")
 _LITERAL = re.compile(r"(\^?)([\w:-]+)(\$|\.[*+]\$?|)")

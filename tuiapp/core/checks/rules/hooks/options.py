@@ -124,4 +124,5 @@ def _timeout(launch: Launch, node: Node) -> Iterator[Finding]:
         message = (
             f"the timeout of {launch.what} is in seconds, not milliseconds: {seconds:.0f} is {seconds / 60:.0f} minutes"
         )
-        yield launch.finding(HOOK_OPTION, f"{message}; write {seconds / 1000:.0f}", "timeout")
+        finding = launch.finding(HOOK_OPTION, f"{message}; write {seconds / 1000:.0f}", "timeout")
+        yield replace(finding, cause=f"{launch.path} timeout")

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.checks.fixes import rewrite
-from tuiapp.core.checks.rule import Place, Rule, part_of
+from tuiapp.core.checks.rule import Place, Rule, graded, part_of
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, why_unset
+from tuiapp.core.checks.rules.install_steps import is_made_executable
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.files.content import decode
 from tuiapp.core.files.tree import FileTree
@@ -36,14 +37,16 @@ MISSING_SCRIPT = Rule(
     "error",
     "A script that is not there",
     "The hook, server or inline command fails each time it runs. Letter case counts on Linux. Installing copies the "
-    "plugin's folder alone, so a path that leaves it, or that lies in the author's home folder, works for nobody else.",
+    "plugin's folder alone, so a path that leaves it, or that lies in the author's home folder, works for nobody else. "
+    "A missing build folder, such as `dist/`, is a warning in a plugin and advice in a project.",
 )
 NOT_EXECUTABLE = Rule(
     "not-executable",
     "error",
     "A script that cannot be executed",
     "A script that is run by its path needs the execute bit, and a `#!` first line unless it is a shell script. Run "
-    "`chmod +x` and commit the mode, or name the interpreter in the command.",
+    "`chmod +x` and commit the mode, or name the interpreter in the command. If a README or installer runs "
+    "`chmod` on it, it is a warning in a plugin, and advice in files that are copied by hand.",
 )
 CRLF_SCRIPT = Rule(
     "crlf-script",
@@ -90,6 +93,7 @@ _IN_CLAUDE_HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})/\.claude/(.+)")
 _PLAIN_WORD = re.compile(r"[\w${}/.+@-]+")
 _GUARD = re.compile(r"(?:\[|\btest) +(?:! +)?-[efrsx] |\bchmod\b|\bcommand -v\b")
 _COMPUTED = re.compile(r"[$*?{<`]|://|^[~@]")
+_BUILT = re.compile(r"(?:^|/)(?:dist|build|target)/")
 _INSTALLED_LATER = re.compile(r"(?:^|/)(?:node_modules|\.?venv)/")
 
 
@@ -271,9 +275,12 @@ def _script(launch: Launch, use: FileUse, base: str, written: str, guarded: bool
         yield launch.finding(MISSING_SCRIPT, message, written)
     elif (found := on_disk(tree, path)) is None:
         if not guarded and (use.runner != "none" or is_within(path, join(base, "scripts"))):
-            yield launch.finding(
-                MISSING_SCRIPT, f"{runs}, which does not exist; add the missing file or mend the path", written
-            )
+            message = f"{runs}, which does not exist; add the missing file or mend the path"
+            finding = launch.finding(MISSING_SCRIPT, message, written)
+            # A project is built after it is cloned. A plugin is installed as it is, but maybe from a release.
+            if _BUILT.search(written) and not tree.kind(parent(path)):
+                finding = graded(finding, "advice" if launch.plugin.layout == "project" else "warning")
+            yield finding
     elif found != path:
         message = f"{runs}, which does not exist on Linux: the letter case differs from {from_folder(found, base)}"
         yield launch.finding(MISSING_SCRIPT, message, written)
@@ -286,7 +293,8 @@ def _runnable(launch: Launch, use: FileUse, path: str, runs: str, guarded: bool)
     if use.runner == "itself" and not path.endswith((".exe", ".bat", ".ps1")):
         if not guarded and not is_executable(launch.tree, path):
             message = f"{runs}, which is not executable, so it fails with Permission denied; run chmod +x on it"
-            yield launch.finding(NOT_EXECUTABLE, message, path, make_executable(path))
+            finding = launch.finding(NOT_EXECUTABLE, message, path, make_executable(path))
+            yield after_install(finding, path, launch.plugin, launch.tree)
         elif head and not head.startswith(b"#!") and path.endswith((".py", "js", ".ts", ".rb")):
             message = f"{runs}, which does not start with a #! (shebang) line, so a shell tries to execute it; add one"
             yield launch.finding(NOT_EXECUTABLE, message, path)
@@ -308,6 +316,13 @@ def _line_ends(tree: FileTree, path: str) -> Edit | None:
         return None
     change = FileEdit(path, read=old, content=old.replace(b"\r\n", b"\n"))
     return Edit(f"Give {path.rpartition('/')[2]} LF line ends", (change,))
+
+
+def after_install(finding: Finding, script: str, plugin: Plugin, tree: FileTree) -> Finding:
+    """A missing run bit, graded by the install steps. Those who install a plugin from a marketplace skip them."""
+    if not is_made_executable(tree, plugin, script):
+        return finding
+    return graded(finding, "warning" if is_declared(plugin) else "advice")
 
 
 def is_executable(tree: FileTree, path: str) -> bool:

@@ -1,10 +1,11 @@
 """Skills that load, but that cannot be invoked."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tuiapp.core.checks.rule import Rule
+from tuiapp.core.checks.rule import Rule, graded
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
@@ -30,7 +31,7 @@ SHADOWED = Rule(
     "One name hides another",
     "Skills and commands share one set of names, and agents another. In a plugin a command hides the skill of the same "
     "name; in `.claude/` the skill hides the command. A command that only calls the skill of its own name therefore "
-    "calls itself. Rename or remove one of the two.",
+    "calls itself. Rename or remove one of the two. A name that is described as a deprecated alias gets advice.",
 )
 WRAPPED_SKILL = Rule(
     "wrapped-skill",
@@ -48,6 +49,10 @@ RESERVED_NAME = Rule(
     "`github`, or a name that is not ASCII. Rename it.",
 )
 RULES = (RESERVED_NAME, SHADOWED, WRAPPED_SKILL, NOT_INVOCABLE, LOCKED_LIBRARY)
+
+_SUPERSEDED = re.compile(
+    r"^\W*deprecated\b|\b(?:deprecated|legacy|compatibility) alias\b|\(deprecated\b", re.IGNORECASE
+)
 
 
 def check_invocable(component: Component, plugin: Plugin) -> Iterator[Finding]:
@@ -69,4 +74,6 @@ def check_shadows(snapshot: Snapshot) -> Iterator[Finding]:
             else:
                 message = f"the {hidden.kind} {hidden.host_name} never runs: {hidden.obstacle.reason}"
                 finding = SHADOWED.at(hidden.path, 1, f"{message}; rename one of the two")
+                if _SUPERSEDED.search(f"{hidden.frontmatter.text('description')} {hidden.facts.opening}"):
+                    finding = graded(finding, "advice")
             yield replace(finding, component=hidden.id, plugin=hidden.plugin)

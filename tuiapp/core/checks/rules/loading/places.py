@@ -27,7 +27,8 @@ TOO_DEEP = Rule(
     "error",
     "A skill nested too deep",
     "Skills are found one level deep, as `skills/NAME/SKILL.md`. A skill in a category folder is skipped. Move it up, "
-    "or in a plugin list the category under `skills` in `plugin.json`.",
+    "or in a plugin list the category under `skills` in `plugin.json`. Where the manifest picks nested skills one by "
+    "one, a category that it leaves out gets advice.",
 )
 FLAT_SKILL = Rule(
     "flat-skill",

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.text import plural
-from tuiapp.core.checks.rule import CheckContext, Rule
+from tuiapp.core.checks.rule import CheckContext, Rule, graded
 from tuiapp.core.checks.rules.frontmatter.block import AGENT_SKIPPED, AGENT_UNDESCRIBED
+from tuiapp.core.checks.rules.loading import invocation, places
 from tuiapp.core.checks.rules.loading.reading import PAST_LIMIT
 from tuiapp.core.checks.rules.portability import NOT_PORTABLE
 from tuiapp.core.discovery.folder_names import is_shared_material, retiring_folder
@@ -38,6 +39,9 @@ SET_ASIDE = Rule(
     "out of `commands/` or `agents/`.",
 )
 RULES = (STRAY_SKILL, SET_ASIDE)
+
+_NOT_LOADED = ("too-deep", "flat", "misplaced", "in-manifest-folder", "not-in-manifest")
+_WHY_NOT_LOADED = frozenset(rule.id for rule in (*places.RULES, *invocation.RULES))
 
 
 def check_set_aside(layout: Layout, context: CheckContext) -> Iterator[Finding]:
@@ -97,6 +101,8 @@ def temper(findings: Iterable[Finding], snapshot: Snapshot) -> Iterator[Finding]
             continue
         if not causes.isdisjoint(("stray", "other-host")):
             each = replace(each, severity="advice", fix=None)
+        elif each.rule not in _WHY_NOT_LOADED and not causes.isdisjoint(_NOT_LOADED) and _is_installed(plugin):
+            each = graded(each, "advice")  # that it does not load is its one alarm
         elif each.rule in (AGENT_SKIPPED.id, AGENT_UNDESCRIBED.id) and component and fragments.holds(component):
             effect = "the host still lists it as an agent" if component.loads else "the host rightly skips it"
             message = f"it is taken for a page that others read; {effect}"
@@ -104,6 +110,11 @@ def temper(findings: Iterable[Finding], snapshot: Snapshot) -> Iterator[Finding]
         if each.fix and any(_is_cached(file.path, plugin, snapshot) for file in each.fix.files):
             each = replace(each, fix=None)
         yield each
+
+
+def _is_installed(plugin: Plugin | None) -> bool:
+    """Whether the host loads it as it lies. A library's skills are copied elsewhere first."""
+    return plugin is not None and plugin.layout != "library"
 
 
 def _is_named(component: Component | None, snapshot: Snapshot) -> bool:

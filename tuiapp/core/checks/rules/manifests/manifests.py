@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tuiapp.core.checks.fixes import rename_key, rewrite
 from tuiapp.core.checks.rule import Rule, key_of
 from tuiapp.core.checks.rules.loading.places import MISPLACED
@@ -108,9 +110,10 @@ def _unlisted(plugin: Plugin) -> Iterator[Finding]:
         return
     if not is_sample(child(plugin.path, MANIFEST), parent(parent(obstacle.other))):
         message = f"{plugin.name} cannot be installed: it is not listed in marketplace.json; add an entry for it"
-        yield NOT_IN_MARKETPLACE.at(
-            plugin.manifest.path if plugin.manifest else obstacle.other, 1, message, plugin.name
-        )
+        if plugin.manifest:
+            yield NOT_IN_MARKETPLACE.at(plugin.manifest.path, 1, message, plugin.name)
+        else:  # nothing shows that it is ready to publish
+            yield replace(NOT_IN_MARKETPLACE.at(obstacle.other, 1, message, plugin.name), severity="advice")
 
 
 def _from_fault(fault: Fault, whole: str) -> Finding:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tuiapp.core.base.errors import Unreadable
-from tuiapp.core.checks.rule import CheckContext, Rule, key_of
+from tuiapp.core.checks.rule import CheckContext, Rule, graded, key_of
 from tuiapp.core.checks.rules.frontmatter.keys import IGNORED_KEY, MISSPELT_KEY
 from tuiapp.core.checks.rules.frontmatter.permissions import DEAD_PERMISSION, why_dead
 from tuiapp.core.checks.rules.manifests.manifests import INVALID_JSON
@@ -83,7 +83,13 @@ def _permissions(file: JsonFile) -> Iterator[Finding]:
             elif winner := next((each for each in stronger if rule and rules[each] & {rule, tool}), None):
                 why = f"has no effect: {winner} covers it too, and {winner} beats {key}; remove one of the two"
             if why:
-                yield DEAD_PERMISSION.at(file.path, node, f"the {key} rule {brief(rule)} {why}", f"{key} {rule}")
+                finding = DEAD_PERMISSION.at(file.path, node, f"the {key} rule {brief(rule)} {why}", f"{key} {rule}")
+                is_spare = key == "allow" and _is_approved(tool, permissions.get("defaultMode").text)
+                yield graded(finding, "advice") if is_spare else finding
+
+
+def _is_approved(tool: str, mode: str) -> bool:
+    return mode == "bypassPermissions" or (mode == "acceptEdits" and bool(re.match(r"\w*Edit|Write", tool)))
 
 
 def _listing(file: JsonFile, context: CheckContext) -> Iterator[Finding]:

@@ -1,0 +1,139 @@
+"""A true but harmless fault is advice. Each stands beside the harmful one that it resembles."""
+
+import pytest
+
+from tests.builders import load, page
+from tests.check_builders import AGENT, COMMAND, HOOKS, MANIFEST, ROOT, SKILL, alarms, assert_quiet, build, hooks
+
+AWK = "```bash\ndu -s * | awk '{print $1}'\n```\n"
+SQL = "```js\ndb.query('SELECT a FROM b WHERE c = $1')\n```\n"
+BLOCKS = "\n```bash\nls\n```\n" * 3
+SETTINGS = ".claude/settings.json"
+GUARD = {".claude/hooks/guard.sh": "#!/bin/sh\n", SETTINGS: hooks('"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.sh')}
+PLUGIN_GUARD = {"hooks/guard.sh": "#!/bin/sh\n", HOOKS: hooks(f'"{ROOT}/hooks/guard.sh"')}
+CHMOD = {"README.md": "Then run `chmod +x hooks/*.sh`.\n"}
+TOOL = {"scripts/run.sh": "#!/bin/sh\n"}
+NESTED = {f"skills/{each}/SKILL.md": page(each[-3:]) for each in ("sea/row", "sea/tow")}
+PICKED = {MANIFEST: {"name": "kit", "skills": ["./skills/sea/row", "./skills/sea/tow"]}, **NESTED}
+
+
+def skill(body, **fields):
+    return {SKILL: page("ship", body, **fields)}
+
+
+def command(body, **fields):
+    return {COMMAND: page("go", body, **fields)}
+
+
+def supporting(body):
+    return {**skill("Follow [the steps](steps.md).\n"), "skills/ship/steps.md": body}
+
+
+def allowing(rule, **permissions):
+    return {SETTINGS: {"permissions": {"allow": [rule], **permissions}}, ".claude/agents/a.md": page("a")}
+
+
+@pytest.mark.parametrize(
+    ("rule", "harmless", "harmful"),
+    [
+        ("dollar-replaced", command(AWK), command(AWK, argument_hint="[paths]")),
+        ("dollar-replaced", skill(AWK, argument_hint="[--dry | --wet]"), skill(AWK, argument_hint="[from] [to]")),
+        ("dollar-replaced", skill(AWK, user_invocable="false"), skill(AWK)),
+        ("dollar-replaced", skill(AWK + BLOCKS), skill("The user types /ship.\n\n" + AWK + BLOCKS)),
+        ("dollar-replaced", skill("## Example\n\nIt costs $1.\n"), skill("It costs $1.\n")),
+        ("dollar-replaced", command("A stamp costs $4.\n"), skill("A stamp costs $4.\n")),
+        (
+            "dollar-replaced",
+            command("Do $ARGUMENTS.\n\n" + SQL + BLOCKS),
+            command("```js\nconst c = '$ARGUMENTS'\n```\n\n" + SQL + BLOCKS),
+        ),
+        ("wrong-placeholder", skill("Ship {{args}}.\n"), skill("Ship $1.\n")),
+        ("too-deep stray-skill", {**PICKED, "skills/drafts/fly/SKILL.md": page("fly")}, NESTED),
+        (
+            "not-in-manifest stray-skill",
+            {**PICKED, "skills/drafts/fly/SKILL.md": page("fly")},
+            {**PICKED, "skills/sea/fly/SKILL.md": page("fly")},
+        ),
+        ("dead-link", {"skills/a/b/SKILL.md": page("b", "Read [it](a.md).\n")}, skill("Read [it](a.md).\n")),
+        ("dead-link", supporting("Back to [the start](start.md)\n"), supporting("Read [the start](start.md)\n")),
+        ("dead-link", command("See [why](../../docs/why.md).\n"), command("See [why](../docs/why.md).\n")),
+        (
+            "dead-link",
+            {".claude/agents/a.md": page("a", "See @app/notes.md\n")},
+            {".claude/commands/a.md": page("a", "See @app/notes.md\n")},
+        ),
+        (
+            "dead-link",
+            {".claude/skills/a/SKILL.md": page("a", "Set in [it](../../app.ts).\n")},
+            {".claude/skills/a/SKILL.md": page("a", "Set in [it](./app.ts).\n")},
+        ),
+        (
+            "hook-option",
+            {HOOKS: hooks(matcher="Edit(docs/**)", timeout=4000)},
+            {HOOKS: hooks(matcher="Edit", timeout=4000)},
+        ),
+        ("not-executable", GUARD | CHMOD, GUARD),
+        ("not-executable", GUARD | CHMOD, PLUGIN_GUARD | CHMOD),
+        (
+            "missing-script",
+            {SETTINGS: hooks('node "$CLAUDE_PROJECT_DIR/dist/a.js"')},
+            {SETTINGS: hooks('node "$CLAUDE_PROJECT_DIR/tools/a.js"')},
+        ),
+        ("relative-path", command("Count using `scripts/run.sh`.\n") | TOOL, command("Run `scripts/run.sh`.\n") | TOOL),
+        (
+            "relative-path",
+            command("Run `sh scripts/run.sh`.\n") | TOOL | {"commands/setup.md": "Copy `run.sh` to `scripts/`.\n"},
+            command("Run `sh scripts/run.sh`.\n") | TOOL | {"commands/setup.md": "Copy the form.\n"},
+        ),
+        ("ignored-key", skill("Spawn a worker a crate.\n", agent="Explore"), skill("Look.\n", agent="Explore")),
+        ("ignored-key", command("Load stow.\n", skills="stow"), command("Look.\n", skills="stow")),
+        ("ignored-key", {COMMAND: page("sail")}, {COMMAND: page("sail"), "README.md": "Type `/sail`.\n"}),
+        ("dead-permission", allowing("Write(a/**)", defaultMode="acceptEdits"), allowing("Write(a/**)")),
+        ("wrong-tool", {AGENT: page("tester", tools="Bash, docker")}, {AGENT: page("tester", tools="Read, docker")}),
+        (
+            "shadowed",
+            {"skills/go/SKILL.md": "---\ndescription: Deprecated. Use sail.\n---\nSail.\n", **command("Sail.\n")},
+            {"skills/go/SKILL.md": page("go"), **command("Sail.\n")},
+        ),
+    ],
+)
+def test_harm_decides(tmp_path, rule, harmless, harmful):
+    def is_advice(name, files):
+        (tmp_path / name).mkdir()
+        findings = load(build(tmp_path / name, files)).findings
+        return {each.severity == "advice" for each in findings if each.rule in rule.split()}
+
+    assert is_advice("harmless", harmless) == {True}
+    assert is_advice("harmful", harmful) == {False}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'for each in \\\n  "SCRIPT" \\\n  b; do wc "$each"; done',
+        'files=(\n  "SCRIPT"\n)',
+        "files=(SCRIPT)",
+        'pair="a|SCRIPT"',
+    ],
+)
+def test_a_script_that_is_data_needs_no_run_bit(tmp_path, code):
+    body = f"```bash\n{code}\n```\n".replace("SCRIPT", f"{ROOT}/pack.sh")
+    assert_quiet(tmp_path, {**skill(body), "pack.sh": "#!/bin/sh\n"})
+
+
+def test_a_script_after_a_continued_operator_is_run(tmp_path):
+    files = {**skill(f"```bash\nmake && \\\n  {ROOT}/pack.sh\n```\n"), "pack.sh": "#!/bin/sh\n"}
+    assert [each.rule for each in alarms(build(tmp_path, files))] == ["not-executable"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        command("!`command -v make || echo none`\n"),
+        skill("Keep the `$1` back-reference in the pattern.\n" + BLOCKS),
+        skill("The pattern `$$$ARGS` matches any nodes.\n"),
+        skill("Make it.\n", allowed_tools="Bash, Bash(make:* all)"),
+    ],
+)
+def test_no_alarm(tmp_path, files):
+    assert_quiet(tmp_path, files)
