@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.builders import load, page
+from tests.builders import load, page, write
 from tests.check_builders import AGENT, COMMAND, HOOKS, MANIFEST, ROOT, SKILL, alarms, assert_quiet, build, hooks
 
 AWK = "```bash\ndu -s * | awk '{print $1}'\n```\n"
@@ -56,7 +56,6 @@ def allowing(rule, **permissions):
         ),
         ("dead-link", {"skills/a/b/SKILL.md": page("b", "Read [it](a.md).\n")}, skill("Read [it](a.md).\n")),
         ("dead-link", supporting("Back to [the start](start.md)\n"), supporting("Read [the start](start.md)\n")),
-        ("dead-link", command("See [why](../../docs/why.md).\n"), command("See [why](../docs/why.md).\n")),
         (
             "dead-link",
             {".claude/agents/a.md": page("a", "See @app/notes.md\n")},
@@ -137,3 +136,9 @@ def test_a_script_after_a_continued_operator_is_run(tmp_path):
 )
 def test_no_alarm(tmp_path, files):
     assert_quiet(tmp_path, files)
+
+
+def test_further_reading_outside_the_plugin_is_advice(tmp_path):
+    body = "See [why](../../docs/why.md).\n\nFollow [the steps](../../docs/steps.md).\n"
+    write(tmp_path, {f"kit/{MANIFEST}": {"name": "kit"}, f"kit/{COMMAND}": page("go", body)})
+    assert [each.severity for each in load(tmp_path).findings if each.rule == "dead-link"] == ["warning", "advice"]

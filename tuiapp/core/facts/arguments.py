@@ -65,7 +65,7 @@ class Exposure:
     def _is_started_by_name(self) -> bool:
         """A procedure speaks of itself as `/name`; a page of reference does not."""
         name = self._frontmatter.text("name")[:_LONGEST_HINT]
-        return bool(name and re.search(rf"(?<![\w/.}}-])/(?:[\w-]+:)?{re.escape(name)}(?![\w/.-])", self._body))
+        return bool(name and re.search(rf"(?<![\w/.}}-])/(?:[\w-]+:)?{re.escape(name)}(?![\w/-]|\.\w)", self._body))
 
     @cached_property
     def _body(self) -> str:
