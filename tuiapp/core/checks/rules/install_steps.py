@@ -13,7 +13,7 @@ from tuiapp.core.model.scope import join, parent
 _GUIDE = re.compile(r"(?:readme|help|install\w*|setup|quick-?start)\.(?:md|sh)", re.IGNORECASE)
 _SETUP = re.compile(r"(?:\w+-)?(?:setup|init|install)(?:-\w+)?")
 _CHMOD = re.compile(r"\bchmod +(?:-R +)?(?:[ugoa]*\+r?x|0?7\d\d) +([^\n]{1,300})")
-_COPIES = re.compile(r"\b(?:cp|cop(?:y|ies|ied))\b", re.IGNORECASE)
+_COPIES = re.compile(r"\b(?:cp|cop(?:y|ies|ied)|(?:write|put|place)\b.{1,60}\bin(?:to)? the project)\b", re.IGNORECASE)
 
 
 def guides(tree: FileTree, plugin: Plugin, folder: str) -> Iterator[str]:
@@ -37,10 +37,10 @@ def is_copied_to_project(tree: FileTree, plugin: Plugin, inside: str) -> bool:
     pages = [join(skills, f"{name}/SKILL.md") for name in tree.listing(skills).folders if _SETUP.fullmatch(name)]
     pages += [join(commands, name) for name in tree.listing(commands).files if _SETUP.fullmatch(name[:-3])]
     texts = (text for page in pages for text in _text(tree, page))
-    folder, _, name = inside.rpartition("/")
-    # Where it is named below a root, the setup only runs it.
-    named = re.compile(rf"(?<![\w/}}.-])(?:(?:\./)?{re.escape(folder)}/)?{re.escape(name)}")
-    return any(_COPIES.search(text) and f"{folder}/" in text and named.search(text) for text in texts)
+    # As a whole path or by its name, but not below a root, where the setup only runs it.
+    named = re.compile(rf"(?<![\w/}}.-])(?:{re.escape(inside)}|{re.escape(inside.rpartition('/')[2])})")
+    sections = (section for text in texts for section in text.split("\n#"))
+    return any(_COPIES.search(each) and named.search(each) for each in sections)
 
 
 def _text(tree: FileTree, path: str) -> Iterator[str]:
