@@ -16,6 +16,7 @@ FAR_PENALTY = 3.0
 """On large weights, and the further factor for cues that stand far from the name."""
 FAR_PLACES = {"section", "heading", "outer lead-in", "target"}
 AGAINST = {"not", "advice", "say", "example", "related", "peer", "aside", "next steps", "contrast", "part", "back"}
+AGAINST |= {"another's duty"}
 AGAINST |= {"source", "past", "told", "when not to use", "is", "user", "timing", "another's work", "another's brief"}
 FOR = {"firm verb", "routing", "must", "step"}
 INVENTED_WEIGHT = 3.0

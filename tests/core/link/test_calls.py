@@ -78,7 +78,7 @@ def test_a_scored_edge_says_which_features_decided_it(edges):
 
 
 def test_a_possible_call_is_a_mention_at_its_own_line_and_no_alarm(tmp_path, run):
-    body = "See `/sow-seeds`.\n\nUse /sow-seeds to fill the bed.\n\nUse /long-gone to fill the bed.\n"
+    body = "See `/sow-seeds`.\n\n- Empty bed → sow-seeds\n\n- Full bed → long-gone\n"
     files = {"agents/tender.md": page("tender", body, tools="Read"), "commands/sow-seeds.md": page("sow-seeds")}
     found = json.loads(run("analyze", plugin(tmp_path, files), "--format", "json").stdout)
     assert [(each["relation"], each["possible"], each["line"]) for each in found["edges"]] == [("mentions", True, 8)]

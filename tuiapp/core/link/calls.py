@@ -1,6 +1,7 @@
 """From references to edges. A name is resolved generously, to what its author meant, and then its wording is judged."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from tuiapp.core.link.wording.evidence import evidence_of, hands_over_prompt, ma
 from tuiapp.core.link.wording.features import features_of
 from tuiapp.core.link.wording.score import Verdict, judge
 from tuiapp.core.link.wording.sentence import Use, read_use
+from tuiapp.core.link.wording.surroundings import picks_agent
 from tuiapp.core.model.calls import Call, Passage, Reference, Route
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.span import Span
@@ -89,6 +91,7 @@ class CallResolver:
         known = self._index.by_name
         for source, facts in component.documents():
             settings: dict[int, Setting] = {}
+            picks = cache(partial(picks_agent, facts.passages))
             for passage in facts.passages:
                 for each in passage.references:
                     # Most references are hyphenated English, which a look-up and a glance rule out.
@@ -99,7 +102,7 @@ class CallResolver:
                     if passage.parent not in settings:
                         settings[passage.parent] = setting_of(facts.passages, passage.parent)
                     if naming := self._naming(component, source, each, passage, settings[passage.parent]):
-                        yield naming
+                        yield _on_a_roster(naming) if _may_be_on_a_roster(naming) and picks() else naming
 
     def _verdict(self, naming: Naming) -> Verdict:
         """The one place that decides between call, possible call and mention. An author's correction belongs first."""
@@ -161,6 +164,18 @@ class CallResolver:
         if entry and reference.form != "path":
             return replace(call, as_written=as_written(reference, entry))
         return call if call.target else unresolved_call(call, use, caller, self._index)
+
+
+def _may_be_on_a_roster(naming: Naming) -> bool:
+    use = naming.use
+    is_listed = use.passage.kind in ("item", "row") and bool(use.passage.text) and not use.sentence.verb
+    return is_listed and naming.entry is not None and naming.entry.kind == "agent"
+
+
+def _on_a_roster(naming: Naming) -> Naming:
+    use = naming.use
+    setting = replace(use.setting, picks_agent=True)
+    return replace(naming, use=read_use(use.reference, use.passage.kind, use.passage.text, setting))
 
 
 def _is_coincidence(reference: Reference, entry: Entry, caller: Component) -> bool:

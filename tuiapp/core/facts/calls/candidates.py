@@ -12,6 +12,8 @@ from tuiapp.core.model.calls import Form, Reference, Wanted
 _EAST_ASIAN_RUN = re.compile(f"[{EAST_ASIAN}]+")
 _EAST_ASIAN_NAME = rf"(?<=`)/?[{EAST_ASIAN}][\w-]*+(?=`)|(?<!\S)/[{EAST_ASIAN}][\w-]*+"
 """Compiled on use, since such wide classes take milliseconds."""
+_OBJECT_ABROAD = re.compile(r"(?<![!-~])[a-z]{3,}+(?= ?(?:を|를|을|에게))")
+"""One plain word that a particle marks as the object of a verb."""
 
 _SLOT = r"\$?\{\{?[\w. |-]{1,40}\}\}?|\$\w+|<[\w. |-]{1,40}>|\[[\w. |-]{1,40}\]"
 _PART = rf"(?:\w++|{_SLOT})++"
@@ -36,6 +38,11 @@ _SYNTAX = re.compile(
 )
 _SIGNS_OF_SYNTAX = ("gent", "Task", "Skill", "Command(", "AGENT:", "SKILL:", "COMMAND:")
 _ENDS_ARGUMENT = re.compile(r"""[`"']?\s*[,)}]|["']|\s--""")
+_REST_OF_EXPRESSION = re.compile(r"""(?:\??\.[A-Za-z_]\w*+)++|[:-]?["']\s?\+\s?[\w.]++|\([\w., ]{0,60}\)""")
+"""What makes a word the start of code: `job.owner`, `"shop:" + kind` or `pick(job)`."""
+_SLOT_AFTER_VERB = re.compile(
+    rf"\b(?:[Ss]pawn|[Ll]aunch|[Dd]ispatch|[Ii]nvoke|[Dd]elegate to) (?:the |an? )?+[`*@]*+((?:[\w-]++:)?(?:{_SLOT}))"
+)
 _LETTER = re.compile(r"[A-Za-z]")
 _TOOLS: dict[str, Wanted] = {"Skill": "skill", "SlashCommand": "command"}
 
@@ -80,6 +87,7 @@ def find_candidates(text: str, *, lone_words: bool = False) -> list[Reference]:
         # Chinese, Japanese and Korean words touch a Latin name without a space.
         latin = _EAST_ASIAN_RUN.sub(lambda run: " " * len(run[0]), text)
         found += filter(None, (_shaped(text, each) for each in re.finditer(_EAST_ASIAN_NAME, text)))
+        found += (Reference(each[0], each.start()) for each in _OBJECT_ABROAD.finditer(text))
     if ".md" in lower:
         found += (Reference(each[0], each.start(), "path", "file") for each in _PATH.finditer(latin))
     if has_kind or (mark := _NAME_MARK.search(latin)):
@@ -91,6 +99,9 @@ def find_candidates(text: str, *, lone_words: bool = False) -> list[Reference]:
         found[:0] = _before_kinds(text)
     if holds_any(lower, _STARTING):
         found += _after_verbs(text)
+        if has_kind:
+            slots = (each for each in _SLOT_AFTER_VERB.finditer(text) if "agent" in each[1].lower())
+            found += (Reference(each[1], each.start(1), "code", "agent", True) for each in slots)
     if lone_words and ("|" in text or ">" in text or "→" in text or _LONE_WORD.match(text)):
         found += (Reference(each[1], each.start(1)) for each in _LONE_WORD.finditer(text))
     return _without_overlaps(found) if len(found) > 1 else found
@@ -107,7 +118,8 @@ def find_call_syntax(text: str) -> list[Reference]:
         if match["tool"] and not _ENDS_ARGUMENT.match(text, match.end()):
             continue
         wanted = _wanted(match["directive"]) if match["directive"] else _TOOLS.get(match["tool"], "agent")
-        found.append(Reference(match["name"], at, "syntax", wanted, sigil=at - start))
+        rest = None if "-" in match["name"] else _REST_OF_EXPRESSION.match(text, match.end())
+        found.append(Reference(match["name"] + (rest[0] if rest else ""), at, "syntax", wanted, sigil=at - start))
     return found
 
 

@@ -6,15 +6,16 @@ from typing import Literal
 EAST_ASIAN = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 
 _VERBS = {
-    "start": "orchestrate invoke spawn launch dispatch activate spin re-invoke re-dispatch auto-invoke "
+    "start": "orchestrate invoke spawn launch dispatch activate summon spin re-invoke re-dispatch auto-invoke "
     "调用 調用 启动 啟動 派发 唤起 呼び出 呼出 起動 発動 호출 발동 기동 소환",
     "delegate": "delegate route hand handoff hand-off forward chain "
     "委派 委托 交给 路由 转交 委譲 委任 任せ 依頼 위임 맡기 맡긴",
-    "run": "run rerun re-run execute call trigger initiate start kick fire perform 运行 執行 执行 触发 実行 실행 수행",
+    "run": "run rerun re-run execute call trigger initiate start kick fire perform conduct "
+    "运行 執行 执行 触发 実行 실행 수행",
     "use": "use employ leverage utilize utilise engage deploy 使用 利用 使っ 使う 使い 사용 이용",
     "load": "load apply follow adopt obey preload 加载 载入 遵循 应用 按照 適用 従 ロード 적용 따라 따른 로드",
     "read": "read open 读取 阅读 読み 読ん 読む 읽",
-    "ask": "ask have let consult request send pass assign submit get obtain seek",
+    "ask": "ask have let instruct consult request send pass assign submit get obtain seek",
     "go": "switch transition proceed continue resume enter escalate redirect 进入 進む 進み 진행",
 }
 """Verbs that may start a component. English ones also count with an ending."""
@@ -28,6 +29,7 @@ _CLASSES = {
     "single separate dedicated bundled only either again directly immediately off up out named",
     "and": "and or , + & / plus together 和 或 、",
     "then": "then parallel first next now also always just please finally otherwise else so instead automatically "
+    "afterwards afterward "
     "先 然后 再 まず 次に 먼저",
     "must": "must shall should required mandatory need needs 必须 必ず 반드시",
     "may": "can could may might would optional optionally consider 可以 可选 できます",
@@ -64,7 +66,12 @@ _CLASSES = {
 
 Ending = Literal["", "s", "ing", "ed"]
 
-_IRREGULAR: dict[str, tuple[str, Ending]] = {"running": ("run", "ing"), "ran": ("run", "ed"), "sent": ("ask", "ed")}
+_IRREGULAR: dict[str, tuple[str, Ending]] = {
+    "running": ("run", "ing"),
+    "ran": ("run", "ed"),
+    "sent": ("ask", "ed"),
+    "applied": ("load", "ed"),
+}
 
 
 def _inflected() -> dict[str, tuple[str, Ending]]:

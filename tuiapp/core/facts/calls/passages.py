@@ -27,6 +27,8 @@ class Setting(Struct, frozen=True, gc=False):
     language: str = ""
     opening: str = ""
     """The first line of its code block."""
+    picks_agent: bool = False
+    """Whether its file starts an agent that it leaves open, as in "spawn `<agent>`". Linking sets it."""
 
 
 def setting_of(passages: tuple[Passage, ...] | list[Passage], parent: int) -> Setting:

@@ -24,8 +24,21 @@ def meant_by(reference: Reference, caller: Component, index: NameIndex) -> Entry
             return None
     else:
         entry = index.around(caller.plugin, name, wanted, caller.id)
+    if entry and reference.form in ("slash", "syntax", "prefixed", "field"):
+        entry = _as_the_host_would(name, wanted, entry, caller, index)
     if entry and entry.plugin == caller.plugin and (entry.id == caller.id or entry.name == caller.name):
         return _self_or_namesake(entry, reference, index.by_path[caller.id])
+    return entry
+
+
+def _as_the_host_would(name: str, wanted: Wanted, entry: Entry, caller: Component, index: NameIndex) -> Entry:
+    """`/shop:refund` is the command `refund` if there is one, though the skill `shop-refund` answers to it too."""
+    if name in (fold(entry.name), fold(entry.host_name)):
+        return entry
+    for each in index.by_name.get(name.rpartition(":")[2], ()):
+        is_registered = each.plugin == entry.plugin and each.loads and name in (fold(each.name), fold(each.host_name))
+        if is_registered and fits(each, wanted) and (each.id != caller.id or wanted != "skill"):
+            return each
     return entry
 
 

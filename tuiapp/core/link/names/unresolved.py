@@ -13,8 +13,8 @@ from tuiapp.core.model.component import Component, per_component
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.snapshot import grouped
 
-_TEMPLATED = re.compile(r"[${<\[]|[a-z][:-][A-Z]{3,}$|^[A-Z_]+$|_(?:name|type|id)$")
-"""Such as `handler-${kind}`, `<agent>`, `handler-KIND` or a variable."""
+_TEMPLATED = re.compile(r"[${<\[.(+]|^[a-z]+[A-Z]\w*$|[a-z][:-][A-Z]{3,}$|^[A-Z_]+$|_(?:name|type|id)$")
+"""Such as `handler-${kind}`, `<agent>`, `handler-KIND`, a variable or an expression."""
 _PLACEHOLDER = re.compile(
     r"(?:^|:)(?:(?:my|your|some|other|another|example|sample)-[\w-]+|foo|bar|baz|x+|y|z|[a-c]|name|type|string|str|"
     r"null|none|true|false|(?:(?:sub-?)?agent|skill|command|plugin)(?:-?(?:name|type|id)|-[a-cx-z\d])?)$"
@@ -31,7 +31,7 @@ def unresolved_call(call: Call, use: Use, caller: Component, index: NameIndex) -
     if not _is_surely_a_name(call, use, caller, index) or _PLACEHOLDER.search(name):
         return None
     call = replace(call, as_written="unknown")
-    if _TEMPLATED.search(reference.name) and reference.wanted != "file":
+    if (_TEMPLATED.search(reference.name) and reference.wanted != "file") or _is_variable(use):
         return replace(call, status="dynamic")
     prefix, _, last = name.rpartition(":")
     if not prefix and any(fold(path).endswith(f"/{name}.md") for path in caller.files):
@@ -51,6 +51,8 @@ def _is_surely_a_name(call: Call, use: Use, caller: Component, index: NameIndex)
     reference, verb = use.reference, use.sentence.verb
     if use.sample or (is_in_a_program(use) and (call.evidence != "syntax" or ":" not in call.name)):
         return False
+    if use.ends_a_flow:
+        return False
     # Any word may be set in bold before "agent".
     if reference.form == "bold" and not reference.is_compound and not sounds_like_role(reference.name):
         return False
@@ -65,6 +67,13 @@ def _is_surely_a_name(call: Call, use: Use, caller: Component, index: NameIndex)
         return not verb or verb.reach == "direct" or verb.kind in ("start", "delegate")
     speaks_of_one = any("skill" in word or "agent" in word for word in use.sentence.before)
     return last in index.by_name or speaks_of_one or bool(use.is_governed and verb and verb.kind == "start")
+
+
+def _is_variable(use: Use) -> bool:
+    """One word without quotation marks, as a value in an object of code: `Agent({ subagent_type: owner })`."""
+    reference, before = use.reference, use.passage.text[: use.reference.start]
+    is_bare = reference.form == "syntax" and not reference.is_compound and before[-1:] not in "\"'`"
+    return is_bare and use.passage.kind == "code" and before.rfind("({") > before.rfind("})")
 
 
 def _name_in(reference: Reference) -> str:

@@ -10,7 +10,8 @@ from tuiapp.core.model.calls import Evidence, Passage, Reference, Route, Wanted
 
 _ADJECTIVE = re.compile(
     r"^(?:multi|non|sub|cross|per|self|single|high|low|long|third|built|well|re|haiku|sonnet|opus)-|"
-    r"-(?:only|specific|level|tier|purpose|party|facing|aware|side|up|in|like|\w+ed)$"
+    r"-(?:only|specific|level|tier|purpose|party|facing|aware|side|up|in|like|\w+ed|native|free|wide|ready|safe|"
+    r"agnostic|neutral|driven|first|style|grade|\w+(?:less|able|ible|ous|ful))$"
 )
 _ROLE = re.compile(r"(?:[eo]r|[iy]st|architect|expert|lead|pro)$")
 _INDEFINITE = frozenset({"a", "an", "each", "another", "multiple", "several", "one", "two", "three", "four", "five"})
@@ -22,6 +23,7 @@ _TOOL_AFTER = re.compile(r"(?:(?:sub-?)?(?:agent|skill) )?(?:via|with|using|thro
 _HEDGE = re.compile(
     r"\b(?:(?:if|when|where) [^,.]{0,50}(?:available|installed|exists?|present|enabled)|future|planned|todo)\b"
 )
+_IF_INSTALLED = re.compile(r"\b(?:if|when|where) [^,.]{0,50}(?<!not )(?<!n't )\binstalled", re.IGNORECASE)
 _NOT_YET = re.compile(r"[(\[](?:future|planned|coming soon|not yet)\b", re.IGNORECASE)
 _STARTS_AGENT = re.compile(
     r"\b(?:dispatch|spawn)|\b(?:launch|start|delegate|pass|give|hand|send|use|run)\b.{0,60}\b(?:sub-?agent|"
@@ -73,7 +75,9 @@ def sounds_like_role(name: str) -> bool:
 def is_hedged(use: Use) -> bool:
     """Its author knows that the target may be absent."""
     sentence = " ".join((*use.sentence.before, *use.sentence.after))
-    return bool(_HEDGE.search(sentence)) or any(map(_NOT_YET.search, use.setting.headings))
+    if _HEDGE.search(sentence) or any(map(_NOT_YET.search, use.setting.headings)):
+        return True
+    return any(map(_IF_INSTALLED.search, (use.sentence.earlier, *use.setting.leads, *use.setting.headings)))
 
 
 def way_of_calling(use: Use) -> tuple[Wanted, Route]:
@@ -133,7 +137,8 @@ def _is_marked(use: Use) -> bool:
         "s"
     )
     is_name = reference.form == "bold" or (reference.is_compound and (is_one or is_role))
-    return is_name and not _ADJECTIVE.search(reference.name)
+    is_gloss = use.sentence.before[-1:] == ["("] and reference.form == "bare" and not is_role
+    return is_name and not is_gloss and not _ADJECTIVE.search(reference.name)
 
 
 def _is_slug(reference: Reference) -> bool:

@@ -7,14 +7,20 @@ from tuiapp.core.facts.calls.cues import CLASSES, NAME, VERBS, words_of
 from tuiapp.core.facts.calls.passages import Setting
 from tuiapp.core.facts.calls.samples import PROSE_LANGUAGES
 from tuiapp.core.link.wording.sentence import FIRM, OPEN_CALL, Sentence, Use, classes_in
-from tuiapp.core.link.wording.surroundings import SPEECH, is_announced, setting_features, with_inner_lead
+from tuiapp.core.link.wording.surroundings import (
+    SPEECH,
+    is_announced,
+    is_on_a_picked_roster,
+    setting_features,
+    with_inner_lead,
+)
 
 _LINKING = frozenset({"to", "for", "with", "in", "on", "of", "as", "per"})
 _FOR_EXAMPLE = frozenset({"example", "e.g", "instance", "例如", "比如"})
 CANCELLING = frozenset(
     {"clause: not", "clause: advice", "clause: past", "next: part", "passage: quoted", "passage: not live"}
     | {"passage: given as an example", "lead-in: another's work", "lead-in: advice", "passage: offered"}
-    | {"heading: when not to use", "heading: related"}
+    | {"heading: when not to use", "heading: related", "passage: sums up a flow", "clause: another's duty"}
 )
 """Cues that take the force out of an order."""
 _POINTING = frozenset({"lead-in: related", "clause: related"})
@@ -32,11 +38,14 @@ def features_of(use: Use, target_kind: str) -> set[str]:
     cues = {*_sentence_features(use.sentence), *_passage_features(use), *setting_features(setting)}
     if setting.header:
         cues.update(f"column: {each}" for each in classes_in(words_of(use.column_title)))
+        if "instead" in use.column_title.lower():
+            cues.add("heading: when not to use")
     role = _role(use, setting, cues)
     form: str = (
         reference.form if reference.is_compound or reference.form not in ("bare", "bold", "code") else "one word"
     )
-    if reference.labelled and form in ("bare", "bold", "code", "words", "one word"):
+    is_slashed_skill = form == "slash" and reference.wanted == "skill"
+    if is_slashed_skill or (reference.labelled and form in ("bare", "bold", "code", "words", "one word")):
         form = "labelled"
     found = cues | {"always", f"name: {role}", f"name: {form}", f"block: {_block(use)}"}
     if role == "cancelled":
@@ -50,14 +59,24 @@ def features_of(use: Use, target_kind: str) -> set[str]:
                 f"verb: {verb.kind}, {verb.reach}",
                 f"verb: {verb.kind}, on {form}",
             }
+            if form == "slash" and _is_plain_order(use, cues):
+                found.add("name: slash, in a plain order")
         else:
             found.add(f"loose verb: {verb.kind}")
     return found
 
 
+def _is_plain_order(use: Use, cues: set[str]) -> bool:
+    """Live prose with no sign that it speaks to the user, as a remedy ("if it is missing, run /x") often does."""
+    is_prose = use.passage.kind in ("paragraph", "item") and "if" not in use.sentence.before
+    classes = {cue.partition(": ")[2] for cue in cues}
+    return is_prose and classes.isdisjoint((*SPEECH, "aside", "next steps", "related", "peer", "block quote"))
+
+
 def _role(use: Use, setting: Setting, cues: set[str]) -> str:
     """The `object` of an order, or of a `cancelled` one; the `entry` of a list or table, or one that is `announced`
-    as a list of calls; what a `case` leads to; or part of other `text`."""
+    as a list of calls, or is `on a roster` that the file picks from; what a `case` leads to; or part of other
+    `text`."""
     before = [word for word in use.sentence.before if CLASSES.get(word) not in ("small", "and") and word != NAME]
     is_cancelled = not CANCELLING.isdisjoint(cues) or (
         "lead-in: not" in cues and _CLAUSE_ENDS.isdisjoint(use.sentence.before)
@@ -70,6 +89,8 @@ def _role(use: Use, setting: Setting, cues: set[str]) -> str:
         return "cancelled" if is_cancelled else "object"
     if before and before[-1] not in (":", "—", "(") and CLASSES.get(before[-1]) != "arrow":
         return "text"
+    if not is_cancelled and is_on_a_picked_roster(use):
+        return "on a roster"
     if not is_cancelled and _POINTING.isdisjoint(cues) and is_announced(use, setting):
         return "announced"
     return "case" if before else "entry"
@@ -90,6 +111,10 @@ def _passage_features(use: Use) -> Iterator[str]:
         yield "name: in a prompt"
     if _is_quoted(use):
         yield "passage: quoted"
+    if sentence.before[:2] == ["not", "for"]:
+        yield "heading: when not to use"
+    if use.ends_a_flow:
+        yield "passage: sums up a flow"
     if passage.text.lstrip().startswith(">"):
         yield "passage: block quote"
     if passage.kind == "code" and sentence.line_before.lstrip().startswith(("#", "//")):
@@ -131,6 +156,8 @@ def _sentence_features(sentence: Sentence) -> Iterator[str]:
     if is_condition or ("without" in words and CLASSES.get(words[0]) == "not" and words[0] != "without"):
         classes -= {"not", "past"}
     yield from (f"clause: {each}" for each in classes)
+    if "must" in words[1:] and CLASSES.get(words[words.index("must", 1) - 1]) == "part":
+        yield "clause: another's duty"  # "Each file must ... via x"
     yield from (f"earlier: {each}" for each in classes_in(before[:clause]) & SPEECH)
     if verb and verb.at == len(before):  # the verb follows the name, and so does its negation
         yield from (f"clause: {each}" for each in classes_in(after) if each in ("not", "advice", "say"))

@@ -31,6 +31,25 @@ FIRM = frozenset({"start", "delegate"})
 _IN_A_SERIES = frozenset({"small", "kind", "tool", "and", "then"})
 _PREPOSITIONS = frozenset({"to", "with", "into", "at"})
 _OPENS_ORDER = frozenset({"and", "then", "must", "arrow", "if"})
+_PHRASES = {
+    ("bring", "in"): "start",
+    ("fan", "out"): "start",
+    ("fall", "back"): "use",
+    ("rely", "on"): "use",
+    ("reach", "for"): "use",
+    ("try", "the"): "use",
+    ("begin", "with"): "run",
+    ("finish", "with"): "run",
+    ("do", "a"): "run",
+    ("hold", "a"): "run",
+}
+"""Words that start a component only as a pair."""
+_ONLY_OF_AGENTS = frozenset({"create", "task", "tell"})
+_URGING = frozenset({"need", "have", "sure", "remember", "want", "free", "essential", "important"})
+"""Before "to", they make an order of what would be a purpose."""
+_NO_ORDER = frozenset({"user", "not"})
+_ARTICLES = frozenset({"a", "an", "another"})
+_PASSIVE = frozenset({"is", "are", "be", "gets", "get"})
 OWN_SUBJECTS = frozenset({"this", "it", "you", "i", "we", "i'll", "you'll", "claude"})
 
 Mood = Literal["order", "own", "means", "purpose", "told", "past"]
@@ -76,6 +95,12 @@ class Use(Struct, frozen=True, eq=False, gc=False):
         return "".join(self.setting.header.strip("| \t").split("|")[column : column + 1])
 
     @property
+    def ends_a_flow(self) -> bool:
+        """A table's cell such as "look → plan → x" sums up a flow, and orders nothing."""
+        before = self.sentence.before if self.passage.kind == "row" else []
+        return NAME not in before and [*map(CLASSES.get, before)].count("arrow") > 1 and not self.is_governed
+
+    @property
     def is_governed(self) -> bool:
         """Whether it is the object of a verb that this component is to act on."""
         verb = self.sentence.verb
@@ -111,13 +136,37 @@ def _read_sentence(passage: Passage, reference: Reference) -> Sentence:
         tail = tail.partition(")")[2]
     before, after = words_of(_ASIDES.sub("", head)), words_of(tail)
     verb = verb_before(before)
-    if reference.labelled and before[-2:] == ["with", "the"] and not verb and "peer" not in map(CLASSES.get, before):
-        verb = Verb("means", "means", "direct", len(before) - 2)
+    if reference.labelled and (not verb or verb.reach == "far" or verb.mood == "past"):
+        verb = _verb_of_labelled(before, after, reference, verb) or verb
     if _ENDS_IN_VERB.search(tail):
         verb = _verb_after(after, len(before)) or verb
     return Sentence(
         before, after, verb, text[reach:opens].rpartition("\n")[2], rest.partition("\n")[0], text[reach:start]
     )
+
+
+def _verb_of_labelled(before: list[str], after: list[str], reference: Reference, verb: Verb | None) -> Verb | None:
+    """Wordings that start a component only where the name is said to be an agent's or a skill's."""
+    at = len(before) - 1
+    while at >= 0 and CLASSES.get(before[at]) == "small":
+        at -= 1
+    if at < 0:  # "The x skill must be invoked"
+        done = VERBS.get(after[3]) if len(after) > 3 and after[1:3] == ["must", "be"] else None
+        return Verb(done[0], "order", "direct", len(before)) if done and done[0] in ("start", "load") else None
+    if before[at:] == ["with", "the"] and not verb and "peer" not in map(CLASSES.get, before):
+        return Verb("means", "means", "direct", at)
+    if reference.wanted != "agent" or "s" in after[:2]:
+        return None
+    if before[at] in _ONLY_OF_AGENTS and (not at or not before[at - 1].isalpha() or before[at - 1] in ("and", "then")):
+        return Verb("ask", "order", "direct", at)
+    if at < 2 or not OWN_SUBJECTS.isdisjoint(before[max(at - 4, 0) : at]):
+        return None
+    if before[at - 2] not in _PASSIVE or not _is_participle(before[at - 1]):
+        return None
+    # "By a x subagent" is one that is started for the job. "By the x agent" only says whose job it is.
+    is_started = before[at] == "by" and not _ARTICLES.isdisjoint(before[at:]) and before[at - 1] not in VERBS
+    is_handed = before[at] == "to" and verb is not None and verb.kind in FIRM
+    return Verb("delegate", "own", "preposition", at - 2) if is_started or is_handed else None
 
 
 def last_sentence(text: str) -> list[str]:
@@ -132,13 +181,34 @@ def verb_before(words: list[str]) -> Verb | None:
         kind = CLASSES.get(word)
         if word in VERBS and not _is_noun(words, at):
             return Verb(VERBS[word][0], mood_at(words, at), reach, at)
+        if at and (phrase := _PHRASES.get((words[at - 1], word))) and _opens_order(words, at - 1):
+            return Verb(phrase, "order", reach, at - 1)
         if reach == "direct" and kind == "means":
-            return Verb("means", "past" if at and words[at - 1].endswith("ed") else "means", reach, at)
+            is_done = at and (_is_participle(words[at - 1]) or words[at - 1] == "running")
+            return Verb("means", "past" if is_done else "means", reach, at)
+        if at and at == len(words) - 1 and words[at - 1] in _ARTICLES and word.isalpha():
+            continue  # an adjective, as in "run a short x"
         if reach == "direct" and kind not in _IN_A_SERIES and word not in (NAME, ":", "(", '"'):
             reach = "preposition" if word in _PREPOSITIONS else "far"
         elif word in (";", "—") or kind in ("arrow", "back"):
             reach = "far"
     return None
+
+
+def _opens_order(words: list[str], at: int) -> bool:
+    previous = words[at - 1] if at else ":"
+    return not previous.isalpha() or previous.endswith("ly") or CLASSES.get(previous) in _OPENS_ORDER
+
+
+def _is_participle(word: str) -> bool:
+    return (word.endswith("ed") and len(word) > 3) or word in ("done", "made", "built")
+
+
+def _is_own_step(subject: list[str]) -> bool:
+    """Such as "step 3" or "the last phase", unless it is another component's."""
+    if subject[-1:] == ["one"]:
+        return subject[-2:-1] == [NAME] or ("step" in map(CLASSES.get, subject) and NAME not in subject)
+    return CLASSES.get("".join(subject[-1:])) == "step" and NAME not in subject and "s" not in subject
 
 
 def _is_noun(words: list[str], at: int) -> bool:
@@ -161,14 +231,17 @@ def mood_at(words: list[str], at: int) -> Mood:
     if ending == "ed":
         return "past"
     if ending == "ing":
+        if at > 1 and words[at - 2] in _PASSIVE and _is_participle(previous):
+            return "told"
         return "means" if previous in ("by", "consider", "without") or words[at] in ("using", "following") else "told"
-    opens = not previous.isalpha() or previous.endswith("ly") or CLASSES.get(previous) in _OPENS_ORDER
+    opens = previous not in _MODALS and _opens_order(words, at)
     if not ending and (opens or not words[at].isascii() or CLASSES.get(previous) == "not"):
         return "order"
     if previous == "to":
-        return "purpose"
+        is_urged = at > 1 and words[at - 2] in _URGING and {"if", "no"}.isdisjoint(words[max(at - 4, 0) : at])
+        return "order" if is_urged and _NO_ORDER.isdisjoint(map(CLASSES.get, words[:at])) else "purpose"
     subject = words[max(at - 3, 0) : at]
-    if opens or not OWN_SUBJECTS.isdisjoint(subject):
+    if opens or not OWN_SUBJECTS.isdisjoint(subject) or (ending and _is_own_step(subject)):
         return "own"
     has_opening = words[0] in _OCCASIONS or CLASSES.get(words[0]) in ("if", "timing")
     return "order" if not ending and has_opening and _MODALS.isdisjoint(subject) else "told"

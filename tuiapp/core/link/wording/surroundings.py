@@ -6,8 +6,9 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from tuiapp.core.facts.calls.cues import CLASSES, NAME, words_of
-from tuiapp.core.facts.calls.passages import Setting
-from tuiapp.core.link.wording.sentence import OWN_SUBJECTS, Use, classes_in, last_sentence, verb_before
+from tuiapp.core.facts.calls.passages import Setting, setting_of
+from tuiapp.core.link.wording.sentence import FIRM, OWN_SUBJECTS, Use, classes_in, last_sentence, read_use, verb_before
+from tuiapp.core.model.calls import Passage
 
 SPEECH = frozenset({"say", "advice", "user", "example"})
 _DOES = frozenset({"will", "does", "should", "handles", "performs"})
@@ -16,7 +17,8 @@ _TELLING = SPEECH | {"not", "related", "peer", "aside", "contrast", "next steps"
 _TELLING |= {"firm verb", "run verb", "load verb", "timing", "source", "past", "told", "back"}
 """The classes that count at a distance, in a heading or lead-in."""
 _NEXT_STEPS = re.compile(r"\bnext (?:steps?|actions?)\b|what'?s next|下一步|次の|다음", re.IGNORECASE)
-_NOT_FOR = re.compile(r"\b(?:not|n't) (?:to )?(?:use|for)\b|out of scope", re.IGNORECASE)
+_NOT_FOR = re.compile(r"\b(?:not|n't) (?:to )?(?:use|for)\b|out of scope|non-?goals", re.IGNORECASE)
+_LEFT_OPEN = re.compile(r"(?:^|:)[<{$\[]|^(?:chosen|selected|matching|matched|assigned|corresponding)$")
 
 
 @lru_cache(maxsize=1024)
@@ -54,6 +56,28 @@ def with_inner_lead(use: Use) -> Setting:
     lines = use.sentence.earlier.split("\n")[:-1]
     label = next((line for line in reversed(lines) if line.endswith((":", ":**"))), "")
     return replace(setting, leads=(label.strip(), *setting.leads)) if label else setting
+
+
+def picks_agent(passages: tuple[Passage, ...]) -> bool:
+    """Whether a file orders an agent started and leaves open which: "spawn `<agent>`", "launch the chosen agent"."""
+    for passage in passages:
+        for each in passage.references:
+            if each.wanted == "agent" and passage.text and _LEFT_OPEN.search(each.name):
+                use = read_use(each, passage.kind, passage.text, setting_of(passages, passage.parent))
+                is_started = use.is_governed and use.sentence.verb and use.sentence.verb.kind in FIRM
+                if (each.form == "syntax" or is_started) and not use.sample:
+                    return True
+    return False
+
+
+def is_on_a_picked_roster(use: Use) -> bool:
+    """An entry in a list or column of agents, in a file that picks one to start."""
+    setting = use.setting
+    if not setting.picks_agent or any(word not in (NAME, ",") for word in use.sentence.before):
+        return False
+    title = use.column_title if setting.header else (*setting.leads, *setting.headings, "")[0]
+    around = classes_in(words_of(" ".join((title, *setting.headings[:1]))))
+    return "kind" in classes_in(words_of(title)) and around.isdisjoint(("related", "peer", "not", "example"))
 
 
 def is_announced(use: Use, setting: Setting) -> bool:

@@ -85,6 +85,8 @@ def may_be_for_the_user(call: Call, caller: Component) -> bool:
     use = wording_of(call, caller) if call.route == "slash" else None
     if not use or not use.sentence.verb or use.sentence.verb.kind == "start":
         return False
+    if use.sentence.verb.kind == "use" and not use.reference.labelled:
+        return True
     words = (*use.sentence.before, *use.sentence.after)
     # In Chinese, Japanese and Korean the form of the verb does not show who is to act.
     line = use.sentence.line_before + use.sentence.line_after
