@@ -1,7 +1,6 @@
 """From references to edges. A name is resolved generously, to what its author meant, and then its wording is judged."""
 
 from collections.abc import Iterator
-from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -91,7 +90,7 @@ class CallResolver:
         known = self._index.by_name
         for source, facts in component.documents():
             settings: dict[int, Setting] = {}
-            picks = cache(partial(picks_agent, facts.passages))
+            picks: bool | None = None
             for passage in facts.passages:
                 for each in passage.references:
                     # Most references are hyphenated English, which a look-up and a glance rule out.
@@ -102,7 +101,10 @@ class CallResolver:
                     if passage.parent not in settings:
                         settings[passage.parent] = setting_of(facts.passages, passage.parent)
                     if naming := self._naming(component, source, each, passage, settings[passage.parent]):
-                        yield _on_a_roster(naming) if _may_be_on_a_roster(naming) and picks() else naming
+                        is_listed = _may_be_on_a_roster(naming)
+                        if is_listed and picks is None:
+                            picks = picks_agent(facts.passages)
+                        yield _on_a_roster(naming) if is_listed and picks else naming
 
     def _verdict(self, naming: Naming) -> Verdict:
         """The one place that decides between call, possible call and mention. An author's correction belongs first."""

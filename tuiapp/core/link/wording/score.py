@@ -13,7 +13,7 @@ from tuiapp.core.link.wording.sentence import Use
 from tuiapp.core.model.calls import REDIRECT
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-CALL = 0.3
+CALL = 0.45
 POSSIBLE = -1.5
 """The least scores, as log-odds, of a call and of a possible call."""
 

@@ -97,8 +97,10 @@ class Use(Struct, frozen=True, eq=False, gc=False):
     @property
     def ends_a_flow(self) -> bool:
         """A table's cell such as "look → plan → x" sums up a flow, and orders nothing."""
-        before = self.sentence.before if self.passage.kind == "row" else []
-        return NAME not in before and [*map(CLASSES.get, before)].count("arrow") > 1 and not self.is_governed
+        before = self.sentence.before
+        if self.passage.kind != "row" or NAME in before:
+            return False
+        return [*map(CLASSES.get, before)].count("arrow") > 1 and not self.is_governed
 
     @property
     def is_governed(self) -> bool:
