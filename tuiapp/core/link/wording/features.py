@@ -111,8 +111,6 @@ def _passage_features(use: Use) -> Iterator[str]:
         yield "name: in a prompt"
     if _is_quoted(use):
         yield "passage: quoted"
-    if sentence.before[:2] == ["not", "for"]:
-        yield "heading: when not to use"
     if use.ends_a_flow:
         yield "passage: sums up a flow"
     if passage.text.lstrip().startswith(">"):
@@ -158,6 +156,8 @@ def _sentence_features(sentence: Sentence) -> Iterator[str]:
     yield from (f"clause: {each}" for each in classes)
     if "must" in words[1:] and CLASSES.get(words[words.index("must", 1) - 1]) == "part":
         yield "clause: another's duty"  # "Each file must ... via x"
+    if before[:2] == ["not", "for"]:
+        yield "heading: when not to use"
     yield from (f"earlier: {each}" for each in classes_in(before[:clause]) & SPEECH)
     if verb and verb.at == len(before):  # the verb follows the name, and so does its negation
         yield from (f"clause: {each}" for each in classes_in(after) if each in ("not", "advice", "say"))
