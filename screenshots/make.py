@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 
 from screenshots.picture import take
-from tuiapp.demo import SAMPLE
+from tuiapp.demo import SAMPLE, TRANSCRIPTS
+from tuiapp.ui.usage import Usage
 
 WIDE, SMALL = (132, 40), (80, 24)
 SHIP = ["ctrl+p", "type:ship", "enter"]
@@ -23,7 +24,13 @@ PICTURES = {
     "context": (WIDE, "dark", ["4"]),
     "source-light": (WIDE, "light", [*SHIP, "5", "n", "n"]),
     "small": (SMALL, "dark", SHIP),
-    "gaps": (WIDE, "dark", ["7", "type:Write a changelog for a Rust CLI", "wait:lang-rust"]),
+    "gaps": (WIDE, "dark", ["7", "type:Write the release notes for a Rust CLI", "wait:lang-rust"]),
+    "rename": (
+        WIDE,
+        "dark",
+        ["ctrl+p", "type:tester", "enter", "R", "ctrl+u", "type:test-runner", "enter", "wait:tokens"],
+    ),
+    "usage": (WIDE, "dark", ["0", "wait:invented"]),
     "evals": (WIDE, "dark", ["8", "wait:Figures"]),
     "deploy": (SMALL, "dark", [*DEPLOY_ONE, "j", "space", "space", "wait:Plan: add 2"]),
 }
@@ -34,7 +41,8 @@ def main():
         os.environ["HOME"] = scratch
         root = shutil.copytree(SAMPLE, Path(scratch, SAMPLE.name))
         for name, (size, theme, steps) in PICTURES.items():
-            asyncio.run(take(root, Path(__file__).with_name(f"{name}.png"), size, theme, steps))
+            usage = Usage(TRANSCRIPTS, invented=True)
+            asyncio.run(take(root, Path(__file__).with_name(f"{name}.png"), size, theme, steps, usage))
 
 
 if __name__ == "__main__":

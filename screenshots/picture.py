@@ -13,8 +13,8 @@ import resvg_py
 from tests.driving import explorer, until
 
 
-async def take(path, out, size, theme, steps):
-    async with explorer(Path(path), size, theme) as pilot:
+async def take(path, out, size, theme, steps, usage=None):
+    async with explorer(Path(path), size, theme, usage) as pilot:
         for step in steps:
             verb, _, text = step.partition(":")
             if verb == "wait":

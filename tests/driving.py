@@ -12,10 +12,10 @@ PATIENCE_SECONDS = 20
 
 
 @asynccontextmanager
-async def explorer(path, size=(160, 45), theme="dark"):
+async def explorer(path, size=(160, 45), theme="dark", usage=None):
     """A pilot for the app, once the analysis is complete and saves are followed."""
     workspace = Workspace(locate(path))
-    app = Skillscape(workspace, workspace.outline(), theme)
+    app = Skillscape(workspace, workspace.outline(), theme, usage=usage)
     async with app.run_test(size=size, notifications=True) as pilot:
         await until(pilot, lambda: app.watching)
         yield pilot
