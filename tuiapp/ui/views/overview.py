@@ -59,7 +59,7 @@ class OverviewView(View):
             yield paragraph(plugin.description[:400])
         owners = len({each.plugin for each in components})
         counts = [plural(owners, "plugin") if owners > 1 else "", *kind_counts(components)]
-        yield paragraph((" · ".join(filter(None, counts)) or "No components yet.", "muted"))
+        yield paragraph((" · ".join(filter(None, counts)) or "No components yet. Ctrl+N creates one.", "muted"))
         if plugin and plugin.obstacle:
             yield paragraph((f"⊘ Does not load: {plugin.obstacle.reason}.", "warning"))
         elif stuck := [each for each in components if each.obstacle]:

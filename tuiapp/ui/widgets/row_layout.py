@@ -1,11 +1,11 @@
 """Rows, columns, and how they fit a width."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 
 from msgspec import Struct
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
 from tuiapp.ui.tones import Cell, Span, elide, plain, slice_spans, spans
 
@@ -68,10 +68,22 @@ def column_widths(columns: Sequence[Column], width: int) -> list[int]:
 def breaks(text: str, width: int) -> list[tuple[int, int]]:
     """Where each line of the wrapped text starts and ends."""
     if not text.isascii() and cell_len(text) > len(text):
-        width //= 2  # wide characters: play safe
+        return list(_wide_breaks(text, max(2, width)))
     if len(text) <= width:
         return [(0, len(text))]
     return [match.span(1) if match[1] else match.span(2) for match in _line_pattern(max(1, width)).finditer(text)]
+
+
+def _wide_breaks(text: str, width: int) -> Iterator[tuple[int, int]]:
+    """Chinese and Japanese have few spaces, so a line breaks at one only if it is in its second half."""
+    start = 0
+    while start < len(text):
+        line = chop_cells(text[start : start + width], width)[0]
+        end = start + len(line)
+        if text[end : end + 1].strip() and (space := line.rfind(" ")) > len(line) // 2:
+            end = start + space
+        yield start, end
+        start = end + text.startswith(" ", end)
 
 
 @cache

@@ -184,7 +184,8 @@ class Page:
             return Action(kind, line, column, name, call.target, possible, is_agent, call=call)
         if call.route == "read":
             return Action("read", line, column, self._short(callee.path), callee.path, possible, call=call)
-        assert callee.kind in ("skill", "command", "agent")
+        if callee.kind not in ("skill", "command", "agent"):  # a workflow script, which has no steps to unfold
+            return Action("script", line, column, self._short(callee.path), callee.path, possible, call=call)
         by_host = call.route in ("preload", "fork")
         apart = not by_host and (callee.kind == "agent" or callee.forks)
         name = callee.name if callee.plugin == self.owner.plugin else callee.host_name
