@@ -32,8 +32,10 @@ def test_it_is_keyed_by_content_and_settings(tmp_path):
 @pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-9], lambda b: b.replace(b"Verify", b"Falsfy")])
 def test_damage_changes_no_result(damage):
     cached(SAMPLE)
-    (file,) = cache.cache_folder().iterdir()
-    file.write_bytes(damage(file.read_bytes()))
+    files = list(cache.cache_folder().iterdir())
+    assert files
+    for file in files:
+        file.write_bytes(damage(file.read_bytes()))
     assert cached(SAMPLE) == load(SAMPLE)
 
 
