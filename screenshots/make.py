@@ -16,7 +16,7 @@ SHIP = ["ctrl+p", "type:ship", "enter"]
 TARGET = ["9", "wait:Deploy to", "type:~/.claude/skills", "enter", "wait:Plan: add"]
 DEPLOY_ONE = [*TARGET, "a", "space", "d", "wait:Deploy?", "y", "wait:u undo "]
 PICTURES = {
-    "phases": (WIDE, "dark", SHIP),
+    "run-through": (WIDE, "dark", SHIP),
     "overview": (WIDE, "dark", []),
     "graph": (WIDE, "dark", ["2"]),
     "workflow": (WIDE, "dark", [*SHIP, "w"]),
@@ -24,7 +24,7 @@ PICTURES = {
     "context": (WIDE, "dark", ["4"]),
     "source-light": (WIDE, "light", [*SHIP, "5", "n", "n"]),
     "small": (SMALL, "dark", SHIP),
-    "gaps": (WIDE, "dark", ["7", "type:Write the release notes for a Rust CLI", "wait:lang-rust"]),
+    "route": (WIDE, "dark", ["7", "type:Write the release notes for a Rust CLI", "wait:lang-rust"]),
     "rename": (
         WIDE,
         "dark",
