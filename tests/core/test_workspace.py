@@ -62,6 +62,25 @@ def test_a_cached_load_equals_an_uncached_one(batch):
             assert Workspace(locate(root), cached=True).complete() == cold(root)
 
 
+def for_checking(root, cached):
+    return Workspace(locate(root), cached=cached, all_phases=False)
+
+
+@settings(max_examples=40)
+@given(st.lists(edits, min_size=1, max_size=4))
+def test_cached_findings_equal_fresh_ones_and_can_be_updated(batch):
+    with tempfile.TemporaryDirectory() as folder:
+        root = start(Path(folder).resolve())
+        for_checking(root, cached=True).complete()
+        for edit in batch:
+            recalled = for_checking(root, cached=True)
+            assert recalled.complete() == for_checking(root, cached=False).complete()
+            changed = [str(path) for path in perform(root, edit)]
+            fresh = for_checking(root, cached=False).complete()
+            assert for_checking(root, cached=True).complete() == fresh
+            assert recalled.apply(changed) == fresh
+
+
 def test_a_new_component_leaves_the_work_on_other_plugins_as_it_is(tmp_path):
     workspace, before = opened(start_two_plugins(tmp_path))
     write(tmp_path, {"kit/skills/fresh/SKILL.md": page("fresh")})

@@ -27,6 +27,7 @@ from tuiapp.core.model.scope import Scope, is_within, parent
 from tuiapp.core.model.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    from tuiapp.core.checks.engine import Checker
     from tuiapp.core.link.linker import Linker
 
 _COMPONENTS_WORTH_PROCESSES = 30
@@ -54,6 +55,7 @@ class Workspace:
         self._store = self._new_store(cached)
         self._snapshot: Snapshot | None = None
         self._linker: Linker | None = None
+        self._checker: Checker | None = None
         self._scan()
 
     def outline(self) -> Snapshot:
@@ -70,16 +72,24 @@ class Workspace:
         return self._required(self.complete(progress))
 
     def complete(self, progress: Progress | None = None, touched: Container[str] = ()) -> Snapshot:
-        # The outline needs neither, and so is on screen sooner.
-        from tuiapp.core.checks.engine import Checker
-        from tuiapp.core.link.linker import Linker
+        from tuiapp.core.link.linker import Linker  # the outline does not need it, and so is on screen sooner
 
         previous = self._snapshot
         self._linker = linker = Linker(self.tree, self._layout, self._store, self._settings, self._linker)
         self.tree.memo.forget(self._store.hold(linker.roles(), touched, self.tree.untouched, progress))
         cache = DiskCache(self.scope.root, "calls") if self._cached and not previous else None
-        self._checker = Checker(self.tree, self._layout)
-        self._snapshot = self._checker.check(linker.link(previous, cache), None, previous)
+        linked = linker.link(previous, cache)
+        # The explorer needs a checker that is ready for the first save. Corrections and overlays read past the tree.
+        if cache and not (self._all_phases or linked.corrections or self.scope.overlay or self.scope.installed):
+            from tuiapp.core.checks.kept_findings import KeptFindings
+
+            kept = KeptFindings(self.tree, self._store, linked)
+            self._snapshot = kept.recall()
+            if not self._snapshot:
+                self._snapshot = self._check(linked, None)
+                kept.keep(self._snapshot)
+        else:
+            self._snapshot = self._check(linked, previous)
         return self._snapshot
 
     def apply(self, changed: Iterable[str], progress: Progress | None = None) -> Snapshot:
@@ -90,6 +100,8 @@ class Workspace:
             return self._load_again(paths, paths, progress)
         edited = {path for path in paths if path in self._store}
         if edited or self._snapshot.scope is not self.scope:
+            if not self._checker:  # the findings came from the cache
+                return self._load_again(paths, paths, progress)
             self._store.reread(edited, progress)
             self.tree.memo.forget(edited)
             self._snapshot = self._checker.check(*self._linker.relink(edited, self._snapshot), self._snapshot)
@@ -180,6 +192,12 @@ class Workspace:
     def close(self) -> None:
         """Stop work that other processes are doing for it."""
         self._store.pool.close()
+
+    def _check(self, linked: Snapshot, previous: Snapshot | None) -> Snapshot:
+        from tuiapp.core.checks.engine import Checker
+
+        self._checker = Checker(self.tree, self._layout)
+        return self._checker.check(linked, None, previous)
 
     def _load_again(self, touched: set[str], only: set[str] | None, progress: Progress | None) -> Snapshot:
         """`only` are the paths at which folders may have changed; None means anywhere."""

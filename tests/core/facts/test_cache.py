@@ -1,9 +1,11 @@
+import json
 import subprocess
 import sys
 
 import pytest
 
 from tests.builders import load, page, plugin, write
+from tuiapp.core.checks import engine
 from tuiapp.core.discovery.locate import locate
 from tuiapp.core.facts import cache, pool
 from tuiapp.core.workspace import Workspace
@@ -19,6 +21,43 @@ def test_a_second_load_parses_nothing_and_gives_the_same(monkeypatch):
     plain = load(SAMPLE)
     monkeypatch.setattr(pool, "parse", None)
     assert cached(SAMPLE) == first == plain
+
+
+def findings(path, cached=True, **settings):
+    return Workspace(locate(path), settings, cached=cached, all_phases=False).load().findings
+
+
+def test_a_second_check_runs_no_rule(monkeypatch):
+    first = findings(SAMPLE)
+    monkeypatch.setattr(engine, "Checker", None)
+    assert first
+    assert findings(SAMPLE) == first
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda root: write(root, {"skills/a/scripts/run.py": 'open("extra.md")\n'}),
+        lambda root: (root / "go.sh").chmod(0o755),
+        lambda root: write(root, {".hidden/notes.md": "Notes.\n"}),
+        lambda root: write(root, {".skillscape.toml": 'ignore_paths = ["skills/"]'}),
+    ],
+    ids=["a script's text", "a mode", "a folder that is not searched", "settings"],
+)
+def test_cached_findings_follow_what_is_not_parsed(tmp_path, change):
+    hook = {"type": "command", "command": '"${CLAUDE_PLUGIN_ROOT}/go.sh"'}
+    files = {
+        "skills/a/SKILL.md": page("a", "Read [the notes](../../.hidden/notes.md).\n"),
+        "skills/a/extra.md": "More.\n",
+        "skills/a/scripts/run.py": "pass\n",
+        "hooks/hooks.json": json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}}),
+        "go.sh": "#!/bin/sh\n",
+        ".hidden/other.md": "",
+    }
+    root = plugin(tmp_path, files)
+    before = findings(root)
+    change(root)
+    assert before != findings(root) == findings(root, cached=False)
 
 
 def test_it_is_keyed_by_content_and_settings(tmp_path):

@@ -50,6 +50,10 @@ class Store:
         """It is the same for the same content and role."""
         return self._entries[path].key
 
+    def versions(self) -> list[tuple[str, bytes, tuple[int, ...]]]:
+        """Each file, with its content key and its stamp."""
+        return [(path, entry.key, entry.stamp) for path, entry in self._entries.items()]
+
     def hold(
         self, roles: dict[str, FileRole], touched: Container[str], quiet: Container[str], progress: Progress | None
     ) -> set[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import stat
 from collections import deque
@@ -63,6 +64,8 @@ class FileTree(Reader):
         """The real path of each link."""
         self.consulted: dict[str, tuple[int, ...]] = {}
         """Paths whose content, mode or presence outside the listings decided something."""
+        self.digests: dict[str, bytes] = {}
+        """Of each file that was read. It is empty if the file was unreadable."""
         self.locked: list[str] = []
         """Folders that could not be listed."""
         self.too_deep: list[str] = []
@@ -84,6 +87,10 @@ class FileTree(Reader):
         self.memo.asked.add(path)
         if path not in self.consulted:
             self.consulted[path] = self.stamp(path)
+
+    def shape(self) -> object:
+        """All that the search of the folders found."""
+        return self._listings, self.symlinks, sorted(self.dangling), self.locked, self.too_deep, self.truncated
 
     def stale(self) -> Iterator[str]:
         """The paths that have come, gone or changed since they were listed or consulted."""
@@ -147,7 +154,10 @@ class FileTree(Reader):
 
     def content(self, path: str) -> bytes:
         self.memo.asked.add(path)
-        return super().content(path)
+        self.digests.setdefault(path, b"")
+        content = super().content(path)
+        self.digests[path] = self.digests[path] or hashlib.sha256(content).digest()
+        return content
 
     def read(self, path: str) -> bytes:
         """Raises `Unreadable`. It is not consulted, so what is read here must not be kept across saves."""
