@@ -87,6 +87,12 @@ def allowing(rule, **permissions):
         ("ignored-key", skill("Spawn a worker a crate.\n", agent="Explore"), skill("Look.\n", agent="Explore")),
         ("ignored-key", command("Load stow.\n", skills="stow"), command("Look.\n", skills="stow")),
         ("ignored-key", {COMMAND: page("sail")}, {COMMAND: page("sail"), "README.md": "Type `/sail`.\n"}),
+        (
+            "live-sample",
+            command("```\nCrates: !`make count`\n```\n", allowed_tools="Bash(make count:*)"),
+            command("```\nCrates: !`make count`\n```\n"),
+        ),
+        ("dead-link", {"commands/README.md": "See [go](./go.md).\n"}, command("See [stow](./stow.md).\n")),
         ("dead-permission", allowing("Write(a/**)", defaultMode="acceptEdits"), allowing("Write(a/**)")),
         ("wrong-tool", {AGENT: page("tester", tools="Bash, docker")}, {AGENT: page("tester", tools="Read, docker")}),
         (
@@ -130,6 +136,8 @@ def test_a_script_after_a_continued_operator_is_run(tmp_path):
     [
         command("!`command -v make || echo none`\n"),
         skill("Keep the `$1` back-reference in the pattern.\n" + BLOCKS),
+        command("!`make log $(make tag)..HEAD --short | wc -l`\n", allowed_tools="Bash(make:*)"),
+        {COMMAND: "---\ndescription: Go.\nmetadata:\n  - port: To (or: home)\n    tide: Or: low\n---\nGo.\n"},
         skill("The pattern `$$$ARGS` matches any nodes.\n"),
         skill("Make it.\n", allowed_tools="Bash, Bash(make:* all)"),
     ],
@@ -142,3 +150,13 @@ def test_further_reading_outside_the_plugin_is_advice(tmp_path):
     body = "See [why](../../docs/why.md).\n\nFollow [the steps](../../docs/steps.md).\n"
     write(tmp_path, {f"kit/{MANIFEST}": {"name": "kit"}, f"kit/{COMMAND}": page("go", body)})
     assert [each.severity for each in load(tmp_path).findings if each.rule == "dead-link"] == ["warning", "advice"]
+
+
+def test_a_collection_in_categories_with_no_manifest_is_a_library(tmp_path):
+    write(tmp_path, {AGENT: page("tester"), **NESTED})
+    assert [(each.rule, each.severity) for each in load(tmp_path).findings] == [("nested-library", "advice")]
+
+
+def test_a_back_reference_is_not_told_to_count_from_zero(tmp_path):
+    files = command("Watch $ARGUMENTS.\n\n```yaml\nreplacement: $1:$2\n```\n")
+    assert "wrong-placeholder" not in {each.rule for each in load(build(tmp_path, files)).findings}

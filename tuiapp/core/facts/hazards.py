@@ -38,7 +38,8 @@ _AFTER_ANY_WORD = re.compile(r" ?off\b|\+|[-–](?!\d+[KMB]\b)", re.IGNORECASE)
 _FIRST_ARGUMENT = re.compile(r"\$ARGUMENTS\[0\]")
 _USUAL_ARGUMENTS = 3
 _BESIDE_CODE = re.compile(
-    r"\.replace(?:All)?\(|\blocal \w+=|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT)\b.*[1-9]$|\brewrite \^"
+    r"\.replace(?:All)?\(|\breplacement\W{0,2}[:=]|\blocal \w+="
+    r"|\b(?:WHERE|VALUES|SELECT|UPDATE|LIMIT)\b.*[1-9]$|\brewrite \^"
 )
 _ABOUT_CODE = re.compile(
     r"\b(?:back-?references?|captur(?:e|ed|ing) groups?|regexp?|awk|sed|SQL|Postgres\w*|parameteri[sz]ed|closures?)\b",

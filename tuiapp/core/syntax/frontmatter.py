@@ -10,7 +10,7 @@ from tuiapp.core.model.span import Span
 from tuiapp.core.syntax.yaml_nodes import YamlError, YamlReader
 
 _RULE = re.compile(r"^---[ \t]*$", re.MULTILINE)
-_FIELD = re.compile(r"([A-Za-z_][\w-]*):[ \t]+(\S.*)")
+_FIELD = re.compile(r"((?: *- +| *)[A-Za-z_][\w-]*):[ \t]+(\S.*)")
 _KEY = re.compile(r"[A-Za-z_][\w-]*:(?:\s|$)")
 _STRAY_BLOCK = re.compile(r"^[ \t]*---[ \t]*\n((?:.*\n){1,60}?)[ \t]*---[ \t]*$", re.MULTILINE)
 _TELLING_KEY = re.compile(r"^[ \t]*(?:name|description|allowed-tools|argument-hint|tools|model):", re.MULTILINE)

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""
-_TOKEN = re.compile(rf"""\d?[<>]+&?|[;&|()`\n]+|(?:{_QUOTED}|\\.|[^\s;&|()`<>"'\\])++""", re.DOTALL)
+_TOKEN = re.compile(rf"""\d?[<>]+&?|[()]|[;&|`\n]+|(?:{_QUOTED}|\\.|[^\s;&|()`<>"'\\])++""", re.DOTALL)
 _QUOTING = re.compile(rf"{_QUOTED}|\\.", re.DOTALL)
 _ASSIGNMENT = re.compile(r"\w+=")
 _PRELUDES = frozenset(
@@ -54,12 +54,15 @@ class FileUse(Struct, frozen=True):
 def simple_commands(command: str) -> Iterator[list[Word]]:
     """The words of each command in a line, without redirections."""
     words: list[Word] = []
+    interrupted: list[list[Word]] = []
     redirected = False
-    for token in [*_TOKEN.findall(command[:_LONGEST_COMMAND]), ";"]:
+    for token in _TOKEN.findall(command[:_LONGEST_COMMAND]):
         if token[0] in ";&|()`\n":
-            if words:
+            if token == "(":  # the command around a $( ) goes on after it
+                interrupted.append(words if words and words[-1].raw.endswith("$") else [])
+            if words and not (interrupted and interrupted[-1] is words):
                 yield words
-            words = []
+            words = interrupted.pop() if token == ")" and interrupted else []
         elif token[0] != "\\" and token.rstrip("&")[-1] in "<>":
             redirected = True
             continue
@@ -68,6 +71,7 @@ def simple_commands(command: str) -> Iterator[list[Word]]:
                 Word(token, _QUOTING.sub(lambda part: part[0][1:-1] if part[0][0] != "\\" else part[0][1], token))
             )
         redirected = False
+    yield from filter(None, (words, *interrupted))
 
 
 def program_words(words: Sequence[Word]) -> list[str]:

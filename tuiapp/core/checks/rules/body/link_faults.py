@@ -86,6 +86,8 @@ def dead(source: str, link: Link, path: str, component: Component, tree: FileTre
         remedy = "add the missing file or mend the path"
     finding = DEAD_LINK.at(source, link.span, f"{brief(link.target)} does not exist; {remedy}", link.target)
     finding = replace(finding, cause=path)
+    if source == component.path and source.lower().endswith("/readme.md"):
+        return graded(finding, "advice")  # it loads, but it is written for people
     return finding if similar or not _may_be_the_users(link, path, component, tree) else graded(finding, "advice")
 
 

@@ -97,7 +97,10 @@ def check_substitutions(component: Component, plugin: Plugin, tree: FileTree) ->
             f"the sample !`{brief(first.text)}` is live: the host runs that shell command each time the "
             f"{component.kind} loads, even inside code; move the sample to a supporting file"
         )
-        yield replace(LIVE_SAMPLE.at(path, first.span, message, first.text), cause=path)
+        finding = replace(LIVE_SAMPLE.at(path, first.span, message, first.text), cause=path)
+        # An author who pre-approves this very command most likely means it to run.
+        is_meant = any(fnmatchcase(first.text, each) for each in _bash_patterns(component))
+        yield graded(finding, "advice") if is_meant else finding
     for each in hazards.get("inert-shell", ()):
         message = f"the shell command !`{brief(each.text)}` is not run: the ! must start the line or follow a space"
         yield INLINE_SHELL.at(path, each.span, message, each.text)
@@ -149,12 +152,17 @@ def _counted_from_one(component: Component, arguments: list[Hazard]) -> Iterator
         yield graded(finding, "advice") if is_reference else finding
 
 
+def _bash_patterns(component: Component) -> list[str]:
+    entries = component.frontmatter.entries("allowed-tools", spaces=True)
+    rules = (re.sub(r"""["']""", "", entry[5:-1]) for entry in entries if entry.startswith("Bash("))
+    return [re.sub(r"[: ]\*$", "*", rule).replace("[", "[[]") for rule in rules]
+
+
 def _permission(component: Component, hazard: Hazard) -> Iterator[Finding]:
     entries = component.frontmatter.entries("allowed-tools", spaces=True)
     if "Bash" in entries or "*" in entries or component.frontmatter.text("shell") == "powershell":
         return
-    rules = [re.sub(r"""["']""", "", entry[5:-1]) for entry in entries if entry.startswith("Bash(")]
-    patterns = [re.sub(r"[: ]\*$", "*", rule).replace("[", "[[]") for rule in rules]
+    patterns = _bash_patterns(component)
     for words in simple_commands(hazard.text):
         command = " ".join(program_words(words))
         if command and not _READS_ONLY.match(command) and not any(fnmatchcase(command, each) for each in patterns):

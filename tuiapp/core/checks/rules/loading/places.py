@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.base.text import plural
 from tuiapp.core.checks.rule import CheckContext, Rule
-from tuiapp.core.link.paths import from_folder
+from tuiapp.core.link.paths import from_folder, is_declared
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Cause, Plugin
@@ -84,7 +84,15 @@ def check_places(plugin: Plugin, members: list[Component], context: CheckContext
     if plugin.parts:
         members = [*members, *(each for part in plugin.parts if (each := context.components.get(part.path)))]
     blocked = [each for each in members if each.obstacle and each.obstacle.cause in _BY_CAUSE and not is_fragment(each)]
-    for (rule, place), group in grouped(blocked, lambda each: _cause(each, plugin)).items():
+    skills = [each for each in members if each.kind == "skill"]
+    # With no manifest, skills that all lie in categories are a collection to pick from.
+    is_library = plugin.layout == "library" or (
+        plugin.layout == "plugin"
+        and not is_declared(plugin)
+        and len(skills) > 1
+        and not any(each.loads for each in skills)
+    )
+    for (rule, place), group in grouped(blocked, lambda each: _cause(each, plugin, is_library)).items():
         first = next((each for each in group if context.tree.scope.covers(each.path)), group[0])
         assert first.obstacle
         what = f"the {first.kind} {first.name} does not load"
@@ -96,13 +104,13 @@ def check_places(plugin: Plugin, members: list[Component], context: CheckContext
         yield replace(finding, component=first.id)
 
 
-def _cause(component: Component, plugin: Plugin) -> tuple[Rule, str]:
+def _cause(component: Component, plugin: Plugin, is_library: bool) -> tuple[Rule, str]:
     """The rule, and the folder or file that one move would mend."""
     assert component.obstacle
     rule = _BY_CAUSE[component.obstacle.cause]
     inside = from_folder(component.path, plugin.path)
     if rule is TOO_DEEP:
-        return (NESTED_LIBRARY, ".") if plugin.layout == "library" else (rule, parent(parent(inside)))
+        return (NESTED_LIBRARY, ".") if is_library else (rule, parent(parent(inside)))
     if rule is not MISPLACED:
         return rule, inside
     top = "/".join(inside.split("/")[: 2 if inside.startswith(".claude-plugin/") else 1])
