@@ -160,3 +160,8 @@ def test_a_collection_in_categories_with_no_manifest_is_a_library(tmp_path):
 def test_a_back_reference_is_not_told_to_count_from_zero(tmp_path):
     files = command("Watch $ARGUMENTS.\n\n```yaml\nreplacement: $1:$2\n```\n")
     assert "wrong-placeholder" not in {each.rule for each in load(build(tmp_path, files)).findings}
+
+
+def test_a_refused_manifest_leaves_nothing_out(tmp_path):
+    files = {MANIFEST: {"name": "kit", "commands": [{"path": COMMAND}]}, **command("Go.\n")}
+    assert [each.rule for each in alarms(build(tmp_path, files))] == ["manifest-shape"]

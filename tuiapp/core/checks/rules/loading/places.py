@@ -84,6 +84,8 @@ def check_places(plugin: Plugin, members: list[Component], context: CheckContext
     if plugin.parts:
         members = [*members, *(each for part in plugin.parts if (each := context.components.get(part.path)))]
     blocked = [each for each in members if each.obstacle and each.obstacle.cause in _BY_CAUSE and not is_fragment(each)]
+    if plugin.obstacle and plugin.obstacle.cause == "broken-manifest":  # what a refused manifest lists is not known
+        blocked = [each for each in blocked if each.obstacle and each.obstacle.cause != "not-in-manifest"]
     skills = [each for each in members if each.kind == "skill"]
     # With no manifest, skills that all lie in categories are a collection to pick from.
     is_library = plugin.layout == "library" or (
