@@ -138,3 +138,15 @@ def test_a_roster_between_the_phases_starts_nobody(run, tmp_path):
     start = "Start the `kit:scout` agent."
     _, steps = steps_of(run, tmp_path, f"## Step 1: Plan\nThink.\n## The team\n{start}\n## Step 2: Go\n{start}\n")
     assert [each["title"] for each in steps] == ["Plan", "Go", "scout"]
+
+
+def test_a_workflow_script_is_refused(run, tmp_path):
+    plugin(tmp_path, {"workflows/audit.js": 'export const meta = {name: "audit", description: "Audit it"}\n'})
+    result = run("trace", tmp_path, "--from", "audit")
+    assert result.exit_code == 2 and "audit is a workflow" in result.stderr
+
+
+def test_a_name_in_place_of_the_path_is_told_its_flag(run, kit, monkeypatch):
+    monkeypatch.chdir(kit)
+    result = run("trace", "trip")
+    assert result.exit_code == 2 and "give --from trip" in result.stderr
