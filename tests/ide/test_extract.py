@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 
@@ -104,3 +105,13 @@ def test_advice_under_a_heading_does_not_become_a_call(run, tmp_path):
     assert not load(tmp_path).invocations
     assert run("extract", tmp_path / "skills/ship", "--section", "Next Steps").exit_code == 0
     assert not load(tmp_path).invocations
+
+
+def test_a_written_extraction_says_how_to_take_it_back(extract, run, tmp_path):
+    body = "## Styles\n\nShort.\n"
+    assert "undo" not in extract(body, "--section", "Styles", "--dry-run").stderr
+    before = on_disk(tmp_path)
+    said = run("extract", tmp_path / "skills/a", "--section", "Styles").stderr
+    assert on_disk(tmp_path) != before
+    run(*shlex.split(said.partition("run: skillscape")[2]))
+    assert on_disk(tmp_path) == before

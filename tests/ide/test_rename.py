@@ -280,3 +280,9 @@ def test_what_is_left_is_reported_where_it_is_afterwards(rename, tmp_path):
     [left] = rename("plan", "road-map")["left"]
     line = (tmp_path / left["path"]).read_text().split("\n")[left["line"] - 1]
     assert line[left["column"] - 4 :] == "to plan."
+
+
+def test_a_file_of_no_component_is_not_said_to_be_missing(run, tmp_path):
+    plugin(tmp_path, {"hooks/start.sh": "true\n"})
+    result = run("rename", tmp_path, "--from", "hooks/start.sh", "--to", "begin.sh")
+    assert result.exit_code == 2 and "or a supporting file of one" in result.stderr

@@ -6,13 +6,13 @@ import click
 
 from tuiapp.cli.editing import Outcome, dry_run_option
 from tuiapp.cli.options import Subject, format_option, no_cache_option
-from tuiapp.cli.output import emit, emit_json
+from tuiapp.cli.output import emit, emit_json, note
 
 
 @click.command("extract")
 @click.argument("skill")
 @click.option("--section", "titles", metavar="TITLE", multiple=True, help="A section or phase to move. Repeatable.")
-@click.option("--plan", "whole_plan", is_flag=True, help="Move the sections of the skill's split plan.")
+@click.option("--plan", "whole_plan", is_flag=True, help="Move the sections that the list marks with *. This writes.")
 @dry_run_option
 @no_cache_option
 @format_option("text", "json")
@@ -24,6 +24,7 @@ def command(
     SKILL is a skill's folder or file, or the name of a skill in the current folder.
     """
     import os
+    import shlex
 
     from tuiapp.core.base.errors import SkillscapeError
     from tuiapp.ide.extract import extract, find_section, plan_split, sections_of, tokens_saved
@@ -45,8 +46,12 @@ def command(
         saved = tokens_saved(chosen)
         lines = [f"The body {'loses' if saved >= 0 else 'gains'} about {abs(saved):,} tokens."]
         Outcome(scope, output_format, dry_run, lines, {"tokens_saved": saved}).make(edit)
+        if not dry_run and output_format == "text":
+            note(f"To take it back, run: {shlex.join(['skillscape', 'undo', *([skill] if is_path else [])])}")
     elif whole_plan:
-        raise SkillscapeError(f"no section of {found[0].name} is worth moving; choose one with --section")
+        raise SkillscapeError(
+            f"no section of {found[0].name} is worth moving; list them without --plan, and choose with --section"
+        )
     elif output_format == "json":
         emit_json({"schema": SCHEMA, "changed": [], "sections": sections_data(sections, plan)})
     else:

@@ -99,6 +99,8 @@ def find_target(snapshot: Snapshot, name: str) -> str:
     try:
         return snapshot.find(name).id
     except SkillscapeError:
+        if not found and os.path.isfile(snapshot.scope.root / path):
+            raise SkillscapeError(f"{name} is not a skill, agent or command, or a supporting file of one") from None
         if not found:
             raise
     if len(found) > 1:
