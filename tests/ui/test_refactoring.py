@@ -124,3 +124,19 @@ async def test_a_missing_link_offers_to_create_the_page(tmp_path):
         await until(pilot, "1 finding gone")
         await pilot.press("y")
         await until(pilot, lambda: not pilot.app.snapshot.findings)
+
+
+async def test_the_plan_is_ticked_if_the_step_under_the_cursor_cannot_move(tmp_path):
+    body = f"## Step 1: Ask\n\nTake $ARGUMENTS.\n\n## Step 2: Go\n\nGo.\n\n## Tables\n\n{WORDS}\n## Styles\n\n{WORDS}"
+    async with explorer(plugin(tmp_path, {SKILL: page("ship", body)})) as pilot:
+        await go_to(pilot, "ship")
+        await until(pilot, "Run-through")
+        await pilot.press("X")
+        await until(pilot, "tokens on invocation")
+
+
+async def test_a_refusal_keeps_the_spelling_of_a_name(root):
+    async with explorer(root) as pilot:
+        await go_to(pilot, "reader")
+        await pilot.press("X")
+        await until(pilot, lambda: any(each.message.startswith("reader is not") for each in pilot.app._notifications))

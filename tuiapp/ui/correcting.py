@@ -30,7 +30,7 @@ class CorrectingView(View):
         try:
             found = self.choices()
         except SkillscapeError as error:
-            refuse(self, error)
+            refuse(self, self.snapshot, error)
             return
         if len(found) == 1:
             record(found[0])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from textual.widget import Widget
+from textual.widgets import Input
 
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.files import edits, journal
@@ -19,11 +20,16 @@ def write(widget: Widget, snapshot: Snapshot, make: Callable[[], Edit], done: st
         edit = make()
         journal.commit(root, edit.title, edits.preview(root, edit))
     except SkillscapeError as error:
-        refuse(widget, error)
+        refuse(widget, snapshot, error)
     else:
-        widget.notify(f"{done} {snapshot.scope.shown(edit.files[0].path)}. U undoes it.", timeout=3, markup=False)
+        key = "Ctrl+Z" if isinstance(widget.app.focused, Input) else "U"  # a text box takes U as a letter
+        widget.notify(f"{done} {snapshot.scope.shown(edit.files[0].path)}. {key} undoes it.", timeout=3, markup=False)
 
 
-def refuse(widget: Widget, error: SkillscapeError) -> None:
+def refuse(widget: Widget, snapshot: Snapshot, error: SkillscapeError) -> None:
+    """Say why, as a sentence. A name or path that opens it keeps its spelling."""
     reason = str(error)
-    widget.notify(reason[:1].upper() + reason[1:], severity="warning", timeout=8, markup=False)
+    first = reason.partition(" ")[0]
+    if first.isalpha() and all(each.name != first for each in snapshot.components.values()):
+        reason = reason[:1].upper() + reason[1:]
+    widget.notify(reason, severity="warning", timeout=8, markup=False)

@@ -155,6 +155,7 @@ async def test_the_ranking_follows_keys_and_saves_and_a_request_is_kept(root, si
         await until(pilot, lambda: re.search(r"1 . undo .* yank, release", screen_text(pilot)))
         await pilot.press("ctrl+t")
         await until(pilot, "Kept as a test of undo")
+        assert any("Ctrl+Z undoes it" in each.message for each in pilot.app._notifications)
         await pilot.press("ctrl+t")
         await until(pilot, "already")
         kept = json.loads((root / "evals/triggers/undo.json").read_text())

@@ -41,7 +41,7 @@ def _refusable(action: Callable[Concatenate[Refactorings, P], Any]) -> Callable[
                 raise SkillscapeError("the files are still being read; try again in a moment")
             return action(self, *arguments, **keywords)
         except SkillscapeError as error:
-            refuse(self.app.explorer, error)
+            refuse(self.app.explorer, self.app.snapshot, error)
 
     return guarded
 
@@ -120,6 +120,7 @@ class Refactorings:
             places = (getattr(each, "place", None) for each in (self.app.focused, explorer))
             place = next((each for each in places if isinstance(each, Place) and each.path == skill.path), None)
             ticked = [each for each in sections if place and each.line <= place.line <= each.last][-1:]
+            ticked = [each for each in ticked if not each.refusal]
         choices = rows.section_choices(skill, sections, ticked or plan_split(skill, sections))
 
         def edit(chosen: list[Hashable]) -> Edit:
