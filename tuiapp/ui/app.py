@@ -79,7 +79,8 @@ class Skillscape(App[None]):
         return self.explorer
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return _COLOURLESS if self.no_color else super().get_line_filters()
+        # Textual's own filter turns ANSI colours into exact ones, which the themes' colours already are.
+        return _COLOURLESS if self.no_color else ()
 
     def get_key_display(self, binding: Binding) -> str:
         return _KEY_NAMES.get(binding.key) or super().get_key_display(binding)

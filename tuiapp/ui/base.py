@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, ClassVar, cast
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.geometry import Region
 from textual.screen import Screen
+from textual.strip import Strip
 from textual.widget import Widget
 
 from tuiapp.core.model.component import Component
@@ -14,6 +16,7 @@ from tuiapp.ui.selection import Place, Selection
 from tuiapp.ui.usage import Usage
 from tuiapp.ui.views.registry import SCREENS
 from tuiapp.ui.widgets.bars import Bar, KeyBar, Tabs
+from tuiapp.ui.widgets.group import background_lines
 
 if TYPE_CHECKING:
     from tuiapp.features.usage.overlay import Overlay
@@ -53,6 +56,9 @@ class View(Widget):
     def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
         """Draw the selection. `keep` says that only the files changed, so the user's place should stay."""
         raise NotImplementedError
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return background_lines(self, crop)
 
     def enter(self) -> None:
         """Take the focus, after Enter in the tree."""

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal, Vertical
+from textual.geometry import Region
 from textual.screen import Screen
+from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -26,6 +27,7 @@ from tuiapp.ui.views.registry import OVERVIEW, VIEWS, Entry
 from tuiapp.ui.views.source import SourceView, place_of
 from tuiapp.ui.widgets.bars import Bar, KeyBar, Tabs, demo_tip
 from tuiapp.ui.widgets.filter import FilterInput
+from tuiapp.ui.widgets.group import Group, background_lines
 from tuiapp.ui.widgets.rows import RowList
 
 if TYPE_CHECKING:
@@ -70,7 +72,7 @@ class ExplorerScreen(Screen[None]):
         self.status_bar = Bar("status")
         self._tabs = Tabs()
         self._filter = FilterInput(self.outline)
-        self._stage = Container(id="stage")
+        self._stage = Group(id="stage")
         self._views: dict[Entry, View] = {}
         self._history: list[Stop] = []
         self._mounting = asyncio.Lock()
@@ -78,13 +80,16 @@ class ExplorerScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self.title_bar
         yield self._tabs
-        with Horizontal(id="panes"):
-            yield Vertical(self.outline, self._filter, id="side")
+        with Group(id="panes"):
+            yield Group(self.outline, self._filter, id="side")
             yield self._stage
         if self._is_demo:
             yield demo_tip()
         yield self.status_bar
         yield KeyBar()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return background_lines(self, crop)
 
     async def on_mount(self) -> None:
         self._select_lone_component()

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container
 from textual.geometry import Size
 from textual.widget import Widget
 
@@ -26,6 +25,7 @@ from tuiapp.ui.graph.stack import Cursor
 from tuiapp.ui.selection import Go, Place, Selection
 from tuiapp.ui.tones import Cell, joined, plain
 from tuiapp.ui.tree_nodes import phase_at
+from tuiapp.ui.widgets.group import Group
 from tuiapp.ui.widgets.row_layout import Row
 from tuiapp.ui.widgets.rows import RowList
 
@@ -81,7 +81,7 @@ class GraphView(CorrectingView):
 
     def compose(self) -> ComposeResult:
         yield self.diagram
-        yield Container(self._calls, self._chain_list, id="below")
+        yield Group(self._calls, self._chain_list, id="below")
 
     @property
     def place(self) -> Place | None:
