@@ -7,6 +7,7 @@ import os
 import stat
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -66,6 +67,7 @@ class FileTree(Reader):
         """Paths whose content, mode or presence outside the listings decided something."""
         self.digests: dict[str, bytes] = {}
         """Of each file that was read. It is empty if the file was unreadable."""
+        self._takes_digests = True
         self.locked: list[str] = []
         """Folders that could not be listed."""
         self.too_deep: list[str] = []
@@ -87,6 +89,13 @@ class FileTree(Reader):
         self.memo.asked.add(path)
         if path not in self.consulted:
             self.consulted[path] = self.stamp(path)
+
+    def for_searching(self) -> FileTree:
+        """A copy that keeps the overlay of this moment. It may long outlive this tree, so it holds no results."""
+        other = copy(self)
+        other.memo, other.digests, other._takes_digests = Memo(), {}, False
+        other.listings = Noted(self._listings, other.memo)
+        return other
 
     def shape(self) -> object:
         """All that the search of the folders found."""
@@ -154,6 +163,8 @@ class FileTree(Reader):
 
     def content(self, path: str) -> bytes:
         self.memo.asked.add(path)
+        if not self._takes_digests:
+            return super().content(path)
         self.digests.setdefault(path, b"")
         content = super().content(path)
         self.digests[path] = self.digests[path] or hashlib.sha256(content).digest()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from copy import copy
 from itertools import chain
 
 from msgspec.structs import replace
@@ -126,7 +125,6 @@ class Linker:
                 )
             self._components[key] = was if (was := known.get(key)) == component else component
         components, calls = dict(self._components), dict(self._calls)
-        # The index reads later, so its copy of the tree keeps the overlay of this moment.
         return Snapshot(
             scope=self._tree.scope,
             settings=self._settings,
@@ -135,7 +133,7 @@ class Linker:
             components=components,
             calls=calls,
             corrections=self._corrections,
-            occurrences=OccurrenceIndex(copy(self._tree), self._names, components, calls),
+            occurrences=OccurrenceIndex(self._tree.for_searching(), self._names, components, calls),
             instructions=self._instructions,
         )
 
