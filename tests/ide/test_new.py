@@ -75,3 +75,14 @@ def test_what_a_finding_misses_can_be_created(tmp_path, body, path):
     snapshot = load(plugin(tmp_path, {"skills/a/SKILL.md": page("a", body)}))
     edits.apply(tmp_path, edits.preview(tmp_path, create_missing(snapshot, snapshot.findings[0])))
     assert (tmp_path / path).exists() and not load(tmp_path).findings
+
+
+def test_a_link_that_nearly_names_a_page_is_mended_and_no_stub_is_made(tmp_path):
+    files = {
+        "skills/a/SKILL.md": page("a", "Read [it](references/style.md).\n"),
+        "skills/a/references/styles.md": "So.\n",
+    }
+    snapshot = load(plugin(tmp_path, files))
+    edits.apply(tmp_path, edits.preview(tmp_path, create_missing(snapshot, snapshot.findings[0])))
+    assert (tmp_path / "skills/a/SKILL.md").read_text().endswith("(references/styles.md).\n")
+    assert not (tmp_path / "skills/a/references/style.md").exists()

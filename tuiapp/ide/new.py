@@ -4,7 +4,10 @@ import json
 import posixpath
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tuiapp.core.base.errors import SkillscapeError
+from tuiapp.core.checks.wording import meant
 from tuiapp.core.files.reader import Reader
 from tuiapp.core.host.paths import MANIFEST, SKILL_FILE
 from tuiapp.core.model.data import Node
@@ -116,7 +119,7 @@ def new_component(snapshot: Snapshot, kind: str, name: str, plugin_id: str | Non
 
 
 def create_missing(snapshot: Snapshot, finding: Finding) -> Edit | None:
-    """The edit that creates the component or the page which a finding misses, if it misses one."""
+    """The edit that creates the component or the page which a finding misses, or mends a link to a near name."""
     component = snapshot.components.get(finding.component or "")
     if not component:
         return None
@@ -142,15 +145,20 @@ def create_missing(snapshot: Snapshot, finding: Finding) -> Edit | None:
 
 def _new_page(snapshot: Snapshot, plugin: Plugin, folder: str, source: str, link: Link) -> Edit | None:
     written, base = link.target, parent(source) if link.form == "link" else folder
-    for variable, meant in (("${CLAUDE_SKILL_DIR}/", folder), ("${CLAUDE_PLUGIN_ROOT}/", plugin.path)):
+    for variable, home in (("${CLAUDE_SKILL_DIR}/", folder), ("${CLAUDE_PLUGIN_ROOT}/", plugin.path)):
         if written.startswith(variable):
-            written, base = written.removeprefix(variable), meant
+            written, base = written.removeprefix(variable), home
     path = join(base, written)
     if not path.endswith(".md") or not is_within(path, plugin.path) or written[0] in "$~{":
         return None
     if Reader(snapshot.scope).mode(path) or path.endswith(SKILL_FILE):
         return None
-    title = path.rpartition("/")[2].removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()
+    name = path.rpartition("/")[2]
+    listing = Reader(snapshot.scope).scan(parent(path)) if Reader(snapshot.scope).mode(parent(path)) else None
+    if listing and (near := meant(name, listing.files)):  # a stub would only hide the slip
+        span = replace(link.span, column=max(1, link.span.end_column - len(name)))
+        return Edit(f"Link to {near}", (FileEdit(source, (Replacement(span, name, near),)),))
+    title = name.removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()
     return Edit(f"Create {snapshot.scope.shown(path)}", (FileEdit(path, content=f"# {title}\n".encode()),))
 
 

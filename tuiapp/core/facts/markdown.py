@@ -2,7 +2,6 @@
 
 import re
 
-from tuiapp.core import host
 from tuiapp.core.facts.calls.passages import read_passages
 from tuiapp.core.facts.calls.references import find_references
 from tuiapp.core.facts.hazards import find_hazards
@@ -11,6 +10,7 @@ from tuiapp.core.facts.tokens import BodyTokens, first_lost_line
 from tuiapp.core.facts.traits import find_traits
 from tuiapp.core.facts.workflows.cues import may_cue
 from tuiapp.core.files.content import long_lines, split_lines
+from tuiapp.core.host.context import COMPACTION_TOKENS
 from tuiapp.core.model.data import Frontmatter
 from tuiapp.core.model.facts import Facts, Heading, Reading, Role
 from tuiapp.core.model.outline import Outline
@@ -44,7 +44,7 @@ def markdown_facts(text: str, role: Role, reading: Reading) -> tuple[Frontmatter
         phases = find_phases(outline, body_tokens)
     tokens = body_tokens.whole()
     headings = (block for block in outline.blocks if block.kind == "heading") if role != "support" else ()
-    is_cut = role in ("skill", "command") and tokens > host.COMPACTION_TOKENS
+    is_cut = role in ("skill", "command") and tokens > COMPACTION_TOKENS
     passages = read_passages(outline)
     facts = Facts(
         lines=len(lines),
