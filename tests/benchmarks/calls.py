@@ -87,7 +87,7 @@ def generate(root, names):
 
 def main(corpus):
     with tempfile.TemporaryDirectory() as scratch:
-        for names in (60, 240, 960):
+        for names in (15, 60, 240):
             generate(Path(scratch, f"one-{names}"), names)
             measure("one plugin", Path(scratch, f"one-{names}"))
         for copies in (6, 24, 96):
