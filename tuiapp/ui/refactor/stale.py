@@ -39,14 +39,20 @@ class StalePanel(RowList):
         self._stamps: dict[str, object] = {}
         self._clean: set[object] = set()
         """The departures that left nothing behind."""
+        self._searching = asyncio.Lock()
+        self._is_due = False
 
     def on_mount(self) -> None:
         self._timer = self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_again, pause=True)
 
     def present(self, snapshot: Snapshot, departures: list[Departure]) -> None:
-        self._snapshot, self.departures = snapshot, departures
-        self._clean &= set(map(_key, departures))
-        self._search(snapshot, departures)
+        # Each departure holds a whole snapshot. Of the clean ones, only the latest may be a rename that goes on.
+        kept = [each for each in departures[:-1] if _key(each) not in self._clean]
+        self._snapshot, self.departures = snapshot, kept + departures[-1:]
+        self._clean &= set(map(_key, self.departures))
+        if not self._is_due:
+            self._is_due = True
+            self._search()
 
     def action_forget(self) -> None:
         self.present(self._snapshot, [])
@@ -60,21 +66,22 @@ class StalePanel(RowList):
         reader = Reader(self._snapshot.scope)
         return {path: reader.stamp(path) for path in {each.path for one in self.stale for each in one.occurrences}}
 
-    @work(exclusive=True, description="stale names")  # without one, Textual writes out the arguments
-    async def _search(self, snapshot: Snapshot, departures: list[Departure]) -> None:
-        """Each search reads every file. So it lets the save reach the screen first, and a later save ends it."""
-        found = []
-        for each in departures:
-            if _key(each) not in self._clean:
-                await asyncio.sleep(_SECONDS_BEFORE_SEARCH)
-                found.append(await asyncio.to_thread(find_stale, each, snapshot))
-                if not found[-1].occurrences:
-                    self._clean.add(_key(each))
-        self._found(departures, found)
+    @work
+    async def _search(self) -> None:
+        """Each search reads every file. So it lets the save reach the screen first, and only one runs at a time."""
+        async with self._searching:
+            self._is_due = False
+            departures, found = self.departures, []
+            for each in departures:
+                if _key(each) not in self._clean and departures is self.departures:
+                    await asyncio.sleep(_SECONDS_BEFORE_SEARCH)
+                    found.append(await asyncio.to_thread(find_stale, each, self._snapshot))
+                    if not found[-1].occurrences:
+                        self._clean.add(_key(each))
+            if departures is self.departures:
+                self._found(found)
 
-    def _found(self, departures: list[Departure], found: list[Stale]) -> None:
-        if departures is not self.departures:
-            return
+    def _found(self, found: list[Stale]) -> None:
         self.stale = stale = [each for each in found if each.occurrences]
         self._stamps = self._stamp()
         places = plural(sum(len(each.occurrences) for each in stale), "stale place")
