@@ -133,7 +133,7 @@ def _is_for_model(component: Component) -> bool:
 
 
 def _is_for_user(component: Component) -> bool:
-    return component.kind != "agent" and component.frontmatter.flag("user-invocable") is not False
+    return component.can_be_typed
 
 
 def _names(cursor: Cursor, wanted: Wanted, template: str = "{}") -> list[Item]:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from tuiapp.core.analysis.skills.recommendations import is_always_needed
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.base.text import nearest, slug
 from tuiapp.core.base.tokens import estimate_tokens
@@ -25,15 +26,6 @@ from tuiapp.ide import corrections, links
 _FOLDER = "references"
 _GOAL_TOKENS = 2_000
 _WORTH_MOVING = 150
-_ALWAYS_NEEDED = (
-    "overview",
-    "summary",
-    "when-to-use",
-    "quick-start",
-    "quickstart",
-    "quick-reference",
-    "related-skills",
-)
 _BODY_ONLY = re.compile(
     r"(?<!\\)\$ARGUMENTS\b|\$\{(?:CLAUDE_[A-Z_]+|user_config\.\w+)\}|(?<!\S)!`[^`]+`|^\s*`{3,}!\s*$"
 )
@@ -108,7 +100,7 @@ def find_section(sections: Sequence[Section], title: str) -> Section:
 
 def plan_split(skill: Component, sections: Sequence[Section]) -> list[Section]:
     """The sections to move so that the body becomes light: the heaviest first, and reference matter before phases."""
-    kept = [each for each in sections if slug(each.title).startswith(_ALWAYS_NEEDED)]
+    kept = [each for each in sections if is_always_needed(each.title)]
     # Moving a section that holds phases would hide the order of the work.
     kept += [each for each in sections if each.is_phase]
     movable = [

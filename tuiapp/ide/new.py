@@ -151,11 +151,11 @@ def _new_page(snapshot: Snapshot, plugin: Plugin, folder: str, source: str, link
     path = join(base, written)
     if not path.endswith(".md") or not is_within(path, plugin.path) or written[0] in "$~{":
         return None
-    if Reader(snapshot.scope).mode(path) or path.endswith(SKILL_FILE):
+    reader = Reader(snapshot.scope)
+    if reader.mode(path) or path.endswith(SKILL_FILE):
         return None
     name = path.rpartition("/")[2]
-    listing = Reader(snapshot.scope).scan(parent(path)) if Reader(snapshot.scope).mode(parent(path)) else None
-    if listing and (near := meant(name, listing.files)):  # a stub would only hide the slip
+    if near := meant(name, reader.scan(parent(path)).files):  # a stub would only hide the slip
         span = replace(link.span, column=max(1, link.span.end_column - len(name)))
         return Edit(f"Link to {near}", (FileEdit(source, (Replacement(span, name, near),)),))
     title = name.removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()

@@ -17,10 +17,10 @@ _INLINE_LINK = re.compile(
 )
 _DEFINITION = re.compile(r"\s{0,3}\[[^\]^][^\]]{0,200}\]:\s+<?([^\s<>]*[./][^\s<>]*)>?(?:\s+[\"'(].*)?\s*$")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|#")
-_EXTENSION = r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b"
+EXTENSION = r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b"
 _FOLDER_END = r"/(?<=[\w.}-]/)(?![^`\s])"
-_MAY_HOLD_PATH = re.compile(f"{_EXTENSION}|{_FOLDER_END}")
-_SIGNS = tuple(map(re.compile, (_EXTENSION, _FOLDER_END, r"\][(:]")))
+_MAY_HOLD_PATH = re.compile(f"{EXTENSION}|{_FOLDER_END}")
+_SIGNS = tuple(map(re.compile, (EXTENSION, _FOLDER_END, r"\][(:]")))
 """Apart, since a pattern that opens with one character is found far faster."""
 _PATH = re.compile(
     r"(?<![\w/.:@~$*}>-])(@?)((?:\$\{?\w+\}?/|\{\w+\}/)?(?:[\w.-]+/)*+(?:[\w.-]*\.[A-Za-z]\w{0,8}(?![\w/*{<-])|(?<=/)(?=[`\s]|$)))"

@@ -93,6 +93,10 @@ class Component(Struct, frozen=True, kw_only=True):
         return parent(self.path)
 
     @property
+    def can_be_typed(self) -> bool:
+        return self.kind != "agent" and self.frontmatter.flag("user-invocable") is not False
+
+    @property
     def user_only(self) -> bool:
         return self.kind != "agent" and self.frontmatter.flag("disable-model-invocation") is True
 

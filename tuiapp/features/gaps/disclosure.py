@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from tuiapp.core.analysis.skills.recommendations import is_always_needed
 from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.base.text import slug
 from tuiapp.core.base.tokens import estimate_tokens
@@ -22,7 +23,6 @@ REFERENCE_LAYOUT = 'Give each reference file a title, a "When to Load This Refer
 _SMALLEST_MOVE = 20
 _POINTER_LINES = 3
 _REVIEWS_TO_TRUST = 3
-_KEPT = ("overview", "summary", "when-to-use", "quick-start", "quickstart", "quick-reference", "related-skills")
 
 SectionsUsed = Callable[[Component], tuple[tuple[str, ...], ...]]
 """Gives the titles of the sections that were used, for each review of a skill that lists any."""
@@ -84,7 +84,7 @@ def _plan(skill: Skill, reviews: tuple[tuple[str, ...], ...], tokenizer: str) ->
     movable = [
         each
         for each in sections_of(component.facts)
-        if each.lines >= _SMALLEST_MOVE and not slug(each.title).startswith(_KEPT)
+        if each.lines >= _SMALLEST_MOVE and not is_always_needed(each.title)
     ]
     unused = _never_used(movable, reviews)
     text = lines_on_disk(skill)

@@ -10,7 +10,6 @@ from msgspec import Struct
 from tuiapp.core.analysis.graph.agent_graph import built_in_agent
 from tuiapp.core.analysis.graph.traversal import distances, finishing_order, groups
 from tuiapp.core.model.calls import Call
-from tuiapp.core.model.component import Component
 from tuiapp.core.model.facts import Heading
 from tuiapp.core.model.phase import Phase
 from tuiapp.core.model.snapshot import Snapshot, grouped
@@ -90,7 +89,7 @@ class CallGraph:
     def unreached(self) -> frozenset[str]:
         """The components that no call leads to from anything that a user can type."""
         components = [self.snapshot.components[key] for key in self.nodes if key in self.snapshot.components]
-        reached = distances((each.id for each in components if _can_be_typed(each)), self.invoked)
+        reached = distances((each.id for each in components if each.can_be_typed), self.invoked)
         return frozenset(each.id for each in components if each.id not in reached)
 
     def name(self, key: str, home: str | None = None) -> str:
@@ -161,10 +160,6 @@ def _is_under(headings: Sequence[Heading], phase: Phase, line: int) -> bool:
     """A phase runs to the next phase, so it may take in later sections that are no part of it."""
     first, last = (bisect_right(headings, each, key=lambda heading: heading.line) for each in (phase.line, line))
     return not first or all(each.level > headings[first - 1].level for each in headings[first:last])
-
-
-def _can_be_typed(component: Component) -> bool:
-    return component.kind != "agent" and component.frontmatter.flag("user-invocable") is not False
 
 
 def reachable(snapshot: Snapshot, component_id: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from tuiapp.core.analysis.skills.declared import IoCompleteness, WorkflowConsistency
-from tuiapp.core.base.text import plural
+from tuiapp.core.base.text import plural, slug
 from tuiapp.core.facts.workflows.metrics import unhandled_actions
 from tuiapp.core.link.phases import LEGACY_FILE
 from tuiapp.core.model.component import Component
@@ -108,3 +108,9 @@ def _repairs(skill: Component, file: str, workflow: Workflow) -> Iterator[Recomm
         message = f"Fix {plural(len(patterns), 'anti-pattern')} in {file}: {worst.message}"
         more = f", and {len(patterns) - 1:,} more" if len(patterns) > 1 else ""
         yield Recommendation("fix_anti_patterns", "medium", message + more, path, worst.line, phase)
+
+
+def is_always_needed(title: str) -> bool:
+    """Whether a section with this title stays in the body when a skill is split."""
+    kept = ("overview", "summary", "when-to-use", "quick-start", "quickstart", "quick-reference", "related-skills")
+    return slug(title).startswith(kept)

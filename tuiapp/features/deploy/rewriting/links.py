@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 from msgspec.structs import replace
 
-from tuiapp.core.facts.links import link_targets
+from tuiapp.core.facts.links import EXTENSION, link_targets
 from tuiapp.core.model.edit import Replacement
 from tuiapp.core.model.scope import is_within, join, parent
 from tuiapp.core.model.span import on_line
@@ -24,9 +24,8 @@ _NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/#~$]")
 _MAY_LINK = re.compile(r"\][(:]")
 _PATH_PART = re.compile(r"[^#?]*")
 _UNSAFE_IN_LINK = re.compile(r"[ ()%#?<>]")
-_ENDING = r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b"
-_MAY_HOLD_PATH = re.compile(rf"/[\w.-]{{1,200}}{_ENDING}")
-_PATH = re.compile(rf"(?<![\w/.:~}}-])(?:\$\{{CLAUDE_SKILL_DIR\}}/)?((?:[\w.-]++/)++[\w.-]{{1,200}}{_ENDING})")
+_MAY_HOLD_PATH = re.compile(rf"/[\w.-]{{1,200}}{EXTENSION}")
+_PATH = re.compile(rf"(?<![\w/.:~}}-])(?:\$\{{CLAUDE_SKILL_DIR\}}/)?((?:[\w.-]++/)++[\w.-]{{1,200}}{EXTENSION})")
 _MOST_ON_A_LINE = 20
 
 
