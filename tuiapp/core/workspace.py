@@ -170,7 +170,10 @@ class Workspace:
             for batch in watch(folders, stop, tell):
                 batch = None if batch is None else batch | self._changed_settings()
                 snapshot, tree = self._snapshot, self.tree
-                paths = (batch or set()) | (self.missed_changes() if catch_up or batch is None else set())
+                if batch is None:
+                    paths = self.missed_changes()
+                else:
+                    paths = batch | (self.missed_changes(tree.untouched) if catch_up else set())
                 paths |= {f"{self.scope.root}/{link}" for link in tree.revived()}
                 if not paths:
                     next(steps, None)
@@ -185,9 +188,9 @@ class Workspace:
         """Look at the whole disk again. Files that did not change are not parsed again."""
         return self._load_again(set(touched), None, progress)
 
-    def missed_changes(self) -> set[str]:
-        """The absolute paths that changed since they were read, found without file events."""
-        return {f"{self.scope.root}/{path}" for path in (*self.tree.stale(), *self._store.stale())}
+    def missed_changes(self, quiet: Container[str] = ()) -> set[str]:
+        """The absolute paths that changed since they were read, found without file events. It skips `quiet` folders."""
+        return {f"{self.scope.root}/{path}" for path in (*self.tree.stale(quiet), *self._store.stale(quiet))}
 
     def close(self) -> None:
         """Stop work that other processes are doing for it."""

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -38,9 +38,9 @@ class _SharedWorkspace(Workspace):
         with self._lock:
             return super().reload(touched, progress)
 
-    def missed_changes(self) -> set[str]:
+    def missed_changes(self, quiet: Container[str] = ()) -> set[str]:
         with self._lock:
-            return super().missed_changes()
+            return super().missed_changes(quiet)
 
     def _watched_folders(self) -> list[str]:
         with self._lock:

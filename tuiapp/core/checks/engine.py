@@ -104,12 +104,13 @@ def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
         found += check_marketplace_name(marketplace)
     found += manifests.check_stray_marketplaces(layout, tree)
 
-    def check_plugin(plugin: Plugin, own: list[Component], _settings: Settings) -> tuple[Finding, ...]:
-        return tuple(_of_plugin(plugin, own, context))
+    def check_plugin(plugin: Plugin, own: list[Component], _rests_on: object) -> tuple[Finding, ...]:
+        return (*_of_plugin(plugin, own, context), *check_listing(plugin, layout))
 
+    rests_on = context.settings, layout.marketplaces
     for plugin in layout.plugins:
-        kept = tree.memo.get(plugin.id, check_plugin, plugin, by_plugin.get(plugin.id, []), context.settings)
-        for finding in chain(kept, loading.check_hollow_plugin(plugin, members), check_listing(plugin, layout)):
+        kept = tree.memo.get(plugin.id, check_plugin, plugin, by_plugin.get(plugin.id, []), rests_on)
+        for finding in chain(kept, loading.check_hollow_plugin(plugin, members)):
             owner = context.components.get(finding.component or "")
             found.append(replace(finding, plugin=owner.plugin if owner else plugin.id))
     return _deduplicate(found)

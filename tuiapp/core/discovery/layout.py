@@ -94,7 +94,8 @@ class _Discovery:
         return tuple(sorted(path for path in found if path not in known and tree.scope.covers(path)))
 
     def _read_marketplaces(self) -> Iterator[Entry]:
-        for folder in () if self._tree.scope.installed else sorted(self._tree.listings):
+        holders = (folder for folder, listing in self._tree.listings.items() if ".claude-plugin" in listing.folders)
+        for folder in () if self._tree.scope.installed else sorted(holders):
             if holds(self._tree, folder, MARKETPLACE):
                 marketplace, entries = self._tree.memo.get(folder, self._read_marketplace, folder)
                 self._marketplaces.append(marketplace)
@@ -129,7 +130,7 @@ class _Discovery:
 
     def _add_plugins(self, folder: str, folders: list[str], entries: list[Entry]) -> None:
         shared = len(entries) > 1 and not holds(self._tree, folder, MANIFEST)
-        around = (each for each in self._marketplaces if is_within(folder, each.path))
+        around = [each for each in self._marketplaces if is_within(folder, each.path)]
         marketplace = max(around, key=lambda each: (each.path != ".", len(each.path)), default=None)
         for entry in (entries if shared else entries[:1]) or (None,):
             origin = Origin(folder, entry, shared, self._installed.get(folder), marketplace)

@@ -34,14 +34,22 @@ def _parents(path: str) -> Iterator[str]:
 def folders_by_root(tree: FileTree, declared: set[str]) -> dict[str | None, list[str]]:
     """Each folder, under the nearest plugin or project around it, or under None. `declared` are known plugins."""
     owner: dict[str, str | None] = {}
-    for folder in sorted(tree.listings, key=lambda folder: (folder != ".", folder)):
-        above = next((owner[each] for each in _parents(folder) if each in owner), None)
-        is_root = folder in declared or holds(tree, folder, MANIFEST) or tree.is_claude_folder(folder)
-        is_root = is_root or is_for_other_host(tree, folder)
-        may_be_plugin = above is None or (tree.is_claude_folder(above) and parent(folder) == child(above, "plugins"))
-        is_root = is_root or (may_be_plugin and _looks_like_plugin(tree, folder, declared))
+    listings = dict(tree.listings.items())
+    for folder in sorted(listings, key=lambda folder: "" if folder == "." else folder):
+        holder, _, name = folder.rpartition("/")
+        above = owner.get(holder) or next((owner[each] for each in _parents(folder) if each in owner), None)
+        # Most folders have no subfolder, and then only their name can make them a root.
+        may_be_root = listings[folder].folders or name[0] == "."
+        is_root = folder in declared or (may_be_root and _is_root(tree, folder, above, declared))
         owner[folder] = folder if is_root else above
     return grouped(owner, owner.__getitem__)
+
+
+def _is_root(tree: FileTree, folder: str, above: str | None, declared: set[str]) -> bool:
+    if holds(tree, folder, MANIFEST) or tree.is_claude_folder(folder) or is_for_other_host(tree, folder):
+        return True
+    may_be_plugin = above is None or (tree.is_claude_folder(above) and parent(folder) == child(above, "plugins"))
+    return may_be_plugin and _looks_like_plugin(tree, folder, declared)
 
 
 def is_for_other_host(tree: FileTree, folder: str) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -53,7 +54,7 @@ class DiskCache:
             pass
         return {}
 
-    def write(self, entries: dict[bytes, object]) -> None:
+    def write(self, entries: Mapping[bytes, object]) -> None:
         with suppress(OSError, UnicodeError):  # MessagePack cannot hold a file name that is not UTF-8
             content = msgspec.msgpack.encode(entries)
             self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -1,6 +1,6 @@
 """The parsed form of every file that a layout needs, kept up to date."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from copy import copy
 
 import msgspec
@@ -24,6 +24,10 @@ class _Entry(msgspec.Struct, gc=False):
     stamp: tuple[int, ...]
     key: bytes = b""
     parsed: Parsed = Parsed()
+
+
+def _by_content(entries: Iterable[_Entry]) -> dict[bytes, Parsed]:
+    return {entry.key: entry.parsed for entry in entries if entry.key}
 
 
 class Store:
@@ -70,16 +74,17 @@ class Store:
                 self._entries[path] = entry
             else:
                 wanted[path] = role
-        self._read(wanted, {entry.key: entry.parsed for entry in known.values() if entry.key}, progress)
-        return wanted.keys() | (known.keys() - roles.keys())
+        changed = wanted.keys() | (known.keys() - roles.keys())
+        self._read(wanted, _by_content(known[path] for path in changed if path in known), progress)
+        return changed
 
     def reread(self, paths: set[str], progress: Progress | None) -> None:
         known = {path: self._entries[path] for path in paths}
-        by_content = {entry.key: entry.parsed for entry in known.values() if entry.key}
-        self._read({path: entry.role for path, entry in known.items()}, by_content, progress)
+        self._read({path: entry.role for path, entry in known.items()}, _by_content(known.values()), progress)
 
-    def stale(self) -> list[str]:
-        return [path for path, entry in self._entries.items() if entry.stamp != self.reader.stamp(path)]
+    def stale(self, quiet: Container[str]) -> list[str]:
+        entries = (each for each in self._entries.items() if parent(each[0]) not in quiet)
+        return [path for path, entry in entries if entry.stamp != self.reader.stamp(path)]
 
     def _read(self, roles: dict[str, FileRole], by_content: dict[bytes, Parsed], progress: Progress | None) -> None:
         # Only the first load uses the disk cache: a save should not wait for a write.
@@ -92,7 +97,7 @@ class Store:
                 pending[path] = entry
         self._parse(pending, progress)
         if cache and pending:
-            cache.write({entry.key: entry.parsed for entry in self._entries.values() if entry.key})
+            cache.write(_by_content(self._entries.values()))
 
     def _recall(self, path: str, entry: _Entry, known: dict[bytes, Parsed], cached: dict[bytes, msgspec.Raw]) -> bool:
         """Fill the entry without parsing, if that can be done."""

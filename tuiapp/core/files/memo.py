@@ -15,9 +15,12 @@ EVERYTHING = "/"
 """Stands for all paths. A result that asked about it is dropped by any change."""
 
 
+_Key = tuple[str, str]
+"""A function's name and a path."""
+
+
 class _Result(Struct, frozen=True, gc=False):
     inputs: object
-    asked: tuple[str, ...]
     value: Any
 
 
@@ -26,7 +29,9 @@ class Memo:
         """It starts with the results of `earlier`, and leaves that as it is."""
         self.asked: set[str] = set()
         """The paths that the running computation has asked about."""
-        self._results: dict[tuple[str, str], _Result] = dict(earlier._results) if earlier else {}
+        self._results: dict[_Key, _Result] = dict(earlier._results) if earlier else {}
+        self._askers: dict[str, dict[_Key, None]] = earlier._askers if earlier else {}
+        """Who has ever asked about each path. It only grows, so memos can share it."""
 
     def get(self, path: str, compute: Callable[[*Inputs], V], *inputs: *Inputs) -> V:
         """`compute(*inputs)` for what is at `path`. All else that it rests on must be noted in `asked`."""
@@ -36,15 +41,17 @@ class Memo:
             self.asked.clear()
             self.asked.add(path)
             value = compute(*inputs)
-            result = self._results[key] = _Result(inputs, tuple(self.asked), value)
+            result = self._results[key] = _Result(inputs, value)
+            for each in self.asked:
+                self._askers.setdefault(each, {})[key] = None
         kept: V = result.value
         return kept
 
     def forget(self, changed: Iterable[str]) -> None:
         """Drop the results that asked about one of these paths."""
-        is_untouched = {EVERYTHING, *changed}.isdisjoint
-        for key in [key for key, result in self._results.items() if not is_untouched(result.asked)]:
-            del self._results[key]
+        for path in (EVERYTHING, *changed):
+            for key in tuple(self._askers.get(path, ())):
+                self._results.pop(key, None)
 
     def clear(self) -> None:
         self._results.clear()

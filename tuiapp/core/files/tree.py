@@ -6,7 +6,7 @@ import hashlib
 import os
 import stat
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from copy import copy
 from typing import TYPE_CHECKING, Literal
 
@@ -33,7 +33,7 @@ _MOST_PATHS_FOLLOWED = 200
 """After a change to more paths than this, every folder is listed again."""
 
 
-class _Visit(Struct, frozen=True):
+class _Visit(Struct, frozen=True, gc=False):
     folder: str
     ignores: tuple[tuple[str, GitIgnoreSpec], ...] = ()
     hops: tuple[str, ...] = ()
@@ -101,11 +101,12 @@ class FileTree(Reader):
         """All that the search of the folders found."""
         return self._listings, self.symlinks, sorted(self.dangling), self.locked, self.too_deep, self.truncated
 
-    def stale(self) -> Iterator[str]:
-        """The paths that have come, gone or changed since they were listed or consulted."""
-        yield from (path for path, known in self.consulted.items() if known != self.stamp(path))
+    def stale(self, quiet: Container[str] = ()) -> Iterator[str]:
+        """The paths that have come, gone or changed since they were listed or consulted, outside `quiet` folders."""
+        stamped = (each for each in self.consulted.items() if parent(each[0]) not in quiet)
+        yield from (path for path, known in stamped if known != self.stamp(path))
         for folder, listing in self.listings.items():
-            if (now := self.scan(folder)) != listing:
+            if folder not in quiet and (now := self.scan(folder)) != listing:
                 names = {*now.files} ^ {*listing.files} | {*now.folders} ^ {*listing.folders}
                 yield from (child(folder, name) for name in names) if not now.problem else [folder]
         yield from (link for link, target in self.symlinks.items() if self.link_target(link) != target)
@@ -154,6 +155,9 @@ class FileTree(Reader):
             return "folder"
         if (listing := self.listings.get(folder or ".")) is not None and name != "..":
             return "file" if name in listing.files else "folder" if name in listing.folders else None
+        above, _, holder = folder.rpartition("/")
+        if holder not in ("", "..") and (listing := self.listings.get(above or ".")) and holder not in listing.folders:
+            return None
         mode = self.mode(path)
         return None if mode is None else "folder" if stat.S_ISDIR(mode) else "file"
 
@@ -215,8 +219,10 @@ class FileTree(Reader):
         }
 
     def _forget_changes(self, earlier: FileTree, touched: Iterable[str]) -> None:
-        for path in earlier.consulted:
-            self.consult(path)
+        for path, known in earlier.consulted.items():
+            is_quiet = parent(path) in self.untouched and (path in self.untouched or path not in self._listings)
+            if path not in self.consulted:
+                self.consulted[path] = known if is_quiet else self.stamp(path)
         changed = {*touched, *differing(earlier._listings, self._listings)}
         changed.update(map(_anywhere, earlier._listings.keys() ^ self._listings.keys()))
         changed.update(path for path, known in earlier.consulted.items() if known != self.consulted[path])
@@ -240,7 +246,7 @@ class FileTree(Reader):
                 if visit.hops:
                     self._linked_folders.add(visit.folder)
                 listing = self._list(visit.folder, None if visit.hops else known.get(visit.folder))
-                for below in self._descents(visit, listing):
+                for below in self._descents(visit, listing) if listing.folders else ():
                     (linked if below.hops else queue).append(below)
         if "." not in self.listings:
             self._list(".")
@@ -270,7 +276,7 @@ class FileTree(Reader):
 
     def _descents(self, visit: _Visit, listing: Listing) -> Iterator[_Visit]:
         folder = visit.folder
-        if not listing.folders or "pyvenv.cfg" in listing.files:
+        if "pyvenv.cfg" in listing.files:
             return
         if folder.count("/") >= limits.FOLDER_DEPTH:
             self.too_deep.append(folder)

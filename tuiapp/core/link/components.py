@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -131,7 +132,8 @@ def _texts(node: Node) -> Iterator[str]:
 
 def find_shadows(components: Iterable[Component], plugins: dict[str, Plugin]) -> dict[str, Obstacle]:
     """Skills and commands share their names. In a plugin the command wins; in `.claude/`, the skill."""
-    loading = (each for each in components if each.loads and each.is_markdown)
+    by_name = grouped(components, attrgetter("plugin", "host_name")).values()
+    loading = (each for same in by_name if len(same) > 1 for each in same if each.loads and each.is_markdown)
     shadows: dict[str, Obstacle] = {}
     for rivals in grouped(loading, lambda each: (each.plugin, each.kind == "agent", each.host_name)).values():
         if len(rivals) > 1:

@@ -19,7 +19,6 @@ from tuiapp.core.link.names.index import NameIndex
 from tuiapp.core.link.phases import link_phases
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
-from tuiapp.core.model.scope import is_within, parent
 
 if TYPE_CHECKING:
     from tuiapp.core.link.calls import CallResolver
@@ -97,16 +96,17 @@ class KeptCalls:
         plugins = {index.by_path[key].plugin for index, key in changed}
         words = {_plain(name) for index, key in changed for name in index.aliases(key)}
         # A path to a file holds its name. One to a SKILL.md holds its folder's name, or is written from within.
-        folders = {parent(path) for path in targets if posixpath.basename(path) == SKILL_FILE}
+        folders = tuple(path.removesuffix(SKILL_FILE) for path in targets if posixpath.basename(path) == SKILL_FILE)
         words |= {_plain(posixpath.basename(path.removesuffix(f"/{SKILL_FILE}"))) for path in targets}
         if len(words) > _MOST_NAMES_SEARCHED:
             return
 
         def is_affected(caller: Caller) -> bool:
             # A missing name carries the nearest real one, which any new name may become.
-            if any(each.target in targets or each.status == "missing" for each in caller.calls):
-                return True
-            if caller.unlinked.plugin in plugins or any(is_within(caller.unlinked.path, each) for each in folders):
+            for call in caller.calls:
+                if call.target in targets or call.status == "missing":
+                    return True
+            if caller.unlinked.plugin in plugins or caller.unlinked.path.startswith(folders):
                 return True
             return holds_any(caller.written, words)
 

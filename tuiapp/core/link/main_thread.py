@@ -21,8 +21,12 @@ def settings_files(plugin: Plugin, tree: FileTree) -> list[JsonFile]:
 
 def main_agents(plugins: Iterable[Plugin], tree: FileTree) -> set[tuple[str, str]]:
     """Each `agent` setting that counts, with the id of the plugin or project that makes it."""
-    named = ((each.id, file.root.get("agent").text) for each in plugins for file in settings_files(each, tree))
-    return set({plugin: name for plugin, name in named if name}.items())
+
+    def main_agent(plugin: Plugin) -> str:
+        names = (file.root.get("agent").text for file in reversed(settings_files(plugin, tree)))
+        return next(filter(None, names), "")
+
+    return {(each.id, name) for each in plugins if (name := tree.memo.get(each.id, main_agent, each))}
 
 
 def is_main_thread(component: Component, chosen: Collection[tuple[str, str]]) -> bool:

@@ -75,7 +75,7 @@ class Frontmatter(Struct, frozen=True, array_like=True, gc=False):
         return node.text.strip()
 
     def flag(self, key: str) -> bool | None:
-        return BOOLEANS.get(self.text(key).lower())
+        return BOOLEANS.get(self.text(key).lower()) if key in self.fields else None
 
     @property
     def bars_everyone(self) -> bool:

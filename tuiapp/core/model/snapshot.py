@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import Struct, field
@@ -20,6 +21,8 @@ from tuiapp.core.model.scope import Scope
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
+
+_PLUGIN = attrgetter("plugin")
 
 
 def grouped(values: Iterable[V], key: Callable[[V], K]) -> dict[K, list[V]]:
@@ -55,11 +58,13 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
     def focused(self) -> list[Component]:
         """The components that the user asked about: those under PATH, or the skill that holds it."""
         covers, focus = self.scope.covers, self.scope.focus
+        if focus == ".":  # only what lies above the root can be outside it
+            return [each for each in self.components.values() if each.path[0] not in "./" or covers(each.path)]
         return [each for each in self.components.values() if covers(each.path) or focus in each.files]
 
     @cached_property
     def focused_by_plugin(self) -> dict[str, list[Component]]:
-        return grouped(self.focused, lambda component: component.plugin)
+        return grouped(self.focused, _PLUGIN)
 
     @property
     def title(self) -> str:
@@ -79,6 +84,9 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
         return self.in_focus(self.dismissed) if self.dismissed else []
 
     def in_focus(self, findings: Iterable[Finding]) -> list[Finding]:
+        found = list(findings)
+        if all(map(self.scope.covers, {each.path for each in found})):
+            return found
         own = {each.id for each in self.focused if self.scope.covers(each.path)}
         # What stops a focused component from loading matters, even where it lies outside PATH.
         blamed = {
@@ -86,7 +94,7 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
         }
         return [
             each
-            for each in findings
+            for each in found
             if self.scope.covers(each.path)
             or each.path.endswith(SETTINGS_FILE)
             or each.component in own
@@ -95,15 +103,16 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def components_by_plugin(self) -> dict[str, list[Component]]:
-        return grouped(self.components.values(), lambda component: component.plugin)
+        is_all_focused = len(self.focused) == len(self.components)
+        return self.focused_by_plugin if is_all_focused else grouped(self.components.values(), _PLUGIN)
 
     @cached_property
     def findings_by_component(self) -> dict[str | None, list[Finding]]:
-        return grouped(self.findings, lambda finding: finding.component)
+        return grouped(self.findings, attrgetter("component"))
 
     @cached_property
     def findings_by_plugin(self) -> dict[str | None, list[Finding]]:
-        return grouped(self.findings, lambda finding: finding.plugin)
+        return grouped(self.findings, _PLUGIN)
 
     @cached_property
     def invocations(self) -> list[Call]:
@@ -111,7 +120,7 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def invocations_by_target(self) -> dict[str | None, list[Call]]:
-        return grouped(self.invocations, lambda call: call.target)
+        return grouped(self.invocations, attrgetter("target"))
 
     def short_name(self, component: Component) -> str:
         """Its name for a narrow place. Authors often start each name with the plugin's, which tells none apart."""

@@ -132,8 +132,8 @@ class OverviewView(View):
         return self._section("Runs by itself", _share(len(rows), len(groups), "the first"), rows)
 
     def _tangled(self, components: list[Component]) -> list[Row]:
-        phases = ((each, phase) for each in components for phase in each.phases if not phase.is_whole_body)
-        hard = (pair for pair in phases if pair[1].level in ("medium", "high"))
+        phases = ((each, phase) for each in components for phase in each.phases if phase.level in ("medium", "high"))
+        hard = (pair for pair in phases if not pair[1].is_whole_body)
         rows = [
             Row(
                 [

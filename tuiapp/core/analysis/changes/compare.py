@@ -66,11 +66,10 @@ def _alarms(findings: Iterable[Finding]) -> list[Finding]:
 
 def compare(before: Snapshot, after: Snapshot) -> Changes:
     changes = []
-    for was, now in _versions(before, after):
-        if was is not now or (now and before.calls.get(now.id) is not after.calls.get(now.id)):
-            change = _component_change(before, after, was, now)
-            if _was_edited(was, now) or change.calls_added or change.calls_removed:
-                changes.append(change)
+    for was, now in _versions(_differing(before, after), _differing(after, before)):
+        change = _component_change(before, after, was, now)
+        if _was_edited(was, now) or change.calls_added or change.calls_removed:
+            changes.append(change)
     # Only an overlay still holds the earlier text of the files.
     versions = FileVersions(before, after) if before.scope.overlay else None
     # Dismissing a finding does not fix it, and bringing it back does not make it new.
@@ -79,11 +78,17 @@ def compare(before: Snapshot, after: Snapshot) -> Changes:
     return Changes(tuple(changes), new, fixed)
 
 
-def _versions(before: Snapshot, after: Snapshot) -> Iterator[tuple[Component | None, Component | None]]:
+def _differing(side: Snapshot, other: Snapshot) -> list[Component]:
+    """Its focused components that the other does not share, with their calls."""
+    theirs, calls, their_calls = other.components.get, side.calls.get, other.calls.get
+    return [each for each in side.focused if theirs(key := each.id) is not each or calls(key) is not their_calls(key)]
+
+
+def _versions(before: list[Component], after: list[Component]) -> Iterator[tuple[Component | None, Component | None]]:
     """Each component as it was and as it is."""
-    old, new = ({each.id: each for each in side.focused if each.kind != "hook"} for side in (before, after))
+    old, new = ({each.id: each for each in side if each.kind != "hook"} for side in (before, after))
     yield from ((old.get(key), new.get(key)) for key in {**new, **old})
-    gone, fresh = ({each.id: each for each in side.focused if each.kind == "hook"} for side in (before, after))
+    gone, fresh = ({each.id: each for each in side if each.kind == "hook"} for side in (before, after))
     # A hook's id shifts when its matcher changes or another is put before it, so hooks are paired by likeness.
     likenesses: tuple[Callable[[Component], Hashable], ...] = (
         lambda hook: (hook.path, repr(_declared(hook))),

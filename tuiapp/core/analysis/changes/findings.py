@@ -55,6 +55,10 @@ def unmatched(
     old: Collection[Finding], new: Collection[Finding], versions: FileVersions | None = None
 ) -> tuple[list[Finding], list[Finding]]:
     """The findings that were fixed, and those that are new or have become worse."""
+    # A save leaves most findings as the same objects, and a file that has only those needs no matching.
+    differing = {*map(id, old)} ^ {*map(id, new)}
+    paths = {each.path for side in (old, new) for each in side if id(each) in differing}
+    old, new = ([each for each in side if each.path in paths] for side in (old, new))
     renames = versions.renames((each.path for each in old), (each.path for each in new)) if versions else {}
     renamed = {*renames, *renames.values()}
     keys: list[Callable[[int, Finding], Hashable]] = [lambda side, each: each.key[2]]

@@ -34,6 +34,8 @@ def entry_points(snapshot: Snapshot, components: Iterable[Component]) -> list[En
         return callees[component.id]
 
     def entry(start: Component) -> EntryPoint:
+        if not snapshot.calls.get(start.id):
+            return EntryPoint(start, [], 0)
         reached = {each.id: each for each in callees_of(start)}
         for callee in callees_of(start)[:_MOST_FOLLOWED]:
             reached |= {each.id: each for each in callees_of(callee)[:_MOST_FOLLOWED] if each is not start}

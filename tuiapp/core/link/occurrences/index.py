@@ -10,7 +10,7 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, AnyStr
 from urllib.parse import quote
 
 from msgspec.structs import replace
@@ -66,7 +66,7 @@ class OccurrenceIndex(Occurrences):
         words = [re.split(r"[-_: ]+", each.lower()) for each in (*spellings, *map(quote, spellings))]
         pattern = re.compile("|".join({"[-_: ]+".join(map(re.escape, each)) for each in words}))
         found: list[Occurrence] = []
-        for path, text in later._holding({max(each, key=len) for each in words}):
+        for path, text in later._holding(words):
             if numbers := _lines_with(pattern, text.lower()):
                 then = moved_path(path, moved[1], moved[0]) if moved else path
                 reader = self._reader(then, text)
@@ -79,7 +79,7 @@ class OccurrenceIndex(Occurrences):
         return next((each for each in found if each.span.holds(line, column)), None)
 
     def containing(self, texts: Iterable[str]) -> Iterator[str]:
-        return (path for path, _text in self._holding({each.lower() for each in texts}))
+        return (path for path, _text in self._holding([[each.lower()] for each in texts]))
 
     def resolve(self, source: str, written: str) -> str | None:
         return self._reader(source, "").resolve(written)
@@ -98,17 +98,19 @@ class OccurrenceIndex(Occurrences):
     def symlinks(self) -> dict[str, str]:
         return self._tree.symlinks | self._hidden[1]
 
-    def _holding(self, needles: set[str]) -> Iterator[tuple[str, str]]:
-        """The files that hold one of these lower-case texts in any case, each with its text."""
+    def _holding(self, groups: list[list[str]]) -> Iterator[tuple[str, str]]:
+        """The files that hold all the lower-case words of one of these groups in any case, each with its text."""
+        sets = set(map(frozenset, groups))
+        # A group that holds another adds nothing.
+        needed = [sorted(each, key=len, reverse=True) for each in sets if not any(other < each for other in sets)]
         # Most files hold none, which their bytes show far sooner than their text.
-        raw = [each.encode() if each.isascii() else b"" for each in needles]
+        raw = [[word.encode() for word in each if word.isascii()] for each in needed]
         for path in self._paths:
             try:
                 content = self._tree.read(path)
-                lower = content.lower()
-                if any(each in lower for each in raw) or content.startswith(_UTF_16):
+                if _holds_a_group(content.lower(), raw) or content.startswith(_UTF_16):
                     text = _decoded(content)
-                    if any(each in text.lower() for each in needles):
+                    if _holds_a_group(text.lower(), needed):
                         yield path, text
             except Unreadable:
                 continue
@@ -176,6 +178,10 @@ class OccurrenceIndex(Occurrences):
 
     def _reader(self, path: str, text: str) -> FileReader:
         return self._known.reader(path, text, self._known.owners.get(path), self._calls_by_source.get(path, []))
+
+
+def _holds_a_group(text: AnyStr, groups: list[list[AnyStr]]) -> bool:
+    return any(all(word in text for word in each) for each in groups)
 
 
 def _decoded(content: bytes) -> str:
