@@ -28,7 +28,7 @@ SERVER = {".mcp.json": {"db": {"command": "db"}}}
         ({AGENT: page("tester", permissionMode="plan")}, "ignored-key", "permissionMode"),
         ({AGENT: page("tester", mcpServers="[db]")}, "ignored-key", "mcpServers"),
         ({AGENT: page("tester", disable_model_invocation="true")}, "ignored-key", "only skills"),
-        ({SKILL: page("ship", tools="Read")}, "ignored-key", "allowed-tools"),
+        ({SKILL: page("ship", tools="Read", context="fork")}, "ignored-key", "allowed-tools"),
         ({SKILL: page("ship", agent="Explore")}, "ignored-key", "context: fork"),
         ({COMMAND: page("start", "Type /start.\n")}, "ignored-key", "/kit:go"),
         ({COMMAND: page("go", paths="src/**")}, "ignored-key", "paths"),
@@ -48,7 +48,7 @@ SERVER = {".mcp.json": {"db": {"command": "db"}}}
         ({AGENT: page("tester", tools="Read, Websearch")}, "wrong-tool", "WebSearch"),
         ({SKILL: page("ship", allowed_tools="Bash(git add *")}, "wrong-tool", "parenthesis"),
         ({AGENT: page("tester", tools="Read, mcp__db__query"), **SERVER}, "wrong-tool", "mcp__plugin_kit_db__query"),
-        ({AGENT: page("tester", tools="Read, AskUserQuestion")}, "withheld-tool", "AskUserQuestion"),
+        ({AGENT: page("tester", "Ask the user.\n", tools="Read, AskUserQuestion")}, "withheld-tool", "AskUser"),
         ({AGENT: page("tester", "Use AskUserQuestion to pick a suite.\n")}, "withheld-tool", "AskUserQuestion"),
     ],
 )

@@ -29,6 +29,15 @@ def supporting(body):
     return {**skill("Follow [the steps](steps.md).\n"), "skills/ship/steps.md": body}
 
 
+def agent(body="Test.\n", **fields):
+    return {AGENT: page("tester", body, **fields)}
+
+
+def calling(body):
+    """An agent that can start nothing, beside an agent and a command that it may name."""
+    return agent(body, tools="Read") | {"agents/rope-maker.md": page("rope-maker")} | command("Go.\n")
+
+
 def allowing(rule, **permissions):
     return {SETTINGS: {"permissions": {"allow": [rule], **permissions}}, ".claude/agents/a.md": page("a")}
 
@@ -70,6 +79,54 @@ def allowing(rule, **permissions):
             "hook-option",
             {HOOKS: hooks(matcher="Edit(docs/**)", timeout=4000)},
             {HOOKS: hooks(matcher="Edit", timeout=4000)},
+        ),
+        ("ignored-key", skill("Go.\n", tools="Read"), agent(allowed_tools="Read")),
+        ("wrong-tool", skill("Go.\n", allowed_tools="run_shell"), skill("Go.\n", allowed_tools="bash")),
+        (
+            "withheld-tool",
+            agent("## Workflow\n\nCount.\n", tools="Read, Workflow"),
+            agent("Start `Workflow` on each.\n", tools="Read, Workflow"),
+        ),
+        (
+            "withheld-tool",
+            skill("Count.\n", context="fork", allowed_tools="AskUserQuestion"),
+            skill("Ask two questions first.\n", context="fork", allowed_tools="AskUserQuestion"),
+        ),
+        (
+            "cannot-comply idle-redirect",
+            calling("Check the mast.\n\n- Fix: run `/kit:go`\n"),
+            calling("Check the mast.\n\n- Rigging: run `/kit:go`\n"),
+        ),
+        (
+            "cannot-comply idle-redirect",
+            calling("| Fault | Remedy |\n|---|---|\n| Slack | Invoke `/kit:go` |\n"),
+            calling("| Step | Action |\n|---|---|\n| One | Invoke `/kit:go` |\n"),
+        ),
+        (
+            "cannot-comply idle-redirect",
+            calling("## Collaborating with others\n\n- Use the `rope-maker` agent for ropes\n"),
+            calling("## Collaborating with others\n\n1. Use the `rope-maker` agent for ropes\n"),
+        ),
+        (
+            "missing-name unknown-name",
+            calling("You work closely with:\n\n- Consult the `sail-cutter` agent on sails\n"),
+            calling("## Working with sails\n\n- Consult the `sail-cutter` agent on sails\n"),
+        ),
+        (
+            "dead-link",
+            skill("## See also\n\n- [Stow](../stow/SKILL.md)\n"),
+            skill("## See also\n\n- [Knots](knots.md)\n"),
+        ),
+        ("dead-link", command("Related: [stow](./stow.md)\n"), command("## Related\n\nFollow [stow](./stow.md).\n")),
+        (
+            "link-case",
+            {"commands/README.md": "See [go](./Go.md).\n"} | command("Go.\n"),
+            command("See [go](./Go.md).\n"),
+        ),
+        (
+            "shadowed",
+            {"skills/go/SKILL.md": page("go", "Sail.\n")} | command("Sail.\n"),
+            {"skills/go/SKILL.md": page("go", "Sail.\n"), "skills/go/chart.md": "North.\n"} | command("Sail.\n"),
         ),
         ("not-executable", GUARD | CHMOD, GUARD),
         ("not-executable", GUARD | CHMOD, PLUGIN_GUARD | CHMOD),

@@ -19,11 +19,11 @@ def fork(body="Ship.\n", **fields):
 @pytest.mark.parametrize(
     ("files", "rule", "words"),
     [
-        (agent(tools="Read, ExitPlanMode"), "withheld-tool", "ExitPlanMode"),
-        (agent(tools="Read, TaskCreate", background="true"), "withheld-tool", "in the background"),
+        (agent("ExitPlanMode ends it.\n", tools="Read, ExitPlanMode"), "withheld-tool", "ExitPlanMode"),
+        (agent("TaskCreate each.\n", tools="Read, TaskCreate", background="true"), "withheld-tool", "background"),
         (agent("Use the Workflow tool.\n"), "withheld-tool", "Workflow"),
         (fork("Use AskUserQuestion to pick.\n", allowed_tools="AskUserQuestion"), "withheld-tool", "a fork"),
-        (fork(allowed_tools="Read EnterPlanMode"), "withheld-tool", "EnterPlanMode"),
+        (fork("EnterPlanMode first.\n", allowed_tools="Read EnterPlanMode"), "withheld-tool", "EnterPlanMode"),
         (agent(tools="ScheduleWakeup"), "no-tools", "never get"),
         (agent(tools="Read", disallowedTools="Read"), "no-tools", "disallowedTools"),
         (agent("1. Run `git diff` and read it.\n", tools="Read"), "tool-not-granted", "no Bash"),

@@ -1,12 +1,14 @@
 """What a repository tells its users to do, which may make a fault in its files harmless."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from tuiapp.core.base.errors import Unreadable
+from tuiapp.core.checks.rule import graded
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.link.paths import project_root
+from tuiapp.core.model.finding import Finding
 from tuiapp.core.model.layout import Plugin
 from tuiapp.core.model.scope import join, parent
 
@@ -14,6 +16,12 @@ _GUIDE = re.compile(r"(?:readme|help|install\w*|setup|quick-?start)\.(?:md|sh)",
 _SETUP = re.compile(r"(?:\w+-)?(?:setup|init|install)(?:-\w+)?")
 _CHMOD = re.compile(r"\bchmod +(?:-R +)?(?:[ugoa]*\+r?x|0?7\d\d) +([^\n]{1,300})")
 _COPIES = re.compile(r"\b(?:cp|cop(?:y|ies|ied)|(?:write|put|place)\b.{1,60}\bin(?:to)? the project)\b", re.IGNORECASE)
+_AS_A_PLUGIN = re.compile(r"marketplace|--plugin-dir|[ /]plugins? (?:install|add)|\.claude/plugins", re.IGNORECASE)
+_INTO_CLAUDE_FOLDER = re.compile(
+    r"\b(?:install\w*|cp|cop(?:y|ies|ied)|(?:sym)?link\w*|ln)\b[^\n]{0,160}"
+    r"\.claude(?:/(?:skills|agents|commands))?/?(?![\w/.-])",
+    re.IGNORECASE,
+)
 
 
 def guides(tree: FileTree, plugin: Plugin, folder: str) -> Iterator[str]:
@@ -21,6 +29,23 @@ def guides(tree: FileTree, plugin: Plugin, folder: str) -> Iterator[str]:
     for each in dict.fromkeys((folder, plugin.path, project_root(plugin), ".")):
         for name in filter(_GUIDE.fullmatch, tree.listing(each).files):
             yield from _text(tree, join(each, name))
+
+
+def has_own_installer(tree: FileTree, plugin: Plugin) -> bool:
+    """Whether the steps put its files into `.claude/`, and nothing offers it as a plugin.
+
+    The host then never reads its manifest, and the files lose the plugin's prefix and places.
+    """
+    if plugin.layout != "plugin" or plugin.entry or tree.scope.installed:
+        return False
+    texts = list(guides(tree, plugin, plugin.path))
+    return any(map(_INTO_CLAUDE_FOLDER.search, texts)) and not any(map(_AS_A_PLUGIN.search, texts))
+
+
+def if_loaded_as_plugin(findings: Iterable[Finding], plugin: Plugin, tree: FileTree) -> list[Finding]:
+    """Faults that only loading as a plugin brings out, graded by whether users load it so."""
+    found = list(findings)
+    return [graded(each, "advice") for each in found] if found and has_own_installer(tree, plugin) else found
 
 
 def is_made_executable(tree: FileTree, plugin: Plugin, script: str) -> bool:

@@ -23,8 +23,8 @@ DEAD_LINK = Rule(
     "Nothing checks links when a skill loads. The model is sent to the file, finds nothing and carries on without it. "
     "Samples, placeholders and files that the skill creates are not counted, and a bare path counts only if it points "
     "into the skill's or plugin's own folders, or is run as `python scripts/NAME` by a skill that names no other "
-    "folder to work in. A link to a folder, a page's link back, or one that may mean a file of the user's project, "
-    "gets advice.",
+    "folder to work in. A link to a folder, a page's link back, one to another's page under a heading such as "
+    '"See also", or one that may mean a file of the user\'s project, gets advice.',
 )
 LINK_CASE = Rule(
     "link-case",
@@ -86,8 +86,6 @@ def dead(source: str, link: Link, path: str, component: Component, tree: FileTre
         remedy = "add the missing file or mend the path"
     finding = DEAD_LINK.at(source, link.span, f"{brief(link.target)} does not exist; {remedy}", link.target)
     finding = replace(finding, cause=path)
-    if source == component.path and source.lower().endswith("/readme.md"):
-        return graded(finding, "advice")  # it loads, but it is written for people
     return finding if similar or not _may_be_the_users(link, path, component, tree) else graded(finding, "advice")
 
 

@@ -17,7 +17,7 @@ from tuiapp.core.checks.rules.hooks.scripts import (
     make_executable,
 )
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, intended_variable
-from tuiapp.core.checks.rules.install_steps import is_copied_to_project
+from tuiapp.core.checks.rules.install_steps import has_own_installer, is_copied_to_project
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.facts.calls.samples import is_sample_file
 from tuiapp.core.facts.path_uses import SCRIPT_ENDINGS
@@ -54,6 +54,8 @@ _WORKS_ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _WAY_BACK = re.compile(r"[^\w←]*(?:←|(?:(?:go )?back|return|up) to\b|(?:back|parent|up)\W{0,2}[]:])", re.IGNORECASE)
+_HEADING = re.compile(r"#{1,6} ")
+_FURTHER_READING = re.compile(r"\W*(?:related|see also|further reading|learn more|cross.references?)\b", re.IGNORECASE)
 _SAMPLES_IN_A_TUTORIAL = 3
 _MOST_FINDINGS_A_PAGE = 100
 _IN_OWN_REPOSITORY = re.compile(
@@ -76,7 +78,9 @@ def check_links(component: Component, plugin: Plugin, tree: FileTree) -> Iterato
                 seen[finding.identity] = with_fix_of(seen.get(finding.identity, finding), finding)
                 if len(seen) == _MOST_FINDINGS_A_PAGE:
                     break
-        yield from seen.values()
+        # A README among the commands or agents loads, but it is written for people.
+        is_readme = source == component.path and source.lower().endswith("/readme.md")
+        yield from (graded(each, "advice") if is_readme else each for each in seen.values())
 
 
 class _Page:
@@ -222,6 +226,8 @@ class _Page:
         is_rooted_too = f"PLUGIN_ROOT}}/{inside}" in self._text
         if is_label or is_rooted_too or _IN_OWN_REPOSITORY.search(self._text):
             return True
+        if link.target.removeprefix("./").startswith(".claude/") and has_own_installer(self._tree, self._plugin):
+            return True
         return is_copied_to_project(self._tree, self._plugin, inside)
 
     def _not_executable(self, link: Link, path: str) -> Finding | None:
@@ -275,10 +281,20 @@ class _Page:
         if link.form != "link" and (self._is_tutorial or self._is_a_siblings(link)):
             return None
         finding = dead(self._source, link, path, self._component, self._tree)
-        # The repository's other pages are not installed, so whether they exist changes nothing for users.
-        is_further_reading = link.cited and leaves_plugin(path, self._plugin) and not path.endswith("/SKILL.md")
-        is_harmless = is_further_reading or self._leads_back(link) or self._cites_the_project(link, path)
+        is_harmless = (
+            self._is_further_reading(link, path) or self._leads_back(link) or self._cites_the_project(link, path)
+        )
         return graded(finding, "advice") if is_harmless else finding
+
+    def _is_further_reading(self, link: Link, path: str) -> bool:
+        """No step needs a page that is only cited, and is not installed or is listed as related. A skill's own may."""
+        if not link.cited or (self._component.kind == "skill" and is_within(path, self._component.folder)):
+            return False
+        if leaves_plugin(path, self._plugin) and not path.endswith("/SKILL.md"):
+            return True
+        lines = self._text.split("\n", link.line)[: link.line]
+        heading = next(filter(_HEADING.match, reversed(lines)), "")
+        return any(map(_FURTHER_READING.match, (heading, *lines[-1:])))
 
     def _leads_back(self, link: Link) -> bool:
         """A supporting page's way back leads to what the model has already read."""

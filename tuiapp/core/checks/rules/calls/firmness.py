@@ -1,8 +1,9 @@
 """How sure it is that a call is an order. The graph can bear a doubtful edge, but an alarm cannot."""
 
 import re
+from itertools import pairwise
 
-from tuiapp.core.facts.calls.cues import CLASSES, EAST_ASIAN
+from tuiapp.core.facts.calls.cues import CLASSES, EAST_ASIAN, words_of
 from tuiapp.core.facts.calls.passages import setting_of
 from tuiapp.core.link.wording.evidence import is_hedged
 from tuiapp.core.link.wording.features import CANCELLING, features_of
@@ -16,6 +17,15 @@ _PASSES_ON = frozenset({"hand", "handoff", "hand-off", "route", "forward", "esca
 _ABOUT_SYNTAX = frozenset({"syntax", "allows", "permits", "restricts", "denies", "means", "notation", "permissions"})
 _INDEFINITE = frozenset({"a", "an", "one", "two", "three", "four", "five", "each", "another", "multiple", "several"})
 _OCCASIONS = frozenset({"if", "when", "unless", "to", "for"})
+_REMEDIES = frozenset(
+    {"fix", "remedy", "remediation", "solution", "resolution", "workaround", "recovery", "hint", "tip"}
+)
+_COLLEAGUES = re.compile(
+    r"\bcollaborat|\b(?:work|interact|integrat|coordinat|pair|relationship)\w* (?:well |closely )?with"
+    r"(?:\W*$| (?:other |the other )?(?:sub-?)?(?:agents|skills|specialists)\b)",
+    re.IGNORECASE,
+)
+_NUMBERED = re.compile(r"[\s>]*\d")
 _MORE_NAMES = re.compile(r", ?[\w-]+ ?[,)]")
 
 
@@ -56,7 +66,7 @@ def is_order(call: Call, caller: Component) -> bool:
     words = (*use.sentence.before, *use.sentence.after)
     is_offer = not {"may", "advice"}.isdisjoint(map(CLASSES.get, use.sentence.before))
     is_label = use.sentence.before[:2] in (["trigger", ":"], ["triggers", ":"])
-    if is_offer or is_label or is_hedged(use) or not _ABOUT_SYNTAX.isdisjoint(words):
+    if is_offer or is_label or is_hedged(use) or _lists_colleagues(use) or not _ABOUT_SYNTAX.isdisjoint(words):
         return False
     return _DOUBTS.isdisjoint(features_of(use, "agent" if call.wanted == "agent" else "skill"))
 
@@ -69,7 +79,7 @@ def is_own_step(call: Call, caller: Component) -> bool:
     if not use or is_exact(call):
         return True
     words = (*use.sentence.before, *use.sentence.after)
-    return "stop" not in words and _PASSES_ON.isdisjoint(use.sentence.before)
+    return "stop" not in words and _PASSES_ON.isdisjoint(use.sentence.before) and not _is_remedy(call, use)
 
 
 def is_subagent_type(call: Call, caller: Component) -> bool:
@@ -98,6 +108,21 @@ def describes_helper(use: Use) -> bool:
     noun = "".join(use.sentence.after[:1])
     is_some = not _INDEFINITE.isdisjoint(use.sentence.before[-2:])
     return "agent" in noun and (is_some or noun.endswith("s"))
+
+
+def _lists_colleagues(use: Use) -> bool:
+    """An entry under "Works with" says who does what, whatever its verb. A numbered one is still a step."""
+    if use.passage.kind not in ("item", "row") or _NUMBERED.match(use.passage.text):
+        return False
+    return any(map(_COLLEAGUES.search, (*use.setting.leads[:1], *use.setting.headings[:1])))
+
+
+def _is_remedy(call: Call, use: Use) -> bool:
+    """A command after a label such as "Fix:", or in a column of that title, is for the user to type."""
+    if call.route != "slash":
+        return False
+    labels = {word for word, following in pairwise(use.sentence.before) if following == ":"}
+    return not _REMEDIES.isdisjoint((*labels, *words_of(use.column_title)))
 
 
 def _explains_syntax(use: Use) -> bool:

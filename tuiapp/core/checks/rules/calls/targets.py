@@ -15,6 +15,7 @@ from tuiapp.core.checks.rules.calls.firmness import (
     may_be_for_the_user,
     wording_of,
 )
+from tuiapp.core.checks.rules.install_steps import has_own_installer
 from tuiapp.core.checks.wording import meant
 from tuiapp.core.host.built_ins import BUILT_IN_AGENTS
 from tuiapp.core.link.paths import is_declared
@@ -129,6 +130,8 @@ def _misnamed(call: Call, caller: Component, target: Component, context: CheckCo
     if home.layout in ("plugin", "library") and not is_declared(home):
         return None  # its names depend on how it is installed
     if call.as_written == "needs-prefix":
+        if has_own_installer(context.tree, home):
+            return None
         message = f"the agent type {name} is not found: a plugin's agent needs its prefix; write {right}"
         fix = rewrite(f"Write {right}", call.source, call.span, name, right) if call.rule == "call-syntax" else None
         if built_in := next((each for each in BUILT_IN_AGENTS if each.lower() == name.lower()), None):

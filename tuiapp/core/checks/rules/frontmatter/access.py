@@ -19,7 +19,7 @@ WITHHELD_TOOL = Rule(
     "`ExitPlanMode` (outside plan mode), `ScheduleWakeup`, `TaskOutput`, `WaitForMcpServers` or `Workflow`, even if "
     "they list them. In the background they also lose tools such as `TaskCreate` and `CronCreate`. Leave that step "
     "to the caller. An agent that the `agent` setting makes the main thread loses none. It is advice "
-    "where the body allows for running as a subagent, or never uses one entry of a long list.",
+    "where the body allows for running as a subagent, or never needs the tool that is listed.",
 )
 TOOL_NOT_GRANTED = Rule(
     "tool-not-granted",
@@ -38,13 +38,16 @@ MAIN_THREAD_ONLY = Rule(
 )
 RULES = (WITHHELD_TOOL, TOOL_NOT_GRANTED, MAIN_THREAD_ONLY)
 
-_LONG_LIST = 8
 _RUNS_EITHER_WAY = re.compile(
     r"\b(?:if|when) (?:you are |you're )?(?:running|run|invoked|spawned|called) as an? [\w ]{0,12}sub-?agent"
     r"|claude --agent\b",
     re.IGNORECASE,
 )
-_ASKS = re.compile(r"\b(?:ask|prompt|confirm with|interview)s? (?:the )?user", re.IGNORECASE)
+_ASKS = re.compile(
+    r"\b(?:ask|prompt|interview|(?:confirm|check|clarify) with)(?:s|ing)? (?:the )?(?:user|human)"
+    r"|\bask\b[^.\n]{0,40}\bquestions?\b|\buser(?:'s)? (?:approval|confirmation)",
+    re.IGNORECASE,
+)
 
 
 def check_access(component: Component, context: CheckContext) -> Iterator[Finding]:
@@ -53,21 +56,26 @@ def check_access(component: Component, context: CheckContext) -> Iterator[Findin
         yield graded(finding, "advice") if is_harmless else finding
 
 
-def _does_without(agent: Component, context: CheckContext) -> bool:
-    """Whether its body shows that nothing is lost with the tools that are withheld."""
-    if agent.kind != "agent":
+def _does_without(component: Component, context: CheckContext) -> bool:
+    """Whether nothing is lost with the tools that are withheld. An entry in a list does not show a need."""
+    body = "\n".join(own_text(context.tree, component.path).split("\n")[component.frontmatter.body_line - 1 :])
+    if component.kind == "agent" and _RUNS_EITHER_WAY.search(body):
+        return True
+    if any(each.kind == "use-tool" and why_withheld(component, each.text) for each in component.facts.hazards):
         return False
-    body = "\n".join(own_text(context.tree, agent.path).split("\n")[agent.frontmatter.body_line - 1 :])
-    names = [tool_name(entry) for entry in agent.frontmatter.entries("tools")]
-    withheld = [name for name in names if why_withheld(agent, name)]
-    is_used = any(name in body or (name == "AskUserQuestion" and _ASKS.search(body)) for name in withheld)
-    is_ordered = any(each.kind == "use-tool" and why_withheld(agent, each.text) for each in agent.facts.hazards)
-    return bool(_RUNS_EITHER_WAY.search(body)) or (len(names) >= _LONG_LIST and not is_used and not is_ordered)
+    withheld = (name for name in map(tool_name, _entries(component)) if why_withheld(component, name))
+    # A plain word, such as Workflow, is more often a heading than the tool.
+    signs = (name if not name.istitle() else rf"{name}(?:\W{{1,3}}tool|[(`])" for name in withheld)
+    return not any(re.search(each, body) or (each == "AskUserQuestion" and _ASKS.search(body)) for each in signs)
+
+
+def _entries(component: Component) -> tuple[str, ...]:
+    is_agent = component.kind == "agent"
+    return component.frontmatter.entries("tools" if is_agent else "allowed-tools", spaces=not is_agent)
 
 
 def _faults(component: Component, context: CheckContext) -> Iterator[Finding]:
-    key = "tools" if component.kind == "agent" else "allowed-tools"
-    entries = component.frontmatter.entries(key, spaces=key != "tools")
+    entries = _entries(component)
     names = list(dict.fromkeys(map(tool_name, entries)))
     if component.kind == "agent":
         if entries and not any(component.has_tool(name) for name in names):
@@ -76,7 +84,7 @@ def _faults(component: Component, context: CheckContext) -> Iterator[Finding]:
     else:
         yield from _approved(component, names)
     for order in component.facts.hazards:
-        has_finding = key == "tools" and order.text in names and why_withheld(component, order.text)
+        has_finding = component.kind == "agent" and order.text in names and why_withheld(component, order.text)
         if order.kind == "use-tool" and not has_finding:
             yield from _told_to_use(component, order, context)
         elif order.kind in ("run-command", "write-file"):

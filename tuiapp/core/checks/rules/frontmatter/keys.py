@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tuiapp.core.checks.fixes import rename_key
 from tuiapp.core.checks.rule import Rule, graded, key_of, own_text
-from tuiapp.core.checks.rules.install_steps import guides
+from tuiapp.core.checks.rules.install_steps import guides, has_own_installer
 from tuiapp.core.checks.wording import brief, listed, meant, squashed
 from tuiapp.core.files.tree import FileTree
 from tuiapp.core.host.frontmatter import (
@@ -35,7 +35,8 @@ IGNORED_KEY = Rule(
     "so one with `allowed-tools` gets every tool. A plugin's agents lose `permissionMode`, `hooks`, `mcpServers` and "
     "`initialPrompt`. A command is named by its file and has no `paths`. `agent` and `background` count "
     "only with `context: fork`. A file in `.claude/rules` is scoped by `paths` alone, not by `globs`. A key "
-    "that only describes, such as a `name` that nobody is told to type, or whose work the body does, gets advice.",
+    "that only describes, such as a `name` that nobody is told to type, or whose work the body does, gets advice. So "
+    "does `tools` in a skill that is no fork.",
 )
 MISSPELT_KEY = Rule(
     "misspelt-key",
@@ -80,6 +81,10 @@ def _is_leftover(component: Component, key: str, plugin: Plugin, tree: FileTree)
     body = "\n".join(own_text(tree, component.path).split("\n")[frontmatter.body_line - 1 :])
     if key == "agent":  # a body that starts agents, or asks the user, is meant for the main conversation
         return bool(_IN_MAIN_CONVERSATION.search(body + frontmatter.text("allowed-tools")))
+    if key == "tools":  # the main conversation has every tool, and at worst asks before it uses one
+        return not component.forks
+    if component.kind == "agent" and key in NOT_IN_PLUGIN_AGENTS:
+        return has_own_installer(tree, plugin)
     if key == "skills":
         return all(name.rpartition(":")[2] in body for name in frontmatter.entries(key))
     if key == "name" and not text.startswith("/"):

@@ -27,7 +27,7 @@ WRONG_TOOL = Rule(
     "A tool name that matches nothing",
     "An entry that names no tool grants, approves or removes nothing. Names are case-sensitive. The tools of a "
     "plugin's own MCP server are named `mcp__plugin_PLUGIN_SERVER__TOOL`. Programs such as `docker` that are "
-    "listed beside `Bash` get advice.",
+    "listed beside `Bash` get advice, and so does an entry of `allowed-tools` that is near no tool.",
 )
 UNKNOWN_TOOL = Rule(
     "unknown-tool",
@@ -58,9 +58,10 @@ def _check_list(component: Component, plugin: Plugin, key: str, entries: tuple[s
         yield NO_TOOLS.at(path, node, f"the agent fails to launch, as no entry of tools resolves: {faults}")
     elif wrong:
         finding = WRONG_TOOL.at(path, part_of(node, next(iter(wrong))), f"in {key}, no tool matches {faults}", key)
-        are_programs = all(why == _UNKNOWN and _PROGRAM.fullmatch(entry) for entry, why in wrong.items())
-        is_covered = are_programs and "Bash" in entries and not key.startswith("disallowed")
-        yield graded(finding, "advice") if is_covered else finding
+        is_covered = key == "tools" and "Bash" in entries and all(map(_PROGRAM.fullmatch, wrong))
+        # allowed-tools takes nothing away, so an entry that means no tool of this host costs nothing.
+        is_harmless = set(wrong.values()) == {_UNKNOWN} and (is_covered or key == "allowed-tools")
+        yield graded(finding, "advice") if is_harmless else finding
     names = [tool_name(entry) for entry in entries if entry not in wrong]
     if unknown := [name for name in names if name not in KNOWN_TOOLS and _COULD_BE_NEW.fullmatch(name)]:
         message = f"{key} names {listed(unknown)}, which may be new or may not exist"

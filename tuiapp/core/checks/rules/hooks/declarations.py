@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tuiapp.core.checks.rule import CheckContext
 from tuiapp.core.checks.rules.hooks.handlers import check_hooks
 from tuiapp.core.checks.rules.hooks.servers import check_servers
+from tuiapp.core.checks.rules.install_steps import if_loaded_as_plugin
 from tuiapp.core.checks.rules.loading.places import MISPLACED
 from tuiapp.core.checks.rules.manifests.manifests import INVALID_JSON
 from tuiapp.core.discovery.declarations import declared_items
@@ -19,7 +20,8 @@ def check_declaration(declaration: Declaration, plugin: Plugin, context: CheckCo
     if declaration.obstacle:
         first = next((item.id for item in declared_items(declaration)), None)
         message = f"{lost}: {declaration.obstacle.reason}"
-        yield replace(MISPLACED.at(declaration.path, declaration.node.line, message, declaration.kind), component=first)
+        finding = MISPLACED.at(declaration.path, declaration.node.line, message, declaration.kind)
+        yield from if_loaded_as_plugin([replace(finding, component=first)], plugin, context.tree)
     elif declaration.problem:
         yield INVALID_JSON.at(declaration.path, declaration.node.line, f"{lost}: {declaration.problem}")
     elif declaration.kind == "hook":

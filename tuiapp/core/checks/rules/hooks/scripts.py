@@ -12,7 +12,7 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.checks.fixes import rewrite
 from tuiapp.core.checks.rule import Place, Rule, graded, part_of
 from tuiapp.core.checks.rules.hooks.variables import WRONG_VARIABLE, why_unset
-from tuiapp.core.checks.rules.install_steps import is_made_executable
+from tuiapp.core.checks.rules.install_steps import has_own_installer, is_made_executable
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.files.content import decode
 from tuiapp.core.files.tree import FileTree
@@ -223,7 +223,8 @@ def own_file_in_home(written: str, plugin: Plugin, tree: FileTree) -> str | None
     if inside == home[1] and not inside.startswith(("skills/", "agents/", "commands/", "hooks/", "scripts/")):
         return None
     path = join(plugin.path, inside)
-    return inside if is_within(path, plugin.path) and tree.kind(path) == "file" else None
+    is_own = is_within(path, plugin.path) and tree.kind(path) == "file"
+    return inside if is_own and not has_own_installer(tree, plugin) else None
 
 
 def _rooted(launch: Launch, use: FileUse, variable: str, rest: str, guarded: bool) -> Iterator[Finding]:

@@ -31,7 +31,8 @@ SHADOWED = Rule(
     "One name hides another",
     "Skills and commands share one set of names, and agents another. In a plugin a command hides the skill of the same "
     "name; in `.claude/` the skill hides the command. A command that only calls the skill of its own name therefore "
-    "calls itself. Rename or remove one of the two. A name that is described as a deprecated alias gets advice.",
+    "calls itself. Rename or remove one of the two. A name that is described as a deprecated alias, or is hidden by a "
+    "copy of itself, gets advice.",
 )
 WRAPPED_SKILL = Rule(
     "wrapped-skill",
@@ -74,6 +75,14 @@ def check_shadows(snapshot: Snapshot) -> Iterator[Finding]:
             else:
                 message = f"the {hidden.kind} {hidden.host_name} never runs: {hidden.obstacle.reason}"
                 finding = SHADOWED.at(hidden.path, 1, f"{message}; rename one of the two")
-                if _SUPERSEDED.search(f"{hidden.frontmatter.text('description')} {hidden.facts.opening}"):
+                about = f"{hidden.frontmatter.text('description')} {hidden.facts.opening}"
+                if _SUPERSEDED.search(about) or _outward(hidden) == _outward(winner):
                     finding = graded(finding, "advice")
             yield replace(finding, component=hidden.id, plugin=hidden.plugin)
+
+
+def _outward(component: Component) -> tuple[object, ...]:
+    """What two copies of one file share. Facts keep no text to compare."""
+    facts, frontmatter = component.facts, component.frontmatter
+    fields = {key: frontmatter.text(key) for key in frontmatter.fields if key != "name"}
+    return fields, component.files, facts.opening, facts.tokens, facts.body_lines

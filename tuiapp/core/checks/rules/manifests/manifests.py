@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.checks.fixes import rename_key, rewrite
 from tuiapp.core.checks.rule import Rule, key_of
+from tuiapp.core.checks.rules.install_steps import if_loaded_as_plugin
 from tuiapp.core.checks.rules.loading.places import MISPLACED
 from tuiapp.core.checks.wording import meant
 from tuiapp.core.discovery.folder_names import is_sample
@@ -88,8 +89,11 @@ def check_marketplace(marketplace: Marketplace) -> Iterator[Finding]:
 
 
 def check_plugin(plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
-    if plugin.layout != "plugin":
-        return
+    if plugin.layout == "plugin":
+        yield from if_loaded_as_plugin(_faults(plugin, tree), plugin, tree)
+
+
+def _faults(plugin: Plugin, tree: FileTree) -> Iterator[Finding]:
     yield from (_from_fault(fault, "plugin") for fault in plugin.faults)
     if plugin.manifest:
         yield from _misspelt_keys(plugin.manifest.path, plugin.manifest.root, MANIFEST_TYPES)

@@ -7,6 +7,7 @@ from tuiapp.core.base.errors import Unreadable
 from tuiapp.core.checks.rule import CheckContext, Rule, graded, key_of
 from tuiapp.core.checks.rules.frontmatter.keys import IGNORED_KEY, MISSPELT_KEY
 from tuiapp.core.checks.rules.frontmatter.permissions import DEAD_PERMISSION, why_dead
+from tuiapp.core.checks.rules.install_steps import if_loaded_as_plugin
 from tuiapp.core.checks.rules.manifests.manifests import INVALID_JSON
 from tuiapp.core.checks.wording import brief, listed, meant, squashed
 from tuiapp.core.files.tree import FileTree
@@ -51,7 +52,8 @@ def check_settings(plugin: Plugin, context: CheckContext) -> Iterator[Finding]:
                 f"the host ignores {listed(ignored)} in a plugin's settings, where only {listed(PLUGIN_SETTINGS)} "
                 "count; have users add it to their own settings"
             )
-            yield IGNORED_SETTING.at(file.path, key_of(file.root.get(ignored[0])), message, "plugin")
+            finding = IGNORED_SETTING.at(file.path, key_of(file.root.get(ignored[0])), message, "plugin")
+            yield from if_loaded_as_plugin([finding], plugin, context.tree)
     yield from _output_styles(plugin, context.tree)
     if in_project:
         yield from _rules(plugin, context.tree)
