@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.occurrence import Occurrence, location
-from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.model.snapshot import Snapshot, unshared
 from tuiapp.ide.names import require_valid
 from tuiapp.ide.rename import Rename, finish_rename, short_name, stem
 
@@ -37,8 +37,8 @@ def departures(known: Sequence[Departure], before: Snapshot, after: Snapshot) ->
     """The known ones brought up to date, and the new ones. A rename may take several saves, and ends if taken back."""
     found = [replace(each, now=_successor(each.now or each.was, before, after)) for each in known]
     followed = {each.now.id for each in known if each.now}
-    for key, was in before.components.items():
-        if was.is_markdown and key not in followed and after.components.get(key) is not was:
+    for key in unshared(before.components, after.components):
+        if (was := before.components[key]).is_markdown and key not in followed:
             found.append(Departure(before, was, _successor(was, before, after)))
     return [each for each in found if _has_left(each, after)][-_MOST_FOLLOWED:]
 

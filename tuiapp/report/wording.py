@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 
 from tuiapp.core.base.text import one_line, plural
 from tuiapp.core.model.component import Component
@@ -71,6 +72,6 @@ def what_runs(declared: list[Component]) -> str:
     return ", ".join(dict.fromkeys(map(worded, declared)))
 
 
-def kind_counts(components: list[Component]) -> list[str]:
-    counts = Counter(each.kind for each in components)
-    return [plural(counts[kind], KIND_NOUNS[kind]) for kind in KINDS if counts[kind]]
+def kind_counts(components: list[Component], kinds: Container[str] = KINDS) -> list[str]:
+    counts = Counter([each.kind for each in components])
+    return [plural(counts[kind], KIND_NOUNS[kind]) for kind in KINDS if counts[kind] and kind in kinds]

@@ -17,7 +17,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
-from tuiapp.core.model.snapshot import Snapshot
+from tuiapp.core.model.snapshot import Snapshot, unshared
 from tuiapp.ui.base import FeatureScreen, View
 from tuiapp.ui.keys import commands_within
 from tuiapp.ui.selection import Drill, Place, Selection
@@ -129,8 +129,8 @@ class ExplorerScreen(Screen[None]):
         before, self.snapshot = self.snapshot, snapshot
         self.outline.present(snapshot)
         await self._follow()
-        now = snapshot.components
-        lost = (key not in now or now[key].name != each.name for key, each in before.components.items())
+        was, now = before.components, snapshot.components
+        lost = (key not in now or now[key].name != was[key].name for key in unshared(was, now))
         # An ordinary save does not wait for their import.
         if before.complete and ("refactorings" in vars(self) or any(lost)):
             await self.refactorings.follow(before, snapshot)

@@ -32,7 +32,8 @@ class Selection(Struct, frozen=True, kw_only=True):
         if self.component:
             return [component] if (component := self.of(snapshot)) else []
         if self.marketplace:
-            return [each for each in snapshot.focused if snapshot.plugins[each.plugin].marketplace == self.marketplace]
+            plugins = (key for key, plugin in snapshot.plugins.items() if plugin.marketplace == self.marketplace)
+            return [each for key in plugins for each in snapshot.focused_by_plugin.get(key, ())]
         found = snapshot.focused_by_plugin.get(self.plugin, []) if self.plugin else snapshot.focused
         return [each for each in found if each.kind == self.kind] if self.kind else found
 

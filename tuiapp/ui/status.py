@@ -1,5 +1,6 @@
 """The text of the title bar and the status line."""
 
+from tuiapp.core.model.layout import MARKDOWN_KINDS
 from tuiapp.core.model.snapshot import Snapshot
 from tuiapp.report.wording import kind_counts
 from tuiapp.ui.tones import Span, badges, bar, joined, plain
@@ -7,7 +8,7 @@ from tuiapp.ui.tones import Span, badges, bar, joined, plain
 
 def title_left(snapshot: Snapshot, room: int) -> list[Span]:
     version = next(iter(snapshot.plugins.values())).version if len(snapshot.plugins) == 1 else ""
-    counts = " · ".join(kind_counts([each for each in snapshot.focused if each.is_markdown]))
+    counts = " · ".join(kind_counts(snapshot.focused, MARKDOWN_KINDS))
     name = [(f" {snapshot.title}", "bold"), (f" {version}".rstrip(), "muted")]
     left = [(" skillscape ", "bold accent"), *name]
     return [*left, (f"   {counts}", "muted")] if len(plain(left)) + len(counts) + 4 < room else left

@@ -22,3 +22,4 @@ def warm_up(snapshot: Snapshot) -> Iterator[None]:
         import_module(f"tuiapp.ui.{module}")
     cost_up(snapshot, snapshot.focused, whole=True)
     gc.freeze()
+    gc.set_threshold(5_000, 10, 10)  # at the pace for loading, a closed dialog and its snapshot would never be freed

@@ -7,6 +7,8 @@ from typing import Any, TypeVar, TypeVarTuple, overload
 
 from msgspec import Struct
 
+from tuiapp.core.model.snapshot import unshared
+
 V = TypeVar("V")
 D = TypeVar("D")
 Inputs = TypeVarTuple("Inputs")
@@ -14,6 +16,8 @@ Inputs = TypeVarTuple("Inputs")
 EVERYTHING = "/"
 """Stands for all paths. A result that asked about it is dropped by any change."""
 
+
+_RECENT_ASKERS = 8
 
 _Key = tuple[str, str]
 """A function's name and a path."""
@@ -30,7 +34,7 @@ class Memo:
         self.asked: set[str] = set()
         """The paths that the running computation has asked about."""
         self._results: dict[_Key, _Result] = dict(earlier._results) if earlier else {}
-        self._askers: dict[str, dict[_Key, None]] = earlier._askers if earlier else {}
+        self._askers: dict[str, list[_Key]] = earlier._askers if earlier else {}
         """Who has ever asked about each path. It only grows, so memos can share it."""
 
     def get(self, path: str, compute: Callable[[*Inputs], V], *inputs: *Inputs) -> V:
@@ -43,14 +47,16 @@ class Memo:
             value = compute(*inputs)
             result = self._results[key] = _Result(inputs, value)
             for each in self.asked:
-                self._askers.setdefault(each, {})[key] = None
+                askers = self._askers.setdefault(each, [])
+                if key not in askers[-_RECENT_ASKERS:]:  # a file is saved again and again
+                    askers.append(key)
         kept: V = result.value
         return kept
 
     def forget(self, changed: Iterable[str]) -> None:
         """Drop the results that asked about one of these paths."""
         for path in (EVERYTHING, *changed):
-            for key in tuple(self._askers.get(path, ())):
+            for key in self._askers.get(path, ()):
                 self._results.pop(key, None)
 
     def clear(self) -> None:
@@ -99,5 +105,5 @@ class Noted(Mapping[str, V]):
 
 def differing(old: dict[str, V], new: dict[str, V]) -> set[str]:
     """The keys that came, went or have another value."""
-    changed = {key for key, value in new.items() if (was := old.get(key)) is not value and was != value}
+    changed = {key for key in unshared(new, old) if old.get(key) != new[key]}
     return changed | (old.keys() - new.keys())

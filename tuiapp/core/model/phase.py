@@ -13,6 +13,7 @@ Level = Literal["low", "medium", "high"]
 FactorName = Literal[
     "branches", "loops", "jumps", "questions", "agents", "skills", "commands", "files", "variables", "nodes", "depth"
 ]
+MeasureName = Literal["conditionals", "tool_calls", "user_interactions", "state_variables", "prose_lines"]
 
 MAIN = "main"
 """The id of the one phase of a body that has no others."""
@@ -21,7 +22,7 @@ MAIN = "main"
 class Measure(Struct, frozen=True, array_like=True, gc=False):
     """One count of a prose phase, with the lines behind it."""
 
-    name: str
+    name: MeasureName
     count: int
     rating: Rating
     load: float
@@ -84,7 +85,7 @@ class Phase(Struct, frozen=True, array_like=True, gc=False):
     """From `tangle`. None if it is not measured: the wording, or the workflow file, cannot be read."""
     factors: tuple[Factor, ...] = ()
     """What `tangle` counts besides length, the weightiest first."""
-    dominant: str = ""
+    dominant: MeasureName | Literal["", "node_count", "branch_depth"] = ""
     """The measure nearest to what adds most to `tangle`."""
     measures: tuple[Measure, ...] = ()
     signals: tuple[Signal, ...] = ()

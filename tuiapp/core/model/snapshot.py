@@ -1,9 +1,10 @@
 """Everything known about a root at one moment."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, is_not
 from typing import TypeVar
 
 from msgspec import Struct, field
@@ -32,6 +33,11 @@ def grouped(values: Iterable[V], key: Callable[[V], K]) -> dict[K, list[V]]:
     return dict(groups)
 
 
+def unshared(own: dict[K, V], other: dict[K, V]) -> Iterator[K]:
+    """The keys whose values `other` does not have as the same objects. It is quick, as it looks into none."""
+    return compress(own, map(is_not, own.values(), map(other.get, own)))
+
+
 class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
     """A part that an update did not touch is the same object as before, so `is` tells what changed."""
 
@@ -56,11 +62,13 @@ class Snapshot(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def focused(self) -> list[Component]:
-        """The components that the user asked about: those under PATH, or the skill that holds it."""
-        covers, focus = self.scope.covers, self.scope.focus
-        if focus == ".":  # only what lies above the root can be outside it
-            return [each for each in self.components.values() if each.path[0] not in "./" or covers(each.path)]
-        return [each for each in self.components.values() if covers(each.path) or focus in each.files]
+        if self.scope.focus == ".":  # only what lies above the root can be outside it
+            return [each for each in self.components.values() if each.path[0] not in "./" or self.is_focused(each)]
+        return list(filter(self.is_focused, self.components.values()))
+
+    def is_focused(self, component: Component) -> bool:
+        """Whether the user asked about it: it lies under PATH, or is the skill that holds PATH."""
+        return self.scope.covers(component.path) or self.scope.focus in component.files
 
     @cached_property
     def focused_by_plugin(self) -> dict[str, list[Component]]:

@@ -70,6 +70,9 @@ class Palette(Picker):
             hits = sorted((each for each in self._choices if each.name in near), key=lambda each: near.index(each.name))
         self.offer([each.row for each in hits[:_MOST_SHOWN]])
 
+    def on_unmount(self) -> None:
+        self._choices = self._files = []  # large, and the dialog itself waits for a collection
+
     def _all_choices(self, actions: list[Entry]) -> Iterator[_Choice]:
         for title, key, run in actions:
             row = Row([[("› ", "muted"), (title, "")], (key, "bold primary")], title, run)

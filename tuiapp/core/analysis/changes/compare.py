@@ -12,7 +12,7 @@ from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding, by_cause
 from tuiapp.core.model.phase import Phase
-from tuiapp.core.model.snapshot import Snapshot, grouped
+from tuiapp.core.model.snapshot import Snapshot, grouped, unshared
 
 
 class Callee(Struct, frozen=True):
@@ -80,8 +80,8 @@ def compare(before: Snapshot, after: Snapshot) -> Changes:
 
 def _differing(side: Snapshot, other: Snapshot) -> list[Component]:
     """Its focused components that the other does not share, with their calls."""
-    theirs, calls, their_calls = other.components.get, side.calls.get, other.calls.get
-    return [each for each in side.focused if theirs(key := each.id) is not each or calls(key) is not their_calls(key)]
+    keys = {*unshared(side.components, other.components), *unshared(side.calls, other.calls)}
+    return [each for key, each in side.components.items() if key in keys and side.is_focused(each)]
 
 
 def _versions(before: list[Component], after: list[Component]) -> Iterator[tuple[Component | None, Component | None]]:

@@ -53,7 +53,7 @@ def phase_fields(component: Component, phase: Phase) -> Fields:
         node_count = workflow.metrics.node_count if workflow and not workflow.problem else None
         return fields | {"workflow_file": phase.workflow_file, "node_count": node_count}
     return fields | {
-        **{measure.name: measure.count for measure in phase.measures},
+        **{str(measure.name): measure.count for measure in phase.measures},
         "extraction_score": phase.extraction_score,
         "extraction_recommendation": phase.extraction_recommendation,
     }

@@ -16,7 +16,7 @@ from tuiapp.core.facts.phases.rating import LIMITS, mean_rating, rate
 from tuiapp.core.facts.phases.tangle import tangled
 from tuiapp.core.facts.tokens import BodyTokens
 from tuiapp.core.model.outline import Outline
-from tuiapp.core.model.phase import Measure, Phase, Rating, Signal, Variable, WorkflowCue
+from tuiapp.core.model.phase import Measure, MeasureName, Phase, Rating, Signal, Variable, WorkflowCue
 
 _LOOP_REACH = 8
 """How many lines may part a loop's word from its bound."""
@@ -94,7 +94,7 @@ def _measures(hits: Hits, prose_lines: int) -> tuple[Measure, ...]:
     )
 
 
-def _measure(name: str, count: int, hits: list[Hit], names: tuple[str, ...] = ()) -> Measure:
+def _measure(name: MeasureName, count: int, hits: list[Hit], names: tuple[str, ...] = ()) -> Measure:
     if not count:
         return Measure(name, 0, "low", 0.0)
     rated = len(names) or count

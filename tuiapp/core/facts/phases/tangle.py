@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tuiapp.core.facts.workflows.metrics import MEDIUM_DEPTH, MEDIUM_NODES
-from tuiapp.core.model.phase import Factor, FactorName, Level, Phase
+from tuiapp.core.model.phase import Factor, FactorName, Level, MeasureName, Phase
 from tuiapp.core.model.workflow import Workflow
 
 MEDIUM, HIGH = 20, 50
 """The least tangle of each level."""
 
-_WEIGHTS: dict[FactorName, tuple[float, str]] = {
+_WEIGHTS: dict[FactorName, tuple[float, MeasureName]] = {
     "branches": (1, "conditionals"),
     "loops": (1, "conditionals"),
     "jumps": (1, "conditionals"),

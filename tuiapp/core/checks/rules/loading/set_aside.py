@@ -41,6 +41,7 @@ SET_ASIDE = Rule(
 RULES = (STRAY_SKILL, SET_ASIDE)
 
 _NOT_LOADED = ("too-deep", "flat", "misplaced", "in-manifest-folder", "not-in-manifest")
+_ABOUT_PAGES = (AGENT_SKIPPED.id, AGENT_UNDESCRIBED.id)
 _WHY_NOT_LOADED = frozenset(rule.id for rule in (*places.RULES, *invocation.RULES))
 
 
@@ -93,8 +94,10 @@ def temper(findings: Iterable[Finding], snapshot: Snapshot) -> Iterator[Finding]
         component, plugin = snapshot.components.get(each.component or ""), snapshot.plugins.get(each.plugin or "")
         if component and not component.is_markdown:  # a hook in frontmatter shares its file's fate
             component = snapshot.components.get(component.path, component)
-        obstacles = (owner.obstacle for owner in (component, plugin) if owner)
-        causes = {obstacle.cause for obstacle in obstacles if obstacle}
+        causes = {owner.obstacle.cause for owner in (component, plugin) if owner and owner.obstacle}
+        if not (causes or each.fix or each.rule in _ABOUT_PAGES):
+            yield each
+            continue
         if each.rule in (SET_ASIDE.id, STRAY_SKILL.id, NOT_PORTABLE.id) or _is_named(component, snapshot):
             causes = set()
         if not causes.isdisjoint(("disabled", "retired")):
@@ -103,7 +106,7 @@ def temper(findings: Iterable[Finding], snapshot: Snapshot) -> Iterator[Finding]
             each = replace(each, severity="advice", fix=None)
         elif each.rule not in _WHY_NOT_LOADED and not causes.isdisjoint(_NOT_LOADED) and _is_installed(plugin):
             each = graded(each, "advice")  # that it does not load is its one alarm
-        elif each.rule in (AGENT_SKIPPED.id, AGENT_UNDESCRIBED.id) and component and fragments.holds(component):
+        elif each.rule in _ABOUT_PAGES and component and fragments.holds(component):
             effect = "the host still lists it as an agent" if component.loads else "the host rightly skips it"
             message = f"it is taken for a page that others read; {effect}"
             each = replace(each, rule=SET_ASIDE.id, severity="advice", message=message)
