@@ -89,8 +89,9 @@ class RunThroughView(View):
     def show(self, snapshot: Snapshot, selection: Selection, keep: bool) -> None:
         if not (component := self.component):
             return
-        if not self._pages or self._pages.snapshot is not snapshot:
-            self._pages = Pages(snapshot)
+        self._pages = self._pages or Pages(snapshot)
+        if self._pages.snapshot is not snapshot:
+            self._pages.reset(snapshot)
         self.set_class(not component.is_markdown, "-bare")
         facts = step_details.about_facts(snapshot, component, self.overlay)
         self._about.set_title([glyph(component.kind), (component.host_name, "")], facts)

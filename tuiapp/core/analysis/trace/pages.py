@@ -64,10 +64,13 @@ class Page:
         self.path = path
         self.owner = owner
         self._pages = pages
-        self._snapshot = pages.snapshot
         self._facts = facts
         self.is_shared = facts is None
         """It lies outside the component, so the snapshot holds no facts of it."""
+
+    @property
+    def _snapshot(self) -> Snapshot:
+        return self._pages.snapshot
 
     @cached_property
     def tokens(self) -> int:
@@ -262,6 +265,10 @@ class Pages:
     """The pages of one snapshot, each worked out once."""
 
     def __init__(self, snapshot: Snapshot) -> None:
+        self.reset(snapshot)
+
+    def reset(self, snapshot: Snapshot) -> None:
+        """Go on with another snapshot. Old steps wait for the garbage collector, and should not keep theirs alive."""
         self.snapshot = snapshot
         self._pages: dict[tuple[str, str], Page] = {}
         self._bare: dict[str, bool] = {}
