@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from copy import copy
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from tuiapp.core.base.settings import SETTINGS_FILE
 from tuiapp.core.discovery.layout import discover
 from tuiapp.core.discovery.locate import LOOKED_FOR
 from tuiapp.core.facts.cache import DiskCache
+from tuiapp.core.facts.pool import ParserPool
 from tuiapp.core.facts.store import Progress, Store
 from tuiapp.core.files.overlay import Overlay
 from tuiapp.core.files.reader import Reader
@@ -31,6 +33,11 @@ if TYPE_CHECKING:
     from tuiapp.core.link.linker import Linker
 
 _COMPONENTS_WORTH_PROCESSES = 30
+
+
+def _import_later_stages() -> None:
+    import_module("tuiapp.core.link.calls")
+    import_module("tuiapp.core.checks.engine")
 
 
 class Workspace:
@@ -245,7 +252,7 @@ class Workspace:
     def _new_store(self, cached: bool) -> Store:
         reading = Reading(self._settings.tokenizer, self._all_phases)
         cache = DiskCache(self.scope.root, reading) if cached else None
-        return Store(Reader(self.scope), reading, cache)
+        return Store(Reader(self.scope), reading, cache, ParserPool(_import_later_stages))
 
     def _lay(self, overlay: Overlay) -> None:
         self.scope = replace(self.scope, overlay=overlay if overlay.entries else None)

@@ -2,10 +2,13 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL_PICTURES = 0x2400
+_MOST_NAMES_COMPARED = 1_000
+_NEIGHBOURS = 50
 _JSON_ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))")
 
 
@@ -65,14 +68,25 @@ def nearest(name: str, names: Iterable[str], count: int = 3, cutoff: float = 0.6
 
 
 def nearest_among(names: Iterable[str]) -> Callable[[str, float], str]:
-    """As `nearest` for one match, where many names are looked up among the same ones. It gives "" for none."""
+    """As `nearest` for one match, where many names are looked up among the same ones. It gives "" for none.
+
+    Among very many it tries only those that start or end most like the name, so that a look-up takes bounded time.
+    """
     from rapidfuzz import fuzz, process
 
     ordered = sorted(set(names))
     lower = [each.lower() for each in ordered]
+    is_many = len(lower) > _MOST_NAMES_COMPARED
+    ways = [(step, sorted((each[::step], at) for at, each in enumerate(lower))) for step in (1, -1) if is_many]
+
+    def neighbours(name: str) -> Iterator[int]:
+        for step, keys in ways:
+            place = bisect_left(keys, (name[::step], 0))
+            yield from (at for _key, at in keys[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS])
 
     def find(name: str, cutoff: float) -> str:
-        best = process.extractOne(name.lower(), lower, scorer=fuzz.ratio, score_cutoff=cutoff * 100)
+        choices = {at: lower[at] for at in sorted(neighbours(name.lower()))} if is_many else lower
+        best = process.extractOne(name.lower(), choices, scorer=fuzz.ratio, score_cutoff=cutoff * 100)
         return ordered[best[2]] if best else ""
 
     return find

@@ -58,7 +58,7 @@ class DiskCache:
         with suppress(OSError, UnicodeError):  # MessagePack cannot hold a file name that is not UTF-8
             content = msgspec.msgpack.encode(entries)
             self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            write_atomically(self._path, _checksum(content) + content)
+            write_atomically(self._path, _checksum(content) + content, durable=False)
             self._trim()
 
     def _trim(self) -> None:

@@ -21,7 +21,6 @@ EXTENSION = r"\.(?:md|ya?ml|json|sh|py|[cm]?js|ts|txt|csv|html|toml|template)\b"
 _FOLDER_END = r"/(?<=[\w.}-]/)(?![^`\s])"
 _MAY_HOLD_PATH = re.compile(f"{EXTENSION}|{_FOLDER_END}")
 _SIGNS = tuple(map(re.compile, (EXTENSION, _FOLDER_END, r"\][(:]")))
-"""Apart, since a pattern that opens with one character is found far faster."""
 _PATH = re.compile(
     r"(?<![\w/.:@~$*}>-])(@?)((?:\$\{?\w+\}?/|\{\w+\}/)?(?:[\w.-]+/)*+(?:[\w.-]*\.[A-Za-z]\w{0,8}(?![\w/*{<-])|(?<=/)(?=[`\s]|$)))"
 )
@@ -39,20 +38,9 @@ def find_links(outline: Outline, passages: list[Passage]) -> tuple[Link, ...]:
 
 
 def _all_links(outline: Outline, leads: Leads) -> Iterator[Link]:
-    for number in _lines_with_a_sign(outline):
+    for number in outline.lines_with(_SIGNS):
         if lead := leads.at(number):
             yield from _links_on(outline.lines[number - 1][:_LONGEST_LINE], number, lead)
-
-
-def _lines_with_a_sign(outline: Outline) -> list[int]:
-    body = outline.text_between(outline.body_line, len(outline.lines))
-    numbers = set()
-    for sign in _SIGNS:
-        number, counted_to = outline.body_line, 0
-        for match in sign.finditer(body):
-            number, counted_to = number + body.count("\n", counted_to, match.start()), match.start()
-            numbers.add(number)
-    return sorted(numbers)
 
 
 def link_targets(line: str) -> Iterator[tuple[int, int]]:

@@ -36,14 +36,14 @@ _FOR_OTHERS = re.compile(
 )
 _CALLING_TOOLS = ("Agent", "Task", "Skill", "SlashCommand")
 """What these start is a call, which has checks of its own."""
-_SIGNS = re.compile(r"[Rr]un|[Ee]xecute|[Ww]rite|[Ss]ave| tool|[a-z][A-Z]")
+_SIGNS = tuple(map(re.compile, ("un(?<=[Rr]un)", "xecute", "rite", "ave(?<=[Ss]ave)", " tool", "[A-Z](?<=[a-z].)")))
 
 
 def find_orders(outline: Outline, leads: Leads) -> Iterator[Hazard]:
     """The first order of each sort, and for each tool."""
     seen = set()
-    for number, line in enumerate(outline.lines[outline.body_line - 1 :], outline.body_line):
-        if not _SIGNS.search(line) or line.lstrip().startswith(">"):
+    for number in outline.lines_with(_SIGNS):
+        if (line := outline.lines[number - 1]).lstrip().startswith(">"):
             continue
         for kind, match, at in _matches(outline, number):
             key = match[match.lastindex or 0] if kind == "use-tool" else kind

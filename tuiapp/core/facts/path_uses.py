@@ -2,9 +2,8 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property
 from operator import attrgetter
-
-from msgspec import Struct
 
 from tuiapp.core.facts.calls.passages import setting_of
 from tuiapp.core.facts.calls.samples import Sample, introduces_sample, sample_kind, speaks_of_samples
@@ -49,52 +48,68 @@ _LONGEST_LIST = 1_000
 _LINE = attrgetter("line")
 
 
-class Lead(Struct, frozen=True, gc=False):
-    """Where a block stands."""
-
-    fence: str | None
-    """The language of a code block; None for prose."""
-    title: str
-    """The heading above."""
-    intro: str
-    """The last line of the paragraph that announces it with a colon."""
-    sample: Sample
-    has_moved: bool
-    """Whether its code block has gone to another folder."""
-    is_continued: bool
-    """Whether the line goes on with the words of a command or an array above it."""
-
-
 class Leads:
     """Few lines hold a path, so each one's place is looked up when it is needed."""
 
     def __init__(self, outline: Outline, passages: list[Passage]) -> None:
-        self._passages = passages
-        self._outline = outline
-        self._headings = [block for block in outline.blocks if block.kind == "heading"]
+        self.passages = passages
+        self.outline = outline
+        self.headings = [block for block in outline.blocks if block.kind == "heading"]
 
-    def at(self, line: int) -> Lead | None:
+    def at(self, line: int) -> "Lead | None":
         """None in a comment."""
-        blocks = self._outline.blocks
+        blocks = self.outline.blocks
         index = bisect_right(blocks, line, key=_LINE) - 1
-        if index < 0 or (block := blocks[index]).kind == "comment" or block.end_line < line:
-            return None
-        above = bisect_right(self._headings, line, key=_LINE)
-        fence = block.text.lower() if block.kind == "fence" else "text" if block.kind == "indented" else None
-        title = self._headings[above - 1].text[:_REACH] if above else ""
-        intro = "" if block.kind in ("paragraph", "heading") else self._intro(index)
-        passage = self._passages[max(bisect_right(self._passages, line, key=_LINE) - 1, 0)] if self._passages else None
-        sample = sample_kind(setting_of(self._passages, passage.parent if passage else -1), "")
-        code_above = self._outline.text_between(max(block.line, line - _MOST_ITEMS), line) if fence is not None else ""
-        is_continued = bool(_OPEN_LIST.search(code_above.rstrip("\n").rpartition("\n")[0][-_LONGEST_LIST:]))
-        return Lead(fence, title, intro, sample, bool(_CHANGES_FOLDER.search(code_above)), is_continued)
+        is_outside = index < 0 or blocks[index].kind == "comment" or blocks[index].end_line < line
+        return None if is_outside else Lead(self, index, line)
 
-    def _intro(self, index: int) -> str:
-        for block in reversed(self._outline.blocks[max(0, index - _MOST_ITEMS) : index]):
-            if block.kind in ("paragraph", "heading"):
-                last = self._outline.lines[block.end_line - 1]
-                return last[-_REACH:] if last.endswith((":", ":**")) else ""
+
+class Lead:
+    """Where a line stands. Most paths are judged by `fence` alone, so the rest is worked out when asked."""
+
+    def __init__(self, leads: Leads, index: int, line: int) -> None:
+        self._leads, self._index, self._line = leads, index, line
+        self._block = block = leads.outline.blocks[index]
+        self.fence = block.text.lower() if block.kind == "fence" else "text" if block.kind == "indented" else None
+        """The language of a code block; None for prose."""
+
+    @property
+    def title(self) -> str:
+        """The heading above."""
+        above = bisect_right(self._leads.headings, self._line, key=_LINE)
+        return self._leads.headings[above - 1].text[:_REACH] if above else ""
+
+    @cached_property
+    def intro(self) -> str:
+        """The last line of the paragraph that announces it with a colon."""
+        outline = self._leads.outline
+        if self._block.kind not in ("paragraph", "heading"):
+            for block in reversed(outline.blocks[max(0, self._index - _MOST_ITEMS) : self._index]):
+                if block.kind in ("paragraph", "heading"):
+                    last = outline.lines[block.end_line - 1]
+                    return last[-_REACH:] if last.endswith((":", ":**")) else ""
         return ""
+
+    @cached_property
+    def sample(self) -> Sample:
+        passages = self._leads.passages
+        parent = passages[max(bisect_right(passages, self._line, key=_LINE) - 1, 0)].parent if passages else -1
+        return sample_kind(setting_of(passages, parent), "")
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether its code block has gone to another folder."""
+        return bool(_CHANGES_FOLDER.search(self._code_above))
+
+    @property
+    def is_continued(self) -> bool:
+        """Whether the line goes on with the words of a command or an array above it."""
+        return bool(_OPEN_LIST.search(self._code_above.rstrip("\n").rpartition("\n")[0][-_LONGEST_LIST:]))
+
+    @property
+    def _code_above(self) -> str:
+        first = max(self._block.line, self._line - _MOST_ITEMS)
+        return self._leads.outline.text_between(first, self._line) if self.fence is not None else ""
 
 
 def use_of(line: str, start: int, end: int, lead: Lead, *, is_link: bool) -> Use:

@@ -7,7 +7,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -24,13 +24,15 @@ if TYPE_CHECKING:
 Job = tuple[Reader, str, FileRole, Reading]
 
 _MOST_PROCESSES = 8
-_FILES_PER_TASK = 8
+_FILES_PER_TASK = 16
 
 
 class ParserPool:
     """Until it is started, and wherever processes cannot be had, it parses in this process."""
 
-    def __init__(self) -> None:
+    def __init__(self, meanwhile: Callable[[], object] = lambda: None) -> None:
+        """`meanwhile` is work for this process to do while the others parse."""
+        self._meanwhile = meanwhile
         self._processes: ProcessPoolExecutor | None = None
 
     def start(self, background: bool = False) -> None:
@@ -51,7 +53,9 @@ class ParserPool:
         done = 0
         if self._processes:
             with suppress(RuntimeError):  # a process was killed, so the rest is done here
-                for key, encoded in self._processes.map(_parse_encoded, jobs, chunksize=_FILES_PER_TASK):
+                results = self._processes.map(_parse_encoded, jobs, chunksize=_FILES_PER_TASK)
+                self._meanwhile()
+                for key, encoded in results:
                     done += 1
                     yield key, DECODER.decode(encoded)
         yield from map(_parse_file, jobs[done:])

@@ -31,9 +31,9 @@ def _by_content(entries: Iterable[_Entry]) -> dict[bytes, Parsed]:
 
 
 class Store:
-    def __init__(self, reader: Reader, reading: Reading, cache: DiskCache | None) -> None:
+    def __init__(self, reader: Reader, reading: Reading, cache: DiskCache | None, pool: ParserPool) -> None:
         self.reading = reading
-        self.pool = ParserPool()
+        self.pool = pool
         self.reader = reader
         self._cache = cache
         self._entries: dict[str, _Entry] = {}

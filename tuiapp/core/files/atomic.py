@@ -6,17 +6,18 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
     """Replace the file at `path`, keeping its mode and, if allowed, its owner.
 
-    A symlink is replaced, not followed.
+    A symlink is replaced, not followed. Unless it is `durable`, a power cut may damage it.
     """
     scratch = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with scratch.open("xb") as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         with suppress(OSError, AttributeError):  # Windows has no chown
             status = path.stat()
             os.chown(scratch, status.st_uid, status.st_gid)

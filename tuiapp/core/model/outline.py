@@ -1,5 +1,7 @@
 """The structure of a Markdown body. It lives only while a file's facts are worked out."""
 
+import re
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -30,6 +32,16 @@ class Outline(Struct, frozen=True):
 
     def lines_of(self, block: Block) -> list[str]:
         return self.lines[block.line - 1 : block.end_line]
+
+    def lines_with(self, signs: Iterable[re.Pattern[str]]) -> list[int]:
+        """The body's lines with any of these. Patterns that each open with a fixed letter are found far faster."""
+        body, numbers = self.text_between(self.body_line, len(self.lines)), set()
+        for sign in signs:
+            number, counted_to = self.body_line, 0
+            for match in sign.finditer(body):
+                number, counted_to = number + body.count("\n", counted_to, match.start()), match.start()
+                numbers.add(number)
+        return sorted(numbers)
 
     def text_between(self, line: int, end_line: int) -> str:
         return "\n".join(self.lines[line - 1 : end_line])

@@ -13,7 +13,8 @@ _GUIDE_STAGES = (r"\binit", r"\bexecute\b", r"\bcomplete\b")
 
 
 def may_cue(lowered_body: str) -> bool:
-    return "workflows/" in lowered_body or "workflow.yaml" in lowered_body or bool(_GUIDE.search(lowered_body))
+    names = (_FILE.match(lowered_body, each.start()) for each in re.finditer("workflow", lowered_body))
+    return any(names) or bool(_GUIDE.search(lowered_body))
 
 
 def find_cues(lines: list[str]) -> Iterator[tuple[int, str]]:

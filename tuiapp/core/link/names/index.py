@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 from msgspec import Struct
 
@@ -16,7 +16,6 @@ from tuiapp.core.model.scope import parent
 _EVERYWHERE = "/"
 
 
-@lru_cache(maxsize=8192)
 def fold(name: str) -> str:
     """The host ignores case and separators."""
     return name.lower().replace("_", "-").replace(" ", "-").replace("::", ":")

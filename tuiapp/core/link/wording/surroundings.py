@@ -96,7 +96,6 @@ def is_announced(use: Use, setting: Setting) -> bool:
     return _announces(setting.leads[0] if setting.leads else "", setting.headings[0] if setting.headings else "")
 
 
-@lru_cache(maxsize=1024)
 def _announces(lead: str, heading: str) -> bool:
     words = last_sentence(lead) if lead else words_of(heading)
     classes = classes_in(words)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tuiapp.core.base.errors import Unreadable
-from tuiapp.core.base.text import word_set
+from tuiapp.core.base.text import holds_any, word_set
 from tuiapp.core.checks.rule import Rule
 from tuiapp.core.checks.wording import brief
 from tuiapp.core.files.tree import FileTree
@@ -49,6 +49,7 @@ _JUMP = re.compile(
     r"[*_`]*((step|phase|stage) (\d+(?:\.\d+)*))(?![\w-]|\.\w)[*_`]*( (?:of|in|from)\b)?",
     re.IGNORECASE,
 )
+_STEP_WORDS = ("step ", "phase ", "stage ")
 _DIGIT = re.compile(r"\d")
 _LABEL = re.compile(r"(?:\b(?:step|phase|stage)s? |^[\s#>*_|-]*)(\d+(?:\.\d+)*)(?:\w? ?[-–&] ?(\d+))?", re.IGNORECASE)
 
@@ -98,7 +99,7 @@ def _jumps(lines: list[str]) -> Iterator[tuple[int, re.Match[str]]]:
     """Those outside samples, and not to a step "of" something else."""
     fences = find_fences(lines, 0)
     for number, line in enumerate(lines, 1):
-        for jump in _JUMP.finditer(line) if " to " in line.lower() and _DIGIT.search(line) else ():
+        for jump in _JUMP.finditer(line) if holds_any(line.lower(), _STEP_WORDS) else ():
             if not jump[4] and not any(first < number <= last for first, (_mark, last) in fences.items()):
                 yield number, jump
 
