@@ -4,11 +4,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.builders import page, plugin, write
 from tests.edits import cold, edits, edits_in_two_plugins, perform, start, start_two_plugins
+from tuiapp.core.base.errors import SkillscapeError
 from tuiapp.core.discovery.locate import locate
 from tuiapp.core.workspace import Workspace
 
@@ -144,3 +146,9 @@ def test_the_checks_find_the_same_without_all_phases(sample):
     quick = Workspace(locate(sample), all_phases=False).load()
     assert quick.findings == cold(sample).findings
     assert [each.name for each in quick.components.values() if each.phases] == ["ship"]
+
+
+def test_a_folder_of_templates_alone_says_so(tmp_path):
+    write(tmp_path, {"templates/agents/rigger.md": page("rigger")})
+    with pytest.raises(SkillscapeError, match=r"only samples or templates, such as templates/agents/rigger\.md"):
+        opened(tmp_path)

@@ -270,6 +270,9 @@ class Workspace:
             return snapshot
         cut_short = " (the search stopped at its limit; give a folder nearer to them)" if self.tree.truncated else ""
         path = self.scope.root / self.scope.focus
+        if samples := self._layout.samples:
+            first = self.scope.shown(samples[0])
+            raise SkillscapeError(f"{path} has only samples or templates, such as {first}; name one to check it")
         raise SkillscapeError(f"no skills, agents or commands in {path}: looked for {LOOKED_FOR}{cut_short}")
 
     def _own_paths(self, absolute: str) -> set[str]:

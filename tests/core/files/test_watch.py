@@ -170,3 +170,19 @@ def test_a_save_does_not_wait_for_the_warm_up(tmp_path):
         stop.set()
 
     assert next(workspace.follow(stop, chores=chores())).components["skills/a/SKILL.md"].name == "saved"
+
+
+def test_a_settings_file_above_the_root_is_followed(tmp_path):
+    write(tmp_path, {".git/HEAD": "", ".skillscape.toml": "window = 100000\n"})
+    root = plugin(tmp_path / "kit", {"skills/ship/SKILL.md": page("ship")})
+    with following(root) as follower:
+        write(tmp_path, {".skillscape.toml": "window = 50000\n"})
+        assert eventually(lambda: follower.latest.settings.window == 50_000)
+
+
+def test_a_part_in_a_new_folder_is_followed(tmp_path):
+    root = plugin(tmp_path, {"skills/ship/SKILL.md": page("ship")})
+    with following(root) as follower:
+        write(root, {"monitors/monitors.json": '[{"name": "tide", "command": "true", "description": "Tides."}]'})
+        assert follower.settles()
+        assert "tide" in {each.name for each in follower.latest.components.values()}

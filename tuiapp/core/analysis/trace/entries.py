@@ -23,7 +23,7 @@ def entry_points(snapshot: Snapshot, components: Iterable[Component]) -> list[En
     written = [each for each in components if each.is_markdown and not each.frontmatter.bars_everyone]
     usable = [each for each in written if each.loads] or written
     called = snapshot.invocations_by_target
-    starts = [each for each in usable if each.kind == "command" or each.user_only or each.id not in called] or usable
+    starts = [each for each in usable if each.id not in called or each.kind == "command" or each.user_only] or usable
     callees: dict[str, list[Component]] = {}
 
     def callees_of(component: Component) -> list[Component]:
