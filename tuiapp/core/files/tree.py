@@ -291,7 +291,7 @@ class FileTree(Reader):
                 (name[0] == "." and not self._holds_foreign_skills(path))
                 or name in _NEVER_SEARCHED
                 or (only and name.lower() not in only)
-                or any(rules.match_file(f"{path.removeprefix(base)}/") for base, rules in ignores)
+                or (ignores and any(rules.match_file(f"{path.removeprefix(base)}/") for base, rules in ignores))
             ):
                 continue
             else:

@@ -1,7 +1,8 @@
 """One component, from its site and its parsed files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -130,10 +131,12 @@ def _texts(node: Node) -> Iterator[str]:
             yield from _texts(each)
 
 
-def find_shadows(components: Iterable[Component], plugins: dict[str, Plugin]) -> dict[str, Obstacle]:
+def find_shadows(components: Collection[Component], plugins: dict[str, Plugin]) -> dict[str, Obstacle]:
     """Skills and commands share their names. In a plugin the command wins; in `.claude/`, the skill."""
-    by_name = grouped(components, attrgetter("plugin", "host_name")).values()
-    loading = (each for same in by_name if len(same) > 1 for each in same if each.loads and each.is_markdown)
+    names = list(map(attrgetter("plugin", "host_name"), components))
+    uses = Counter(names)
+    shared = (each for each, name in zip(components, names, strict=True) if uses[name] > 1)
+    loading = (each for each in shared if each.loads and each.is_markdown)
     shadows: dict[str, Obstacle] = {}
     for rivals in grouped(loading, lambda each: (each.plugin, each.kind == "agent", each.host_name)).values():
         if len(rivals) > 1:

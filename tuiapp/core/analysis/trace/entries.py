@@ -10,9 +10,9 @@ from tuiapp.core.model.snapshot import Snapshot, grouped
 _MOST_FOLLOWED = 8
 
 
-class EntryPoint(Struct, frozen=True):
+class EntryPoint(Struct, frozen=True, gc=False):
     component: Component
-    leads_to: list[Component]
+    leads_to: tuple[Component, ...]
     """What it calls, in order, and then what those call."""
     direct: int
     """How many of them it calls itself."""
@@ -24,6 +24,7 @@ def entry_points(snapshot: Snapshot, components: Iterable[Component]) -> list[En
     usable = [each for each in written if each.loads] or written
     called = snapshot.invocations_by_target
     starts = [each for each in usable if each.id not in called or each.kind == "command" or each.user_only] or usable
+    callers = {call.caller for call in snapshot.invocations}
     callees: dict[str, list[Component]] = {}
 
     def callees_of(component: Component) -> list[Component]:
@@ -34,12 +35,12 @@ def entry_points(snapshot: Snapshot, components: Iterable[Component]) -> list[En
         return callees[component.id]
 
     def entry(start: Component) -> EntryPoint:
-        if not snapshot.calls.get(start.id):
-            return EntryPoint(start, [], 0)
+        if start.id not in callers:
+            return EntryPoint(start, (), 0)
         reached = {each.id: each for each in callees_of(start)}
         for callee in callees_of(start)[:_MOST_FOLLOWED]:
             reached |= {each.id: each for each in callees_of(callee)[:_MOST_FOLLOWED] if each is not start}
-        return EntryPoint(start, list(reached.values()), len(callees_of(start)))
+        return EntryPoint(start, tuple(reached.values()), len(callees_of(start)))
 
     return sorted(map(entry, starts), key=_rank)
 
