@@ -58,6 +58,8 @@ class Workspace:
         self._overrides = overrides or {}
         self._unsaved: dict[str, bytes] = {}
         self._settings = read_settings(self.scope, self._overrides)
+        above = settings_places(scope)[1:]
+        self._settings_above = [Path(os.path.relpath(each, scope.root)).as_posix() for each in above]
         self._cached = cached
         self._store = self._new_store(cached)
         self._snapshot: Snapshot | None = None
@@ -229,9 +231,9 @@ class Workspace:
 
     def _changed_settings(self) -> set[str]:
         """The settings above the root, where there is no watch, if they have changed."""
-        paths = {Path(os.path.relpath(each, self.scope.root)).as_posix() for each in settings_places(self.scope)[1:]}
         known = self.tree.consulted
-        return {f"{self.scope.root}/{path}" for path in paths & known.keys() if known[path] != self.tree.stamp(path)}
+        paths = (path for path in self._settings_above if path in known)
+        return {f"{self.scope.root}/{path}" for path in paths if known[path] != self.tree.stamp(path)}
 
     def _watched_folders(self) -> list[str]:
         """The folders whose changes matter. Links are silent, so their targets are watched too."""

@@ -64,7 +64,7 @@ def _events(folders: Sequence[str], stop: threading.Event, recursive: bool) -> I
         watch_filter=None,
         recursive=recursive,
         debounce=200,
-        step=15,
+        step=10,
         stop_event=stop,
         rust_timeout=40,
         yield_on_timeout=True,
