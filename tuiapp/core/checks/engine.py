@@ -41,7 +41,7 @@ from tuiapp.core.files.tree import FileTree
 from tuiapp.core.model.calls import Call
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import SEVERITIES, Dismissal, Finding
-from tuiapp.core.model.layout import Layout, Plugin
+from tuiapp.core.model.layout import Layout, Marketplace, Plugin
 from tuiapp.core.model.snapshot import Snapshot, grouped
 
 _PLACE = attrgetter("path", "line", "rule", "subject")
@@ -104,12 +104,15 @@ def _check_layout(layout: Layout, context: CheckContext) -> tuple[Finding, ...]:
         found += check_marketplace_name(marketplace)
     found += manifests.check_stray_marketplaces(layout, tree)
 
-    def check_plugin(plugin: Plugin, own: list[Component], _rests_on: object) -> tuple[Finding, ...]:
-        return (*_of_plugin(plugin, own, context), *check_listing(plugin, layout))
+    def check_plugin(
+        plugin: Plugin, own: list[Component], marketplace: Marketplace | None, _settings: Settings
+    ) -> tuple[Finding, ...]:
+        return (*_of_plugin(plugin, own, context), *check_listing(plugin, marketplace))
 
-    rests_on = context.settings, layout.marketplaces
+    marketplaces = {each.file.path: each for each in layout.marketplaces}
     for plugin in layout.plugins:
-        kept = tree.memo.get(plugin.id, check_plugin, plugin, by_plugin.get(plugin.id, []), rests_on)
+        inputs = plugin, by_plugin.get(plugin.id, []), marketplaces.get(plugin.marketplace or ""), context.settings
+        kept = tree.memo.get(plugin.id, check_plugin, *inputs)
         for finding in chain(kept, loading.check_hollow_plugin(plugin, members)):
             owner = context.components.get(finding.component or "")
             found.append(replace(finding, plugin=owner.plugin if owner else plugin.id))

@@ -10,7 +10,7 @@ from tuiapp.core.discovery.declarations import declared_map
 from tuiapp.core.host.manifests import ANTHROPICS_MARKETPLACES, REFUSED_MARKETPLACES
 from tuiapp.core.model.data import Node
 from tuiapp.core.model.finding import Finding
-from tuiapp.core.model.layout import Layout, Marketplace, Plugin
+from tuiapp.core.model.layout import Marketplace, Plugin
 
 VERSION_IGNORED = Rule(
     "version-ignored",
@@ -56,8 +56,7 @@ def check_marketplace_name(marketplace: Marketplace) -> Iterator[Finding]:
     yield RESERVED_NAME.at(marketplace.file.path, root.get("name"), message, "marketplace")
 
 
-def check_listing(plugin: Plugin, layout: Layout) -> Iterator[Finding]:
-    marketplace = next((each for each in layout.marketplaces if each.file.path == plugin.marketplace), None)
+def check_listing(plugin: Plugin, marketplace: Marketplace | None) -> Iterator[Finding]:
     if plugin.manifest and plugin.marketplace and plugin.entry:
         own, listed = plugin.manifest.root.get("version"), plugin.entry.get("version")
         if own.text and _numbers(listed.text) > _numbers(own.text):
