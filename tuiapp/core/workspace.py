@@ -274,7 +274,9 @@ class Workspace:
         path = self.scope.root / self.scope.focus
         if samples := self._layout.samples:
             first = self.scope.shown(samples[0])
-            raise SkillscapeError(f"{path} has only samples or templates, such as {first}; name one to check it")
+            raise SkillscapeError(
+                f"{path} has only samples or templates, such as {first}; name one to check it{cut_short}"
+            )
         raise SkillscapeError(f"no skills, agents or commands in {path}: looked for {LOOKED_FOR}{cut_short}")
 
     def _own_paths(self, absolute: str) -> set[str]:
