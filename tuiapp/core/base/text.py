@@ -35,6 +35,14 @@ def holds_any(text: str, parts: Iterable[str]) -> bool:
     return False
 
 
+def numbered_matches(pattern: re.Pattern[str], text: str, first_line: int = 1) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each match, after the number of its line."""
+    number, counted_to = first_line, 0
+    for match in pattern.finditer(text):
+        number, counted_to = number + text.count("\n", counted_to, match.start()), match.start()
+        yield number, match
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

@@ -57,6 +57,11 @@ def own_text(tree: FileTree, path: str) -> str:
         return ""
 
 
+def own_body(tree: FileTree, component: Component) -> str:
+    """The text after the frontmatter of the component being checked."""
+    return "\n".join(own_text(tree, component.path).split("\n")[component.frontmatter.body_line - 1 :])
+
+
 def _span_of(node: Node) -> Span | None:
     """The value if it is all on its key's line, else the key, else how the value opens."""
     span = node.span

@@ -99,8 +99,8 @@ def _unwrapped_hooks(settings: JsonFile) -> Iterator[Declaration]:
 
 def frontmatter_declaration(component: Component, plugin: Plugin) -> Declaration | None:
     """The hooks in a component's frontmatter. The host ignores those of a plugin's agent."""
-    hooks = component.frontmatter.get("hooks")
-    if hooks.value is None or (component.kind == "agent" and plugin.layout == "plugin"):
+    hooks = component.frontmatter.fields.get("hooks")
+    if hooks is None or hooks.value is None or (component.kind == "agent" and plugin.layout == "plugin"):
         return None
     return Declaration("hook", component.path, hooks, False, obstacle=component.obstacle)
 

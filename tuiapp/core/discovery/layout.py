@@ -130,7 +130,7 @@ class _Discovery:
 
     def _add_plugins(self, folder: str, folders: list[str], entries: list[Entry]) -> None:
         shared = len(entries) > 1 and not holds(self._tree, folder, MANIFEST)
-        around = [each for each in self._marketplaces if is_within(folder, each.path)]
+        around = (each for each in self._marketplaces if is_within(folder, each.path))
         marketplace = max(around, key=lambda each: (each.path != ".", len(each.path)), default=None)
         for entry in (entries if shared else entries[:1]) or (None,):
             origin = Origin(folder, entry, shared, self._installed.get(folder), marketplace)

@@ -87,8 +87,7 @@ class Linker:
     def _component(self, key: str) -> Component:
         site = self._sites[key]
         component = self._tree.memo.get(key, self._read_component, site, self._plugins[site.plugin], self._files[key])
-        is_main = self._main_agents and is_main_thread(component, self._main_agents)
-        return replace(component, main_thread=True) if is_main else component
+        return replace(component, main_thread=True) if is_main_thread(component, self._main_agents) else component
 
     def _read_component(self, site: Site, plugin: Plugin, files: dict[str, FileRole]) -> Component:
         self._tree.memo.asked.update(files)
@@ -110,8 +109,8 @@ class Linker:
         yield from map(instruction_component, self._instructions)
         for component in components:
             plugin = self._plugins[component.plugin]
-            if "hooks" in component.frontmatter.fields and (hooks := frontmatter_declaration(component, plugin)):
-                yield from declared_components(hooks, plugin)
+            if in_frontmatter := frontmatter_declaration(component, plugin):
+                yield from declared_components(in_frontmatter, plugin)
 
     def _finish(self, fresh: dict[str, Component], previous: Snapshot | None) -> Snapshot:
         assert self._kept

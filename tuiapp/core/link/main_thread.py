@@ -31,7 +31,9 @@ def main_agents(plugins: Iterable[Plugin], tree: FileTree) -> set[tuple[str, str
 
 def is_main_thread(component: Component, chosen: Collection[tuple[str, str]]) -> bool:
     """A name with a plugin's prefix may come from any settings, and a bare name only from the agent's own."""
-    return component.kind == "agent" and any(
+    if not chosen or component.kind != "agent":
+        return False
+    return any(
         (plugin, name) == (component.plugin, component.name) or (":" in name and name == component.host_name)
         for plugin, name in chosen
     )

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuiapp.core.base.text import numbered_matches
+
 BlockKind = Literal["heading", "item", "paragraph", "row", "fence", "indented", "tag", "end_tag", "comment"]
 
 
@@ -35,13 +37,8 @@ class Outline(Struct, frozen=True):
 
     def lines_with(self, signs: Iterable[re.Pattern[str]]) -> list[int]:
         """The body's lines with any of these. Patterns that each open with a fixed letter are found far faster."""
-        body, numbers = self.text_between(self.body_line, len(self.lines)), set()
-        for sign in signs:
-            number, counted_to = self.body_line, 0
-            for match in sign.finditer(body):
-                number, counted_to = number + body.count("\n", counted_to, match.start()), match.start()
-                numbers.add(number)
-        return sorted(numbers)
+        body = self.text_between(self.body_line, len(self.lines))
+        return sorted({number for sign in signs for number, _match in numbered_matches(sign, body, self.body_line)})
 
     def text_between(self, line: int, end_line: int) -> str:
         return "\n".join(self.lines[line - 1 : end_line])

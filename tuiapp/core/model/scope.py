@@ -19,7 +19,7 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def join(folder: str, path: str) -> str:
-    return posixpath.normpath(f"{folder.rstrip('/')}/{path}" if folder and path[:1] != "/" else path)
+    return posixpath.normpath(posixpath.join(folder, path))
 
 
 def parent(path: str) -> str:

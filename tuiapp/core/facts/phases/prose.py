@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from tuiapp.core.base.text import numbered_matches
 from tuiapp.core.model.outline import Block, Outline
 
 LONGEST_READ = 2_000
@@ -40,10 +41,7 @@ class Prose:
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
         """Each match in `text`, after its line. This is quick only if the pattern opens with a fixed character."""
-        number, counted_to = self.spanned.start, 0
-        for match in pattern.finditer(self.text):
-            number, counted_to = number + self.text.count("\n", counted_to, match.start()), match.start()
-            yield number, match
+        return numbered_matches(pattern, self.text, self.spanned.start)
 
     def lines_matching(self, *patterns: re.Pattern[str]) -> list[int]:
         return sorted({number for pattern in patterns for number, _match in self.matches(pattern)})

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from tuiapp.core.base import limits
 from tuiapp.core.base.errors import Unreadable
-from tuiapp.core.base.text import printable
+from tuiapp.core.base.text import numbered_matches, printable
 from tuiapp.core.files.tree import FileTree, child
 from tuiapp.core.host.others import OTHER_HOST_FOLDERS
 from tuiapp.core.link.names.index import NameIndex
@@ -67,7 +67,7 @@ class OccurrenceIndex(Occurrences):
         pattern = re.compile("|".join({"[-_: ]+".join(map(re.escape, each)) for each in words}))
         found: list[Occurrence] = []
         for path, text in later._holding(words):
-            if numbers := _lines_with(pattern, text.lower()):
+            if numbers := sorted({number for number, _match in numbered_matches(pattern, text.lower())}):
                 then = moved_path(path, moved[1], moved[0]) if moved else path
                 reader = self._reader(then, text)
                 here = [replace(each, path=path) for number in numbers for each in reader.to(target, number)]
@@ -191,12 +191,3 @@ def _decoded(content: bytes) -> str:
     else:
         text = "" if b"\0" in content else content.decode("utf-8-sig", "surrogateescape")
     return printable(text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def _lines_with(pattern: re.Pattern[str], text: str) -> list[int]:
-    numbers: dict[int, None] = {}
-    number, counted_to = 1, 0
-    for match in pattern.finditer(text):
-        number, counted_to = number + text.count("\n", counted_to, match.start()), match.start()
-        numbers[number] = None
-    return list(numbers)

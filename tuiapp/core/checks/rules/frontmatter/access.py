@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tuiapp.core.checks.rule import CheckContext, Rule, graded, own_text, part_of
+from tuiapp.core.checks.rule import CheckContext, Rule, graded, own_body, part_of
 from tuiapp.core.checks.wording import brief, listed
 from tuiapp.core.host.tools import SHELL_TOOLS, WRITING_TOOLS, tool_name
 from tuiapp.core.model.component import Component
@@ -58,7 +58,7 @@ def check_access(component: Component, context: CheckContext) -> Iterator[Findin
 
 def _does_without(component: Component, context: CheckContext) -> bool:
     """Whether nothing is lost with the tools that are withheld. An entry in a list does not show a need."""
-    body = "\n".join(own_text(context.tree, component.path).split("\n")[component.frontmatter.body_line - 1 :])
+    body = own_body(context.tree, component)
     if component.kind == "agent" and _RUNS_EITHER_WAY.search(body):
         return True
     if any(each.kind == "use-tool" and why_withheld(component, each.text) for each in component.facts.hazards):

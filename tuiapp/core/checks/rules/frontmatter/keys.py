@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tuiapp.core.checks.fixes import rename_key
-from tuiapp.core.checks.rule import Rule, graded, key_of, own_text
+from tuiapp.core.checks.rule import Rule, graded, key_of, own_body
 from tuiapp.core.checks.rules.install_steps import guides, has_own_installer
 from tuiapp.core.checks.wording import brief, listed, meant, squashed
 from tuiapp.core.files.tree import FileTree
@@ -76,15 +76,15 @@ def check_keys(component: Component, plugin: Plugin, tree: FileTree) -> Iterator
 
 def _is_leftover(component: Component, key: str, plugin: Plugin, tree: FileTree) -> bool:
     """Whether the component does what was meant without the key."""
-    frontmatter = component.frontmatter
-    text = frontmatter.text(key)
-    body = "\n".join(own_text(tree, component.path).split("\n")[frontmatter.body_line - 1 :])
-    if key == "agent":  # a body that starts agents, or asks the user, is meant for the main conversation
-        return bool(_IN_MAIN_CONVERSATION.search(body + frontmatter.text("allowed-tools")))
     if key == "tools":  # the main conversation has every tool, and at worst asks before it uses one
         return not component.forks
     if component.kind == "agent" and key in NOT_IN_PLUGIN_AGENTS:
         return has_own_installer(tree, plugin)
+    frontmatter = component.frontmatter
+    text = frontmatter.text(key)
+    body = own_body(tree, component)
+    if key == "agent":  # a body that starts agents, or asks the user, is meant for the main conversation
+        return bool(_IN_MAIN_CONVERSATION.search(body + frontmatter.text("allowed-tools")))
     if key == "skills":
         return all(name.rpartition(":")[2] in body for name in frontmatter.entries(key))
     if key == "name" and not text.startswith("/"):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tuiapp.core.base.text import plural
-from tuiapp.core.checks.rule import CheckContext, Rule, graded
-from tuiapp.core.checks.rules.install_steps import has_own_installer
+from tuiapp.core.checks.rule import CheckContext, Rule
+from tuiapp.core.checks.rules.install_steps import if_loaded_as_plugin
 from tuiapp.core.link.paths import from_folder, is_declared
 from tuiapp.core.model.component import Component
 from tuiapp.core.model.finding import Finding
@@ -103,10 +103,9 @@ def check_places(plugin: Plugin, members: list[Component], context: CheckContext
             what = f"{plural(len(group), 'nested skill')} would not load from a plain copy"
         elif len(group) > 1:
             what = f"{first.name} and {plural(len(group) - 1, f'other {first.kind}')} in {place}/ do not load"
-        finding = rule.at(first.path, 1, f"{what}: {first.obstacle.reason}")
+        found = [replace(rule.at(first.path, 1, f"{what}: {first.obstacle.reason}"), component=first.id)]
         # An installer picks the folders, but a file keeps its name.
-        is_moved = rule not in (FLAT_SKILL, MISNAMED) and has_own_installer(context.tree, plugin)
-        yield replace(graded(finding, "advice") if is_moved else finding, component=first.id)
+        yield from found if rule in (FLAT_SKILL, MISNAMED) else if_loaded_as_plugin(found, plugin, context.tree)
 
 
 def _cause(component: Component, plugin: Plugin, is_library: bool) -> tuple[Rule, str]:
